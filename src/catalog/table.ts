@@ -1,0 +1,25 @@
+import type { SqlType } from '../core/types';
+import type { FieldId, Segment } from '../segments/segment';
+
+export interface TableColumn {
+  readonly field: FieldId;
+  readonly name: string;
+  readonly type: SqlType;
+}
+
+/** One version of a physical dataset or of a materialization, as plans see it. It never changes. */
+export interface Table {
+  /** Stays the same across versions and renames. */
+  readonly id: string;
+  /** For plans and messages. */
+  readonly name: string;
+  /** Differs whenever the rows or columns may differ. */
+  readonly version: string;
+  readonly columns: readonly TableColumn[];
+  readonly segments: readonly Segment[];
+  /**
+   * Whether the rows are in our store. Statistics that we took are proofs; those of a file read in place only guide
+   * pruning and estimates.
+   */
+  readonly stored: boolean;
+}

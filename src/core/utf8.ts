@@ -1,0 +1,6 @@
+// A leading U+FEFF in a value is data, not a mark.
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
+export const encodeText = (text: string): Uint8Array => encoder.encode(text);

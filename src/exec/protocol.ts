@@ -1,0 +1,61 @@
+import type { Session } from '../core/session';
+import type { Batch } from '../core/vector';
+import type { PhysicalPlan } from '../plan/physical/operators';
+
+/** Knobs that change no answer. Tests turn them to reach rare paths with little data. */
+export interface Tuning {
+  /** The most rows that one call of compiled code takes. */
+  readonly batchRows?: number;
+  /** Every key hashes alike. */
+  readonly constantHash?: boolean;
+  /** Spreads even the smallest query over all leaves, and partitions joins that would be broadcast. */
+  readonly spread?: 'broadcast' | 'partition';
+}
+
+/** One leaf's part in a query. */
+export interface Task {
+  readonly query: number;
+  readonly plan: PhysicalPlan;
+  readonly session: Session;
+  readonly tuning: Tuning;
+}
+
+export interface Progress {
+  readonly rowsScanned: number;
+  readonly bytesFetched: number;
+  readonly segmentsScanned: number;
+}
+
+/** Rows of a result. Merging the leaves' pieces by `sequence` gives the result's order. */
+export interface Piece {
+  readonly sequence: number;
+  readonly batch: Batch;
+}
+
+/** A leaf's answer to being asked for more: it comes when there are rows enough, at the end, or to tell of progress. */
+export interface Report {
+  readonly pieces: readonly Piece[];
+  readonly progress: Progress;
+  readonly done: boolean;
+}
+
+/** Rows on their way from one leaf to another. */
+export interface Parcel {
+  readonly query: number;
+  readonly exchange: number;
+  readonly from: number;
+  readonly blocks: readonly { readonly sequence: number; readonly rowCount: number; readonly buffer: ArrayBuffer }[];
+  readonly last: boolean;
+}
+
+/** What the broker asks of a leaf to run a query. */
+export interface QueryRunner {
+  start(task: Task): Promise<Report>;
+  resume(query: number): Promise<Report>;
+  cancel(query: number): Promise<void>;
+}
+
+/** What a leaf asks of another. The promise is the credit for sending more. */
+export interface Peer {
+  deliver(parcel: Parcel): Promise<void>;
+}

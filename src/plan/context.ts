@@ -1,0 +1,19 @@
+import type { SqlType } from '../core/types';
+import type { Value } from '../core/values';
+import type { Column, Expr } from './expression';
+
+/** What the binder and the rules share while one statement is planned. */
+export class PlanContext {
+  #ids = 0;
+
+  /** `evaluate` runs an expression without columns on the executor, and throws what a query would. */
+  constructor(readonly evaluate: (expr: Expr) => Value) {}
+
+  newColumn(name: string, type: SqlType): Column {
+    return { id: this.#ids++, name, type };
+  }
+
+  newRelation(): number {
+    return this.#ids++;
+  }
+}

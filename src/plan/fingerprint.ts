@@ -1,0 +1,41 @@
+import { typeName } from '../core/types';
+import { toInteger, type Value } from '../core/values';
+import type { Expr } from './expression';
+
+const known = new WeakMap<Expr, string>();
+
+function valueKey(value: Value): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (value === null || typeof value !== 'object' || value instanceof Uint8Array)
+    return Object.is(value, -0) ? '-0' : String(value);
+  return String(toInteger(value));
+}
+
+function head(expr: Expr): string {
+  switch (expr.kind) {
+    case 'column':
+      return `#${expr.id}`;
+    case 'literal':
+      return `${valueKey(expr.value)}:${typeName(expr.type)}`;
+    case 'call':
+      return `${expr.name}/${expr.overload}`;
+    case 'cast':
+      return `${expr.orNull ? 'try' : 'cast'}:${typeName(expr.type)}`;
+    case 'compare':
+      return expr.op;
+    case 'in':
+      return `in[${expr.values.map(valueKey).join(';')}]`;
+    default:
+      return expr.kind;
+  }
+}
+
+/** Text that is equal for two expressions exactly when they have the same structure. */
+export function fingerprint(expr: Expr): string {
+  let text = known.get(expr);
+  if (text === undefined) {
+    text = expr.args.length ? `${head(expr)}(${expr.args.map(fingerprint).join()})` : head(expr);
+    known.set(expr, text);
+  }
+  return text;
+}

@@ -1,0 +1,59 @@
+import type { SqlType } from '../core/types';
+import type { Value } from '../core/values';
+import type { Stripe } from './stripe';
+
+/** Names a column within its table for good: renaming keeps it, and a dropped one is never used again. */
+export type FieldId = number;
+
+export interface ColumnStatistics {
+  /** No value that is not NULL lies outside these, in the order of `compareValues`. Absent where unknown. */
+  readonly min?: Value;
+  readonly max?: Value;
+  /** Absent where unknown. */
+  readonly nullCount?: number;
+  /** An estimate; absent where unknown. */
+  readonly distinctCount?: number;
+  /** A sketch from which the distinct count of several segments together is estimated. */
+  readonly sketch?: Uint8Array;
+  readonly byteCount: number;
+}
+
+/** What a leaf needs to find a segment. It travels with every query, so it stays small. */
+export interface SegmentAddress {
+  /** Equal ids mean equal contents, in every workspace and for all time: leaves cache by it. */
+  readonly id: string;
+  readonly rowCount: number;
+  /** For a row group of a file that is read in place; absent for a segment in the store. */
+  readonly rowGroup?: { readonly file: FileAddress; readonly index: number };
+}
+
+/** One version of a file that is read where it lies. */
+export interface FileAddress {
+  readonly url: string;
+  readonly size: number;
+  /** The read signature: it changes when the file does. */
+  readonly signature: string;
+}
+
+/** A segment as its table lists it. A field without statistics is one that the segment lacks, and reads as NULL. */
+export interface Segment extends SegmentAddress {
+  readonly statistics: Readonly<Record<FieldId, ColumnStatistics>>;
+}
+
+export interface StripeRequest {
+  readonly field: FieldId;
+  readonly type: SqlType;
+}
+
+export interface LoadedStripes {
+  /** One for each request, in order. A field that the segment lacks gets a stripe of NULLs. */
+  readonly stripes: readonly Stripe[];
+  /** Bytes that came over the network. */
+  readonly bytesFetched: number;
+}
+
+export type StripeReader = (
+  segment: SegmentAddress,
+  requests: readonly StripeRequest[],
+  signal: AbortSignal,
+) => Promise<LoadedStripes>;
