@@ -1,0 +1,88 @@
+import type { Session } from '../core/session';
+import { i32, type I32 } from '../wasm/expressions';
+import { ModuleBuilder } from '../wasm/module';
+import { Heap, type Arena } from './arena';
+import { Emitter } from './emitter';
+import type { Routine } from './routine';
+import type { Callback, Exports, Runtime } from './runtime';
+
+/** What compiled code runs in. */
+export interface Environment {
+  readonly runtime: Runtime;
+  /** Lasts as long as the query. */
+  readonly arena: Arena;
+  /** For text that must last as long as the query. */
+  readonly heap: Heap;
+  readonly session: Session;
+  /** Makes every key hash alike, so that tests meet collisions. */
+  readonly constantHash?: boolean;
+}
+
+/**
+ * Some generated functions and their frame: the block of memory from which they read literals, addresses and all else
+ * that changes from one run to the next. The code itself then depends only on the shape of the work, so it is reused.
+ */
+export class Program {
+  readonly module = new ModuleBuilder();
+  readonly routines = new Set<Routine>();
+  readonly callbacks: Callback[] = [];
+  /** Lasts as long as the program. */
+  readonly arena: Arena;
+  /** For text that is needed only during one call. */
+  readonly scratch: Heap;
+
+  readonly #setters: ((frame: number) => void)[] = [];
+  #frameSize = 0;
+  #frame = 0;
+  #exports?: Exports;
+
+  constructor(readonly environment: Environment) {
+    this.arena = environment.arena.child();
+    this.scratch = new Heap(this.arena);
+  }
+
+  /** Adds a function of up to three integers. Gives the means to call it, once all functions are defined. */
+  define(
+    name: string,
+    body: (emitter: Emitter, a: I32, b: I32, c: I32) => I32 | void,
+  ): (a?: number, b?: number, c?: number) => number {
+    this.module.define(
+      name,
+      ['i32', 'i32', 'i32', 'i32'],
+      (f, frame, ...args) => body(new Emitter(this, f, frame), ...args) ?? i32(0),
+    );
+    const { runtime } = this.environment;
+    return (a = 0, b = 0, c = 0) => {
+      const exports = this.#exports ?? this.#link();
+      const outer = runtime.callbacks;
+      runtime.callbacks = this.callbacks;
+      const result = exports[name](this.#frame, a, b, c);
+      runtime.callbacks = outer;
+      return result >>> 0;
+    };
+  }
+
+  /** Sets aside zeroed bytes of the frame, and gives their offset. `write` fills them now and on each `refresh`. */
+  reserve(byteCount: number, write?: (address: number) => void): number {
+    const offset = this.#frameSize;
+    this.#frameSize += Math.ceil(byteCount / 8) * 8;
+    if (write) this.#setters.push((frame) => write(frame + offset));
+    return offset;
+  }
+
+  /** Reads every parameter anew. */
+  refresh(): void {
+    if (this.#exports) for (const set of this.#setters) set(this.#frame);
+  }
+
+  release(): void {
+    this.arena.release();
+  }
+
+  #link(): Exports {
+    this.#frame = this.arena.zeroed(this.#frameSize);
+    this.#exports = this.environment.runtime.link(this.module.finish(), this.routines);
+    this.refresh();
+    return this.#exports;
+  }
+}
