@@ -1,0 +1,95 @@
+import { LochanError } from '../core/errors';
+import { newId } from '../core/ids';
+import type { Segment } from '../segments/segment';
+import type { Origin } from '../sources/options';
+import {
+  tableVersion,
+  type Dataset,
+  type FileDataset,
+  type StoredColumn,
+  type StoredTable,
+  type UniqueKey,
+  type View,
+} from './dataset';
+import { pathName, pathOf, type Path } from './path';
+import type { Reflection } from './reflection';
+import type { Edits, Snapshot } from './snapshot';
+import type { Table } from './table';
+
+export interface TableContents {
+  readonly columns: readonly StoredColumn[];
+  readonly segments: readonly Segment[];
+  readonly keys?: readonly UniqueKey[];
+  readonly origin?: Origin;
+}
+
+type FileContents = Pick<FileDataset, 'origin'> & Pick<Table, 'columns' | 'segments'>;
+
+export const alreadyExists = ({ kind, path }: Dataset): LochanError =>
+  new LochanError(
+    'already_exists',
+    `A ${kind === 'view' ? 'view' : 'table'} named "${pathName(path)}" already exists. Replace it, or choose another name.`,
+  );
+
+/** The edits of one commit, while they are being made. `snapshot` does not show them. */
+export class Draft implements Edits {
+  readonly datasets = new Map<string, Dataset | undefined>();
+  readonly reflections = new Map<string, Reflection | undefined>();
+  /** The bytes of small segments that are stored by the commit itself, by segment id. */
+  readonly enclosed = new Map<string, ArrayBuffer>();
+  /** The number that the commit will have. */
+  readonly commit: number;
+
+  constructor(readonly snapshot: Snapshot) {
+    this.commit = snapshot.commit + 1;
+  }
+
+  put<D extends Dataset>(dataset: D): D {
+    const holder = this.snapshot.find(dataset.path);
+    if (holder && holder.id !== dataset.id && !this.datasets.has(holder.id)) throw alreadyExists(holder);
+    this.datasets.set(dataset.id, dataset);
+    return dataset;
+  }
+
+  /** Its reflections go with it. */
+  drop({ id }: Dataset): void {
+    this.datasets.set(id, undefined);
+    for (const reflection of this.snapshot.reflections.values()) {
+      if (reflection.datasetId === id) this.dropReflection(reflection.id);
+    }
+  }
+
+  putReflection(reflection: Reflection): void {
+    this.reflections.set(reflection.id, reflection);
+  }
+
+  dropReflection(id: string): void {
+    this.reflections.set(id, undefined);
+  }
+
+  createTable(parts: readonly string[], contents: TableContents, replace = false): StoredTable {
+    const { columns, segments, keys = [], origin } = contents;
+    const { id, path } = this.#place(parts, replace);
+    const version = tableVersion(this.commit, segments);
+    const table = { id, name: pathName(path), version, columns, segments, stored: true };
+    const nextField = columns.reduce((next, { field }) => Math.max(next, field + 1), 0);
+    return this.put({ kind: 'table', id, path, version, table, keys, nextField, rewrittenAt: this.commit, origin });
+  }
+
+  createFile(parts: readonly string[], { columns, segments, origin }: FileContents, replace = false): FileDataset {
+    const { id, path } = this.#place(parts, replace);
+    const version = String(this.commit);
+    const table = { id, name: pathName(path), version, columns, segments, stored: false };
+    return this.put({ kind: 'file', id, path, version, table, origin });
+  }
+
+  createView(parts: readonly string[], { sql, columnNames }: Pick<View, 'sql' | 'columnNames'>, replace = false): View {
+    return this.put({ kind: 'view', ...this.#place(parts, replace), version: String(this.commit), sql, columnNames });
+  }
+
+  /** A replacement takes the id of what it replaces, and so keeps its reflections. */
+  #place(parts: readonly string[], replace: boolean): { id: string; path: Path } {
+    const replaced = replace ? this.snapshot.find(parts) : undefined;
+    return { id: replaced?.id ?? newId(), path: pathOf(parts) };
+  }
+}

@@ -1,0 +1,45 @@
+import type { Locks } from './store';
+
+export interface WebLocks extends Locks {
+  /** How many tabs have the workspace open. */
+  countTabs(): Promise<number>;
+  release(): void;
+}
+
+/** Resolves, once a shared lock is granted, to the way to release it. */
+const hold = (name: string): Promise<() => void> =>
+  new Promise((granted, refused) => {
+    navigator.locks.request(name, { mode: 'shared' }, () => new Promise<void>(granted)).catch(refused);
+  });
+
+/**
+ * Every tab always holds one lock whose name ends in the oldest commit that it reads, so a query takes no lock of its
+ * own, and a tab that is never idle still lets old versions go. Writers share a further lock.
+ */
+export async function webLocks(database: string): Promise<WebLocks | undefined> {
+  if (!globalThis.navigator?.locks) return undefined;
+  const [reading, writing] = [`reads:${database}:`, `writes:${database}`];
+  let held = { commit: 0, release: await hold(`${reading}0`) };
+
+  async function commitsRead(): Promise<number[]> {
+    const { held = [], pending = [] } = await navigator.locks.query();
+    return [...held, ...pending]
+      .flatMap(({ name = '' }) => (name.startsWith(reading) ? [Number(name.slice(reading.length))] : []))
+      .filter(Number.isInteger);
+  }
+
+  return {
+    async readFrom(commit) {
+      if (commit === held.commit) return;
+      const before = held;
+      held = { commit, release: await hold(reading + commit) };
+      before.release();
+    },
+    oldestRead: async () => Math.min(held.commit, ...(await commitsRead())),
+    whileWriting: async (work) => navigator.locks.request(writing, { mode: 'shared' }, work),
+    unlessWriting: async (work) =>
+      navigator.locks.request(writing, { ifAvailable: true }, async (lock) => (lock ? work() : undefined)),
+    countTabs: async () => (await commitsRead()).length,
+    release: () => held.release(),
+  };
+}
