@@ -63,6 +63,8 @@ export interface WindowSpecification {
 export interface Call extends Node<'call'> {
   readonly name: string;
   readonly args: readonly Expression[];
+  /** It had a schema, or was a special form. DuckDB shows that in the name of an output column. */
+  readonly qualified?: boolean;
   readonly distinct?: boolean;
   readonly orderBy?: readonly Ordering[];
   /** The ordering was written as WITHIN GROUP, so it is also what is aggregated. */

@@ -1,0 +1,162 @@
+/** CREATE, DROP and ALTER. */
+import { LochanError } from '../../core/errors';
+import type { AlterAction, ColumnDefinition, Constraint, DatasetKind, Name, Statement, StoredExpression } from '../ast';
+import { unsupported, type Cursor } from '../cursor';
+import { expression, operand } from './expressions';
+import { query } from './queries';
+import { reflectionAction } from './reflections';
+import { datasetName } from './tables';
+import { typeName } from './types';
+
+const datasetKinds = { table: 'table', pds: 'table', view: 'view', vds: 'view', dataset: 'dataset' } as const;
+const otherObjects = [
+  'index',
+  'unique index',
+  'sequence',
+  'macro',
+  'function',
+  'type',
+  'secret',
+  'database',
+  'trigger',
+];
+
+function datasetKind(cursor: Cursor, verb: string): DatasetKind {
+  for (const object of otherObjects) cursor.refuse(object, `${verb} ${object.toUpperCase()}`);
+  cursor.refuse('materialized view', 'materialized views; give a view a raw reflection');
+  return datasetKinds[cursor.expectOne(['table', 'view', 'dataset', 'vds', 'pds'])];
+}
+
+const acceptSchema = (cursor: Cursor): boolean => cursor.acceptOne(['schema', 'space', 'folder']) !== undefined;
+
+function stored(cursor: Cursor, content = expression): StoredExpression {
+  const first = cursor.token;
+  return { expr: content(cursor), sql: cursor.textSince(first) };
+}
+
+/** A constraint of the table, or of `column`. */
+function constraint(cursor: Cursor, column?: Name): Constraint | undefined {
+  const first = cursor.token;
+  cursor.refuse('references', 'foreign keys');
+  cursor.refuse('foreign key', 'foreign keys');
+  if (cursor.accept('check')) return { kind: 'check', ...cursor.parenthesized(stored), span: cursor.since(first) };
+  const word = cursor.acceptOne(['primary key', 'unique']);
+  if (!word) return undefined;
+  const columns = column ? [column] : cursor.names();
+  return { kind: word === 'unique' ? 'unique' : 'primaryKey', columns, span: cursor.since(first) };
+}
+
+function columnDefinition(cursor: Cursor, constraints: Constraint[]): ColumnDefinition {
+  const name = cursor.name('a column name');
+  const refuseGenerated = (): void => ['generated', 'as'].forEach((word) => cursor.refuse(word, 'generated columns'));
+  refuseGenerated();
+  let column: ColumnDefinition = { name, type: typeName(cursor), notNull: false };
+  for (;;) {
+    refuseGenerated();
+    cursor.refuse('collate');
+    if (cursor.accept('constraint')) cursor.name();
+    const found = constraint(cursor, name);
+    if (found) constraints.push(found);
+    else if (cursor.accept('not', 'null')) column = { ...column, notNull: true };
+    else if (cursor.accept('default')) column = { ...column, default: stored(cursor, operand) };
+    else if (!cursor.accept('null')) return column;
+  }
+}
+
+export function create(cursor: Cursor): Statement {
+  const first = cursor.next();
+  const orReplace = cursor.accept('or', 'replace');
+  const temporary = cursor.acceptOne(['temporary', 'temp']) !== undefined;
+  const what = acceptSchema(cursor) ? 'schema' : datasetKind(cursor, 'CREATE');
+  const ifNotExists = cursor.accept('if', 'not', 'exists');
+  const name = datasetName(cursor);
+  if (what === 'schema') return { kind: 'createSchema', name, ifNotExists, span: cursor.since(first) };
+  if (orReplace && ifNotExists)
+    throw new LochanError('syntax', 'Use either OR REPLACE or IF NOT EXISTS, not both.', cursor.since(first));
+  const creation = { name, orReplace, ifNotExists, temporary };
+
+  if (what !== 'view' && cursor.at('(') && cursor.peekPast(0).key !== 'as') {
+    const constraints: Constraint[] = [];
+    const columns = cursor.parenthesizedList(() => {
+      if (cursor.accept('constraint')) cursor.name();
+      const found = constraint(cursor);
+      if (found) constraints.push(found);
+      return found ? [] : [columnDefinition(cursor, constraints)];
+    });
+    return { kind: 'createTable', ...creation, columns: columns.flat(), constraints, span: cursor.since(first) };
+  }
+  const columns = cursor.at('(') ? cursor.names() : [];
+  cursor.expect('as');
+  const body = query(cursor);
+  const definition = { ...creation, columns, query: body, span: cursor.since(first) };
+  return what === 'view'
+    ? { kind: 'createView', ...definition, sql: cursor.textSince(body.span) }
+    : { kind: 'createTableAs', ...definition };
+}
+
+export function drop(cursor: Cursor): Statement {
+  const first = cursor.next();
+  const what = acceptSchema(cursor) ? 'schema' : datasetKind(cursor, 'DROP');
+  const ifExists = cursor.accept('if', 'exists');
+  const name = datasetName(cursor);
+  cursor.refuse(',', 'dropping several datasets in one statement');
+  const cascade = cursor.acceptOne(['cascade', 'restrict']) === 'cascade';
+  return { kind: 'drop', what, name, ifExists, cascade, span: cursor.since(first) };
+}
+
+export function alter(cursor: Cursor): Statement {
+  const first = cursor.next();
+  const what = datasetKind(cursor, 'ALTER');
+  const ifExists = cursor.accept('if', 'exists');
+  const name = datasetName(cursor);
+  const action = reflectionAction(cursor) ?? tableAction(cursor);
+  cursor.refuse(',', 'several changes in one ALTER statement');
+  return { kind: 'alter', what, name, ifExists, action, span: cursor.since(first) };
+}
+
+function tableAction(cursor: Cursor): AlterAction {
+  const verb = cursor.expectOne(['add', 'drop', 'rename', 'alter']);
+  if (verb === 'rename' && cursor.accept('to')) return { kind: 'rename', to: cursor.name() };
+  for (const word of ['constraint', 'primary', 'unique', 'check', 'foreign'])
+    cursor.refuse(word, 'changing the constraints of a table');
+  cursor.accept('column');
+  if (verb === 'add') {
+    const ifNotExists = cursor.accept('if', 'not', 'exists');
+    const constraints: Constraint[] = [];
+    const column = columnDefinition(cursor, constraints);
+    if (constraints.length) throw unsupported('adding a column with this constraint', constraints[0].span);
+    return { kind: 'addColumn', column, ifNotExists };
+  }
+  const ifExists = verb === 'drop' && cursor.accept('if', 'exists');
+  const column = cursor.name('a column name');
+  if (verb === 'rename') return { kind: 'renameColumn', column, to: (cursor.expect('to'), cursor.name()) };
+  if (verb === 'alter') return columnChange(cursor, column);
+  cursor.acceptOne(['cascade', 'restrict']);
+  return { kind: 'dropColumn', column, ifExists };
+}
+
+function columnChange(cursor: Cursor, column: Name): AlterAction {
+  const change = cursor.expectOne([
+    'type',
+    'set data type',
+    'set default',
+    'drop default',
+    'set not null',
+    'drop not null',
+  ]);
+  switch (change) {
+    case 'set default':
+    case 'drop default':
+      return { kind: 'setDefault', column, default: change === 'set default' ? stored(cursor) : undefined };
+    case 'set not null':
+    case 'drop not null':
+      return { kind: 'setNotNull', column, notNull: change === 'set not null' };
+    default:
+      return {
+        kind: 'setType',
+        column,
+        type: typeName(cursor),
+        using: cursor.accept('using') ? expression(cursor) : undefined,
+      };
+  }
+}

@@ -1,0 +1,133 @@
+import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
+import type { Statement, StatementOf } from '../ast';
+import { printExpression } from './expressions';
+import { nameList, phrase, printType, quoteName, quotePath } from './names';
+import { printQuery, printTable, printWith } from './queries';
+
+const quote = ({ text }: Name): string => quoteName(text);
+
+export function printStatement(node: Statement): string {
+  switch (node.kind) {
+    case 'query':
+      return printQuery(node);
+    case 'explain':
+      return phrase('EXPLAIN', node.analyze && 'ANALYZE', printStatement(node.statement));
+    case 'createTable': {
+      const elements = [...node.columns.map(printColumn), ...node.constraints.map(printConstraint)];
+      return `${printCreation(node, 'TABLE')} (${elements.join(', ')})`;
+    }
+    case 'createTableAs':
+    case 'createView': {
+      const head = printCreation(node, node.kind === 'createView' ? 'VIEW' : 'TABLE');
+      return phrase(head, node.columns.length > 0 && nameList(node.columns), 'AS', printQuery(node.query));
+    }
+    case 'createSchema':
+      return phrase('CREATE SCHEMA', node.ifNotExists && 'IF NOT EXISTS', quotePath(node.name.path));
+    case 'drop':
+    case 'alter': {
+      const head = phrase(
+        `${node.kind} ${node.what}`.toUpperCase(),
+        node.ifExists && 'IF EXISTS',
+        quotePath(node.name.path),
+      );
+      return phrase(head, node.kind === 'alter' ? printAction(node.action) : node.cascade && 'CASCADE');
+    }
+    case 'insert':
+    case 'update':
+    case 'delete':
+      return phrase(printWith(node.with), printModification(node));
+    case 'describe':
+    case 'summarize':
+      return phrase(node.kind.toUpperCase(), node.table ? quotePath(node.table.path) : printQuery(node.query));
+    case 'show':
+      return phrase('SHOW', node.what.toUpperCase(), node.within && `FROM ${quotePath(node.within.path)}`);
+    case 'set':
+      return node.value ? `SET ${quote(node.name)} = ${printExpression(node.value)}` : `RESET ${quote(node.name)}`;
+    case 'optimizeReflections':
+      return 'OPTIMIZE REFLECTIONS';
+  }
+}
+
+function printModification(node: StatementOf<'insert' | 'update' | 'delete'>): string {
+  const table = phrase(quotePath(node.table.path), node.alias && `AS ${quote(node.alias)}`);
+  if (node.kind === 'insert') {
+    const head = phrase('INSERT', node.onConflict && `OR ${node.onConflict.toUpperCase()}`, 'INTO', table);
+    const columns = node.byName ? 'BY NAME' : node.columns && nameList(node.columns);
+    return phrase(head, columns, node.query ? printQuery(node.query) : 'DEFAULT VALUES');
+  }
+  const where = node.where && `WHERE ${printExpression(node.where)}`;
+  if (node.kind === 'delete')
+    return phrase('DELETE FROM', table, node.using && `USING ${printTable(node.using)}`, where);
+  const clauses = node.set.map(({ column, value }) => `${quote(column)} = ${printExpression(value)}`);
+  return phrase('UPDATE', table, 'SET', clauses.join(', '), node.from && `FROM ${printTable(node.from)}`, where);
+}
+
+const printCreation = ({ name, orReplace, temporary, ifNotExists }: Creation, what: string): string =>
+  phrase(
+    'CREATE',
+    orReplace && 'OR REPLACE',
+    temporary && 'TEMPORARY',
+    what,
+    ifNotExists && 'IF NOT EXISTS',
+    quotePath(name.path),
+  );
+
+const printColumn = (column: ColumnDefinition): string =>
+  phrase(
+    quote(column.name),
+    printType(column.type),
+    column.notNull && 'NOT NULL',
+    column.default && `DEFAULT ${printExpression(column.default.expr)}`,
+  );
+
+const printConstraint = (constraint: Constraint): string =>
+  constraint.kind === 'check'
+    ? `CHECK (${printExpression(constraint.expr)})`
+    : `${constraint.kind === 'unique' ? 'UNIQUE' : 'PRIMARY KEY'} ${nameList(constraint.columns)}`;
+
+function printAction(action: AlterAction): string {
+  const words = action.kind.replace(/[A-Z]/g, ' $&').toUpperCase();
+  switch (action.kind) {
+    case 'addColumn':
+      return phrase(words, action.ifNotExists && 'IF NOT EXISTS', printColumn(action.column));
+    case 'dropColumn':
+      return phrase(words, action.ifExists && 'IF EXISTS', quote(action.column));
+    case 'renameColumn':
+      return phrase(words, quote(action.column), 'TO', quote(action.to));
+    case 'rename':
+      return phrase(words, 'TO', quote(action.to));
+    case 'setType': {
+      const using = action.using && `USING ${printExpression(action.using)}`;
+      return phrase('ALTER COLUMN', quote(action.column), 'TYPE', printType(action.type), using);
+    }
+    case 'setDefault': {
+      const change = action.default ? `SET DEFAULT ${printExpression(action.default.expr)}` : 'DROP DEFAULT';
+      return phrase('ALTER COLUMN', quote(action.column), change);
+    }
+    case 'setNotNull':
+      return phrase('ALTER COLUMN', quote(action.column), action.notNull ? 'SET' : 'DROP', 'NOT NULL');
+    case 'createReflection':
+      return `CREATE ${action.definition.kind.toUpperCase()} REFLECTION ${quote(action.name)} USING ${printReflection(action.definition)}`;
+    default:
+      return phrase(words, 'name' in action && quote(action.name));
+  }
+}
+
+function printReflection(definition: ReflectionDefinition): string {
+  if (definition.kind === 'external') return quotePath(definition.target.path);
+  const option = (word: string, columns: readonly Name[]): string | false =>
+    columns.length > 0 && `${word} BY ${nameList(columns)}`;
+  const layout = phrase(
+    option('DISTRIBUTE', definition.distributeBy),
+    option('PARTITION', definition.partitionBy),
+    option('LOCALSORT', definition.localSortBy),
+  );
+  if (definition.kind === 'raw') return phrase('DISPLAY', nameList(definition.display), layout);
+  const dimensions = definition.dimensions.map(({ column, grain }) =>
+    phrase(quote(column), grain && `BY ${grain.toUpperCase()}`),
+  );
+  const measures = definition.measures.map(({ column, kinds }) =>
+    phrase(quote(column), kinds.length > 0 && `(${kinds.join(', ').toUpperCase()})`),
+  );
+  return phrase(`DIMENSIONS (${dimensions.join(', ')}) MEASURES (${measures.join(', ')})`, layout);
+}
