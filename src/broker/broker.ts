@@ -1,0 +1,163 @@
+import { transfer, type Endpoint } from 'comlink';
+import { Catalog } from '../catalog/catalog';
+import { LochanError, present } from '../core/errors';
+import { copyRows } from '../core/slice';
+import { buffersOf, type Batch } from '../core/vector';
+import { openStore } from '../store/open';
+import type { Store } from '../store/store';
+import { attempt } from './attempts';
+import { resultBudget } from './budget';
+import type { Engine } from './engine';
+import { Folder } from './folder';
+import { Sources } from './ingest';
+import { Jobs } from './jobs';
+import { Leaves } from './leaves';
+import { Link, serve, unawaited } from './link';
+import type { Added, EngineOptions, Heading, Outcome, PageApi, Part, Request, SourceOptions } from './protocol';
+import { Reflections } from './reflections';
+import { Results } from './results';
+import { runScript } from './script';
+import { defaultSettings } from './settings';
+
+/** A result of up to this size goes to the page unasked, which spares small queries a second round trip. */
+const SMALL_RESULT_BYTES = 256 << 10;
+
+const moved = <T extends object>(message: T, batches: readonly Batch[]): T => transfer(message, buffersOf(batches));
+
+/** The root of the serving tree, as the page calls it. */
+export class Broker {
+  readonly #jobs: Jobs;
+  readonly #streams = new Map<string, AsyncGenerator<Part, void>>();
+  #opened?: { readonly engine: Engine; readonly results: Results };
+
+  constructor(page: PageApi) {
+    this.#jobs = new Jobs((job, progress) => unawaited(page.progress(job, progress)));
+  }
+
+  get #engine(): Engine {
+    return present(this.#opened, 'an open workspace').engine;
+  }
+
+  get #results(): Results {
+    return present(this.#opened, 'an open workspace').results;
+  }
+
+  async open(options: EngineOptions, leafPorts: readonly MessagePort[]): Promise<Store['kind']> {
+    const store = await openStore(options.workspace, options.storage);
+    const catalog = await Catalog.open(store);
+    const leaves = new Leaves(leafPorts, store.chunks);
+    catalog.subscribe(({ retired }) => leaves.forget(retired));
+    const reflections = new Reflections({
+      catalog,
+      run: (work, signal) => this.#jobs.inBackground((job) => attempt(this.#engine, job, work), signal),
+      idle: () => this.#jobs.idle(),
+    });
+    const parts = { sources: new Sources(), folder: new Folder(), settings: defaultSettings };
+    const engine = { options, store, catalog, leaves, reflections, ...parts };
+    this.#opened = { engine, results: new Results(resultBudget(options)) };
+    return store.kind;
+  }
+
+  /** With `keep`, a large result waits here for `window`, `take` or `release`. */
+  run(request: Request, delivery: 'send' | 'keep'): Promise<Outcome> {
+    const results = this.#results;
+    return this.#jobs.run(request.job, async (job) => {
+      let heading: Heading | undefined;
+      let result = results.begin(request.job);
+      try {
+        for await (const output of runScript(this.#engine, job, request, false)) {
+          if ('fields' in output) [heading, result] = [output, results.begin(request.job)];
+          else results.add(result, output);
+        }
+        heading = present(heading, "a result's heading");
+        const profile = { ...job.profile(), rowCount: result.rowCount, fields: heading.fields };
+        if (delivery === 'keep' && result.byteCount > SMALL_RESULT_BYTES) {
+          job.signal.throwIfAborted();
+          return { heading, profile };
+        }
+        results.release(request.job);
+        return moved({ heading, profile, batches: result.batches }, result.batches);
+      } catch (error) {
+        results.release(request.job);
+        throw error;
+      }
+    });
+  }
+
+  async window(job: string, offset: number, limit: number): Promise<Batch[]> {
+    const batches = copyRows(this.#results.batchesOf(job), offset, limit);
+    return moved(batches, batches);
+  }
+
+  async take(job: string): Promise<Batch[]> {
+    const batches = this.#results.batchesOf(job);
+    this.#results.release(job);
+    return moved(batches, batches);
+  }
+
+  /** Starts a job that goes on only as `pull` asks for more, and gives its first part. */
+  stream(request: Request): Promise<Part | undefined> {
+    this.#streams.set(request.job, this.#parts(request));
+    return this.pull(request.job);
+  }
+
+  async pull(job: string): Promise<Part | undefined> {
+    const { value: part } = await present(this.#streams.get(job), 'a stream').next();
+    return part ? moved(part, [part.batch]) : undefined;
+  }
+
+  /** A text stands for a URL. */
+  add(id: string, name: string, source: Blob | string, options: SourceOptions): Promise<Added> {
+    const { sources } = this.#engine;
+    return this.#jobs.run(id, (job) =>
+      attempt(this.#engine, job, (scope) =>
+        typeof source === 'string'
+          ? sources.addUrl(name, source, options, scope)
+          : sources.addFile(name, source, options, scope),
+      ),
+    );
+  }
+
+  async cancel(job: string): Promise<void> {
+    this.#jobs.cancel(job);
+  }
+
+  async release(job: string): Promise<void> {
+    this.#jobs.cancel(job);
+    this.#results.release(job);
+    const stream = this.#streams.get(job);
+    this.#streams.delete(job);
+    await stream?.return();
+  }
+
+  async replaceLeaves(ports: readonly MessagePort[], reason: string): Promise<void> {
+    this.#engine.leaves.replace(ports, reason);
+  }
+
+  async close(): Promise<void> {
+    const { reflections, catalog } = this.#engine;
+    const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
+    await Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
+    await Promise.all([ended, reflections.close()]);
+    await catalog.close();
+  }
+
+  async *#parts(request: Request): AsyncGenerator<Part, void> {
+    const { job, end } = this.#jobs.begin(request.job);
+    let heading: Heading | undefined;
+    try {
+      for await (const output of runScript(this.#engine, job, request, true)) {
+        job.signal.throwIfAborted();
+        if ('fields' in output) heading = output;
+        // A copy, since batches that are still to come may share a buffer with this one.
+        else yield { heading: present(heading, "a result's heading"), batch: copyRows([output], 0, Infinity)[0] };
+      }
+    } finally {
+      end();
+    }
+  }
+}
+
+export function serveBroker(page: Endpoint): void {
+  serve(new Broker(new Link<PageApi>(page).remote), page);
+}

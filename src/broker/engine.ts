@@ -1,0 +1,20 @@
+import type { Catalog } from '../catalog/catalog';
+import type { Store } from '../store/store';
+import type { Folder } from './folder';
+import type { Sources } from './ingest';
+import type { Leaves } from './leaves';
+import type { EngineOptions } from './protocol';
+import type { Reflections } from './reflections';
+import type { Settings } from './settings';
+
+/** The parts of an open workspace that all of its jobs share. */
+export interface Engine {
+  readonly options: EngineOptions;
+  readonly store: Store;
+  readonly catalog: Catalog;
+  readonly leaves: Leaves;
+  readonly sources: Sources;
+  readonly reflections: Reflections;
+  readonly folder: Folder;
+  settings: Settings;
+}

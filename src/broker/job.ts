@@ -1,0 +1,72 @@
+import type { Progress } from '../exec/protocol';
+import type { JobProgress, Profile, ReflectionOutcome } from './profile';
+
+/** A job that ends sooner than this sends no progress at all. */
+const REPORT_MILLIS = 100;
+
+/** One request in the broker: the way to cancel it, and the account of what it has done. */
+export class Job {
+  readonly reflections: ReflectionOutcome[] = [];
+  readonly #controller = new AbortController();
+  readonly #began = performance.now();
+  readonly #counts = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  #fraction?: number;
+  #checkedAt?: number;
+  #planningMillis = 0;
+  #reportedAt = this.#began;
+
+  constructor(private readonly onProgress?: (progress: JobProgress) => void) {}
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** The oldest check that stood in for one of a host that could not be reached. */
+  get checkedAt(): number | undefined {
+    return this.#checkedAt;
+  }
+
+  cancel(reason: Error): void {
+    this.#controller.abort(reason);
+  }
+
+  markUnchecked(checkedAt: number | undefined): void {
+    if (checkedAt !== undefined) this.#checkedAt = Math.min(checkedAt, this.#checkedAt ?? Infinity);
+  }
+
+  /** Counts the time since `start` as planning. */
+  planned(start: number): void {
+    this.#planningMillis += performance.now() - start;
+  }
+
+  /** Adds to the counts. */
+  advance({ fraction, ...more }: Partial<Progress> & { readonly fraction?: number }): void {
+    this.#fraction = fraction ?? this.#fraction;
+    this.#counts.rowsScanned += more.rowsScanned ?? 0;
+    this.#counts.bytesFetched += more.bytesFetched ?? 0;
+    this.#counts.segmentsScanned += more.segmentsScanned ?? 0;
+    const now = performance.now();
+    if (now - this.#reportedAt < REPORT_MILLIS) return;
+    this.#reportedAt = now;
+    this.onProgress?.({ state: 'running', ...this.#counts, fraction: this.#fraction });
+  }
+
+  /** A listener for one query, which reports its totals so far. */
+  follower(): (progress: Progress) => void {
+    let before: Progress = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+    return (progress) => {
+      this.advance({
+        rowsScanned: progress.rowsScanned - before.rowsScanned,
+        bytesFetched: progress.bytesFetched - before.bytesFetched,
+        segmentsScanned: progress.segmentsScanned - before.segmentsScanned,
+      });
+      before = { ...progress };
+    };
+  }
+
+  profile(): Omit<Profile, 'rowCount' | 'fields'> {
+    const [total, planning] = [performance.now() - this.#began, this.#planningMillis];
+    const timings = { planning, execution: Math.max(0, total - planning), total };
+    return { reflections: [...this.reflections], ...this.#counts, timings, checkedAt: this.#checkedAt };
+  }
+}

@@ -1,0 +1,100 @@
+import { transfer, type Endpoint } from 'comlink';
+import { present } from '../core/errors';
+import { buffersOf } from '../core/vector';
+import { Executor } from '../exec/executor';
+import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
+import type { StripeReader } from '../segments/segment';
+import { LeafSources } from '../sources/leaf';
+import { openChunks } from '../store/indexeddb';
+import { stripeReader } from '../store/segments';
+import type { ChunkStore } from '../store/store';
+import { leafBudget } from './budget';
+import { chores, type ChoreName, type LeafContext } from './chores';
+import { cancelled, Link, serve } from './link';
+import type { EngineOptions } from './protocol';
+
+const moved = (report: Report): Report => transfer(report, buffersOf(report.pieces.map(({ batch }) => batch)));
+
+/** One leaf of the serving tree: an executor, the ways to its segments, and the chores. */
+export class Leaf implements QueryRunner, Peer {
+  readonly #executor: Executor;
+  readonly #context: Omit<LeafContext, 'signal'>;
+  readonly #chores = new Map<number, AbortController>();
+
+  /** `peers` has every leaf by its index, with a gap in this one's place. */
+  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, memoryLimit: number) {
+    const sources = new LeafSources();
+    const readStored = stripeReader(store);
+    const readStripes: StripeReader = (segment, requests, signal) =>
+      segment.rowGroup ? sources.readStripes(segment, requests, signal) : readStored(segment, requests, signal);
+    this.#context = { store, sources, readStripes };
+    this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit, readStripes });
+    this.#executor.connect(peers.map((peer) => peer ?? this.#executor));
+  }
+
+  async start(task: Task): Promise<Report> {
+    return moved(await this.#executor.start(task));
+  }
+
+  async resume(query: number): Promise<Report> {
+    return moved(await this.#executor.resume(query));
+  }
+
+  async cancel(query: number): Promise<void> {
+    await this.#executor.cancel(query);
+  }
+
+  async deliver(parcel: Parcel): Promise<void> {
+    await this.#executor.deliver(parcel);
+  }
+
+  async forget(segments: readonly string[]): Promise<void> {
+    this.#executor.forget(segments);
+  }
+
+  async perform(id: number, name: ChoreName, input: unknown): Promise<unknown> {
+    const controller = new AbortController();
+    this.#chores.set(id, controller);
+    try {
+      const chore = await chores[name]();
+      return await chore(input as never, { ...this.#context, signal: controller.signal });
+    } finally {
+      this.#chores.delete(id);
+    }
+  }
+
+  async abandon(id: number): Promise<void> {
+    this.#chores.get(id)?.abort(cancelled());
+  }
+}
+
+function peerAt(port: MessagePort): Peer {
+  const { remote } = new Link<Peer>(port);
+  const buffers = (parcel: Parcel): ArrayBuffer[] => [...new Set(parcel.blocks.map(({ buffer }) => buffer))];
+  return { deliver: (parcel) => remote.deliver(transfer(parcel, buffers(parcel))) };
+}
+
+/** What the page calls in a leaf's thread. */
+export interface LeafThread {
+  /** The first port leads to the broker, and the rest to the leaves, with a gap in this one's place. */
+  start(options: EngineOptions, ports: readonly (MessagePort | undefined)[]): Promise<void>;
+}
+
+export function serveLeaf(page: Endpoint): void {
+  const thread: LeafThread = {
+    async start(options, ports) {
+      const [broker, ...others] = ports;
+      const store =
+        options.storage === 'memory'
+          ? new Link<ChunkStore>(present(broker, 'a port to the broker')).remote
+          : openChunks(options.workspace);
+      const leaf = new Leaf(
+        others.map((port) => port && peerAt(port)),
+        store,
+        leafBudget(options),
+      );
+      for (const port of ports) if (port) serve(leaf, port);
+    },
+  };
+  serve(thread, page);
+}

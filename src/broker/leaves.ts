@@ -1,0 +1,61 @@
+import { LochanError } from '../core/errors';
+import type { QueryRunner } from '../exec/protocol';
+import type { ChunkStore } from '../store/store';
+import type { ChoreInput, ChoreName, ChoreOutput } from './chores';
+import type { Leaf } from './leaf';
+import { Link, serve, unawaited } from './link';
+
+/** A leaf as one job sees it: cancelling the job cancels its chores. */
+export interface LeafApi {
+  perform<Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>>;
+}
+
+/** The broker's links to its leaves. */
+export class Leaves {
+  #links: readonly Link<Leaf>[] = [];
+  #choreCount = 0;
+
+  /** The leaves may read and write `chunks` through their ports, for a store that they cannot open themselves. */
+  constructor(
+    ports: readonly MessagePort[],
+    private readonly chunks: ChunkStore,
+  ) {
+    this.#connect(ports);
+  }
+
+  get runners(): QueryRunner[] {
+    return this.#links.map(({ remote }) => remote);
+  }
+
+  forJob(signal: AbortSignal): LeafApi[] {
+    return this.#links.map(({ remote }) => ({
+      perform: async <Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>> => {
+        signal.throwIfAborted();
+        const id = this.#choreCount++;
+        const abandon = (): void => unawaited(remote.abandon(id));
+        signal.addEventListener('abort', abandon);
+        try {
+          return (await remote.perform(id, name, input)) as ChoreOutput<Name>;
+        } finally {
+          signal.removeEventListener('abort', abandon);
+        }
+      },
+    }));
+  }
+
+  forget(segments: readonly string[]): void {
+    if (segments.length) for (const { remote } of this.#links) unawaited(remote.forget(segments));
+  }
+
+  /** Fails whatever the old leaves were doing. */
+  replace(ports: readonly MessagePort[], reason: string): void {
+    const error = new LochanError('internal', `The job was lost: ${reason} New workers have started; try again.`);
+    for (const link of this.#links) link.cut(error);
+    this.#connect(ports);
+  }
+
+  #connect(ports: readonly MessagePort[]): void {
+    this.#links = ports.map((port) => new Link<Leaf>(port));
+    for (const port of ports) serve(this.chunks, port);
+  }
+}

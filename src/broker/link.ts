@@ -1,0 +1,79 @@
+/** Calls between threads, over Comlink. */
+import { expose, transferHandlers, wrap, type Endpoint } from 'comlink';
+import { LochanError, present, type ErrorCode, type Span } from '../core/errors';
+
+/** Whatever else is thrown is a fault of ours. */
+export function toLochanError(thrown: unknown): LochanError {
+  if (thrown instanceof LochanError) return thrown;
+  const error = new LochanError('internal', `Internal error: ${String(thrown)}. Please report this.`);
+  if (thrown instanceof Error) error.stack = thrown.stack;
+  return error;
+}
+
+export const cancelled = (): LochanError => new LochanError('cancelled', 'The job was cancelled.');
+
+interface SentError {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly span?: Span;
+  readonly stack?: string;
+}
+
+// Comlink's own handler keeps only an error's name and message.
+transferHandlers.set('throw', {
+  canHandle: present(transferHandlers.get('throw'), "Comlink's handler of errors").canHandle,
+  serialize(thrown) {
+    const { code, message, span, stack } = toLochanError((thrown as { value: unknown }).value);
+    return [{ code, message, span, stack } satisfies SentError, []];
+  },
+  deserialize(sent) {
+    const { code, message, span, stack } = sent as SentError;
+    const error = new LochanError(code, message, span);
+    if (code === 'internal') error.stack = stack;
+    throw error;
+  },
+});
+
+export const serve = (api: object, endpoint: Endpoint): void => expose(api, endpoint);
+
+type Method = (...args: unknown[]) => Promise<unknown>;
+
+/** The calling side of a connection. Calls to a dead thread never settle, so whoever learns of the death cuts it. */
+export class Link<Api extends object> {
+  readonly remote: Api;
+  readonly #pending = new Set<(error: LochanError) => void>();
+  #failure?: LochanError;
+
+  constructor(endpoint: Endpoint) {
+    const target = wrap<Record<string, Method>>(endpoint);
+    const methods = new Map<string, Method>();
+    this.remote = new Proxy({} as Api, {
+      get: (_, name) => {
+        if (typeof name !== 'string' || name === 'then') return undefined;
+        if (!methods.has(name)) methods.set(name, this.#guard(target[name] as Method));
+        return methods.get(name);
+      },
+    });
+  }
+
+  /** Rejects every call, under way or still to come. */
+  cut(error: LochanError): void {
+    this.#failure ??= error;
+    for (const reject of this.#pending) reject(error);
+    this.#pending.clear();
+  }
+
+  #guard(method: Method): Method {
+    return (...args) =>
+      new Promise((resolve, reject) => {
+        if (this.#failure) return reject(this.#failure);
+        this.#pending.add(reject);
+        void method(...args)
+          .then(resolve, (error) => reject(toLochanError(error)))
+          .finally(() => this.#pending.delete(reject));
+      });
+  }
+}
+
+/** For a call that fails only when the other side is gone, which leaves nothing to cancel, release or tell. */
+export const unawaited = (call: Promise<unknown>): void => void call.catch(() => undefined);

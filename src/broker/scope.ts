@@ -1,0 +1,136 @@
+import type { Catalog, Snapshot } from '../catalog/catalog';
+import type { Session } from '../core/session';
+import type { Batch } from '../core/vector';
+import type { Library } from '../functions/definition';
+import { bindQueryWithPivots, type Environment, type Target } from '../plan/bind';
+import { PlanContext } from '../plan/context';
+import { columnRef } from '../plan/expression';
+import type { Plan } from '../plan/logical';
+import { finish, normalize } from '../plan/optimize';
+import { outputOf } from '../plan/traversal';
+import type { Query, Statement } from '../sql/ast';
+import type { Store } from '../store/store';
+import type { Rows, StatementContext } from './context';
+import { dispatch } from './dispatch';
+import type { Engine } from './engine';
+import type { Job } from './job';
+import type { LeafApi } from './leaves';
+import { Names } from './names';
+import type { EngineOptions } from './protocol';
+import { collectValues } from './rows';
+import type { Settings } from './settings';
+
+/** One attempt at a statement, and a query's path from its syntax tree to its rows. */
+export class Scope implements StatementContext {
+  readonly catalog: Catalog;
+  readonly store: Store;
+  readonly options: EngineOptions;
+  readonly settings: Settings;
+  readonly session: Session;
+  readonly signal: AbortSignal;
+  readonly planContext: PlanContext;
+  readonly environment: Environment;
+  /** Code that a constant needed before it was downloaded. */
+  readonly missing = new Set<Library>();
+  readonly #names: Names;
+  #hintedAgainstReflections = false;
+
+  constructor(
+    readonly engine: Engine,
+    readonly job: Job,
+    public snapshot: Snapshot,
+    parameters?: Environment['parameters'],
+  ) {
+    ({ catalog: this.catalog, store: this.store, options: this.options, settings: this.settings } = engine);
+    this.session = { timeZone: this.settings.TimeZone, now: BigInt(Date.now()) * 1000n };
+    this.signal = job.signal;
+    this.planContext = new PlanContext((expr) => engine.folder.evaluate(expr, this.session, this.missing));
+    this.#names = new Names(engine, job, this);
+    this.environment = {
+      context: this.planContext,
+      parameters,
+      lookup: (reference) => this.#names.lookup(reference),
+      datasetNames: () => this.#names.all(),
+    };
+  }
+
+  get leaves(): LeafApi[] {
+    return this.engine.leaves.forJob(this.signal);
+  }
+
+  async refresh(): Promise<void> {
+    this.snapshot = await this.catalog.latest();
+  }
+
+  resolve(statement: Statement): Promise<void> {
+    return this.#names.resolve(statement);
+  }
+
+  async bind(query: Query, targets?: readonly Target[]): Promise<Plan> {
+    const start = performance.now();
+    await this.resolve(query);
+    const findValues = (plan: Plan): ReturnType<typeof collectValues> => collectValues(this.run(plan));
+    const { plan, names, hints } = await bindQueryWithPivots(query, this.environment, findValues, targets);
+    this.#hintedAgainstReflections ||= hints.has('NO_REFLECTIONS');
+    this.job.planned(start);
+    return named(plan, names);
+  }
+
+  async normalize(plan: Plan): Promise<Plan> {
+    const { folder } = this.engine;
+    await folder.load(folder.librariesOf(plan));
+    this.signal.throwIfAborted();
+    return normalize(plan, this.planContext, this.options.optimizer);
+  }
+
+  /** The plan that `run` would run. */
+  async optimize(bound: Plan, { reflections = true } = {}): Promise<Plan> {
+    const start = performance.now();
+    const { planContext: context, snapshot, session } = this;
+    const enabled = reflections && this.settings.use_reflections && !this.#hintedAgainstReflections;
+    const normalized = await this.normalize(bound);
+    const { plan, outcomes } = this.engine.reflections.substitute(normalized, { context, snapshot, session, enabled });
+    this.job.reflections.push(...outcomes);
+    const finished = finish(plan, context, this.options.optimizer);
+    this.job.planned(start);
+    return finished;
+  }
+
+  dispatch(plan: Plan): AsyncGenerator<Batch> {
+    const { session, signal } = this;
+    const onProgress = this.job.follower();
+    return dispatch(this.engine.leaves.runners, plan, {
+      session,
+      tuning: this.options.tuning ?? {},
+      signal,
+      onProgress,
+    });
+  }
+
+  async *runNormalized(plan: Plan): AsyncGenerator<Batch> {
+    yield* this.dispatch(finish(plan, this.planContext, this.options.optimizer));
+  }
+
+  async *run(plan: Plan, options?: { readonly reflections?: boolean }): AsyncGenerator<Batch> {
+    yield* this.dispatch(await this.optimize(plan, options));
+  }
+
+  async query(query: Query): Promise<Rows> {
+    const plan = await this.bind(query);
+    return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan) };
+  }
+
+  report(progress: { readonly fraction?: number; readonly bytesFetched?: number }): void {
+    this.job.advance(progress);
+  }
+}
+
+function named(plan: Plan, names: readonly string[]): Plan {
+  const columns = outputOf(plan);
+  if (columns.every(({ name }, index) => name === names[index])) return plan;
+  const assignments = columns.map((column, index) => ({
+    column: { id: column.id, type: column.type, name: names[index] },
+    expr: columnRef(column),
+  }));
+  return { kind: 'project', input: plan, assignments };
+}

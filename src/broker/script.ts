@@ -1,0 +1,75 @@
+import { TIMESTAMP, type Field } from '../core/types';
+import type { Batch } from '../core/vector';
+import type { Constant } from '../plan/bind';
+import { parse } from '../sql/parser';
+import { attempts } from './attempts';
+import type { Engine } from './engine';
+import type { Job } from './job';
+import type { Heading, Request } from './protocol';
+import type { Scope } from './scope';
+import { execute } from './statements';
+
+/** A heading starts a result, and takes the place of any that came before it. */
+export type Output = Heading | Batch;
+
+/** Repeated names become `k`, `k_1`, and so on, clear of the names that the query gave. */
+function uniquelyNamed(fields: readonly Field[]): Field[] {
+  const taken = new Set(fields.map(({ name }) => name));
+  const seen = new Set<string>();
+  return fields.map(({ name, type }) => {
+    let unique = name;
+    for (let suffix = 1; seen.has(name) && taken.has(unique); suffix++) unique = `${name}_${suffix}`;
+    seen.add(name);
+    taken.add(unique);
+    return { name: unique, type };
+  });
+}
+
+function headingOf(fields: readonly Field[], { engine, job }: Pick<Scope, 'engine' | 'job'>): Heading {
+  const metadata: Record<string, string> = { 'lochan.timeZone': engine.settings.TimeZone };
+  if (job.checkedAt !== undefined) metadata['lochan.checkedAt'] = new Date(job.checkedAt).toISOString();
+  return { fields: uniquelyNamed(fields), metadata };
+}
+
+/** In UTC an instant is its own wall-clock time, and as a TIMESTAMP it makes no TIMESTAMP column convert. */
+function inZone(parameters: Request['parameters'], zone: string): Request['parameters'] {
+  if (!parameters || zone !== 'UTC') return parameters;
+  const retyped = ({ value, type }: Constant): Constant => ({
+    value,
+    type: type.kind === 'timestamptz' ? TIMESTAMP : type,
+  });
+  if (Array.isArray(parameters)) return parameters.map(retyped);
+  return Object.fromEntries(Object.entries(parameters).map(([name, constant]) => [name, retyped(constant)]));
+}
+
+/**
+ * Runs the statements of a text in turn, and gives the last one's result. All are parsed first, so none runs where one is
+ * misspelled. With `streamed`, rows that were given cannot be taken back.
+ */
+export async function* runScript(
+  engine: Engine,
+  job: Job,
+  request: Request,
+  streamed: boolean,
+): AsyncGenerator<Output, void> {
+  const start = performance.now();
+  const statements = parse(request.text);
+  job.planned(start);
+  if (statements.length === 0) yield headingOf([], { engine, job });
+
+  for (const statement of statements) {
+    const isLast = statement === statements.at(-1);
+    let gaveRows = false;
+    async function* outputs(scope: Scope): AsyncGenerator<Output> {
+      const { fields, batches } = (await execute(statement, scope)) ?? { fields: [], batches: [] };
+      if (isLast) yield headingOf(fields, scope);
+      for await (const batch of batches) {
+        if (!isLast || batch.rowCount === 0) continue;
+        gaveRows = true;
+        yield batch;
+      }
+    }
+    const parameters = inZone(request.parameters, engine.settings.TimeZone);
+    yield* attempts(engine, job, outputs, { parameters, mayRepeat: () => !(streamed && gaveRows) });
+  }
+}

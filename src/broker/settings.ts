@@ -1,0 +1,49 @@
+import { LochanError } from '../core/errors';
+import { didYouMean } from '../core/suggest';
+import { BOOLEAN, VARCHAR, type SqlType } from '../core/types';
+import type { Value } from '../core/values';
+import { bindConstant, type Environment } from '../plan/bind';
+import type { StatementOf } from '../sql/ast';
+
+export const defaultSettings = { use_reflections: true, TimeZone: 'UTC' };
+
+export type Settings = Readonly<typeof defaultSettings>;
+
+interface Definition {
+  readonly type: SqlType;
+  /** Gives the value to keep, or what is wrong with it. */
+  readonly accept?: (value: never) => Value | Error;
+}
+
+function acceptZone(zone: string): string | Error {
+  try {
+    const known = new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone;
+    // Browsers answer with an older name for some zones; only its spelling is taken.
+    return known.toLowerCase() === zone.toLowerCase() || known === 'UTC' ? known : zone;
+  } catch {
+    return new Error(`Unknown time zone "${zone}".${didYouMean(zone, Intl.supportedValuesOf('timeZone'))}`);
+  }
+}
+
+const definitions: Record<keyof Settings, Definition> = {
+  use_reflections: { type: BOOLEAN },
+  TimeZone: { type: VARCHAR, accept: acceptZone },
+};
+
+const names = Object.keys(definitions) as (keyof Settings)[];
+
+/** The one setting that a SET or RESET changes, with its new value. */
+export function changeOf({ name, value }: StatementOf<'set'>, environment: Environment): Partial<Settings> {
+  const setting = names.find((known) => known.toLowerCase() === name.text.toLowerCase());
+  if (!setting) {
+    const hint = didYouMean(name.text, names) || ` The settings are ${names.join(', ')}.`;
+    throw new LochanError('not_found', `There is no setting "${name.text}".${hint}`, name.span);
+  }
+  if (!value || value.kind === 'default') return { [setting]: defaultSettings[setting] };
+  const { type, accept = (given) => given } = definitions[setting];
+  const given = bindConstant(value, environment, type).value;
+  const accepted =
+    given === null ? new Error(`${setting} cannot be NULL. RESET restores its default.`) : accept(given as never);
+  if (accepted instanceof Error) throw new LochanError('invalid_argument', accepted.message, value.span);
+  return { [setting]: accepted };
+}

@@ -1,0 +1,43 @@
+import { LochanError } from '../../core/errors';
+import { VARCHAR } from '../../core/types';
+import { explain } from '../../plan/explain';
+import type { Plan } from '../../plan/logical';
+import type { StatementOf } from '../../sql/ast';
+import type { Rows } from '../context';
+import { fieldsOf, rowsOf } from '../rows';
+import type { Scope } from '../scope';
+
+const fields = fieldsOf({ explain_key: VARCHAR, explain_value: VARCHAR });
+
+async function analysisOf(plan: Plan, scope: Scope): Promise<string> {
+  let rowCount = 0;
+  for await (const batch of scope.dispatch(plan)) rowCount += batch.rowCount;
+  const { timings, rowsScanned, segmentsScanned, bytesFetched } = scope.job.profile();
+  return [
+    `Rows: ${rowCount}`,
+    `Rows scanned: ${rowsScanned}`,
+    `Segments scanned: ${segmentsScanned}`,
+    `Bytes fetched: ${bytesFetched}`,
+    `Planning: ${timings.planning.toFixed(1)} ms`,
+    `Execution: ${timings.execution.toFixed(1)} ms`,
+  ].join('\n');
+}
+
+export async function explainStatement({ statement, analyze }: StatementOf<'explain'>, scope: Scope): Promise<Rows> {
+  if (statement.kind !== 'query') {
+    throw new LochanError(
+      'unsupported',
+      'EXPLAIN takes only a query. Explain the query within this statement.',
+      statement.span,
+    );
+  }
+  const earlier = scope.job.reflections.length;
+  const plan = await scope.optimize(await scope.bind(statement));
+  const rows = [['plan', explain(plan)]];
+  const outcomes = scope.job.reflections
+    .slice(earlier)
+    .map(({ name, outcome, reason }) => `${name}: ${outcome}. ${reason}`);
+  if (outcomes.length) rows.push(['reflections', outcomes.join('\n')]);
+  if (analyze) rows.push(['analysis', await analysisOf(plan, scope)]);
+  return rowsOf(fields, rows);
+}

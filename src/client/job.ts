@@ -1,0 +1,98 @@
+import type { Table } from 'apache-arrow';
+import type { Broker } from '../broker/broker';
+import { unawaited } from '../broker/link';
+import type { JobProgress, Profile } from '../broker/profile';
+import type { Outcome } from '../broker/protocol';
+import { toSchema, toTable } from '../core/arrow-out';
+import { LochanError } from '../core/errors';
+import { copyRows } from '../core/slice';
+import type { Batch } from '../core/vector';
+import type { Job } from './types';
+
+export type Listener = (progress: JobProgress) => void;
+
+const abandoned = new FinalizationRegistry<() => void>((release) => release());
+
+// Apart from the class, since a closure made in a method would keep the job alive.
+const releaser = (broker: Broker, id: string) => (): void => unawaited(broker.release(id));
+
+export class SubmittedJob implements Job {
+  readonly #broker: Broker;
+  readonly #outcome: Promise<Omit<Outcome, 'batches'>>;
+  readonly #listeners = new Set<Listener>();
+  #progress: JobProgress = { state: 'planning', rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  #ended = false;
+  #released = false;
+  /** The rows, once they are in the page or on their way. */
+  #batches?: Promise<readonly Batch[]>;
+  #result?: Promise<Table>;
+
+  constructor(
+    readonly id: string,
+    broker: Broker,
+    run: (onProgress: Listener) => Promise<Outcome>,
+  ) {
+    this.#broker = broker;
+    this.#outcome = run((progress) => this.#tell(progress)).then(({ batches, ...outcome }) => {
+      if (batches) this.#batches = Promise.resolve(batches);
+      else abandoned.register(this, releaser(broker, id));
+      return outcome;
+    });
+    this.#outcome.then(
+      ({ profile: { rowsScanned, bytesFetched, segmentsScanned } }) =>
+        this.#end({ state: 'completed', rowsScanned, bytesFetched, segmentsScanned }),
+      ({ code }: LochanError) => this.#end({ ...this.#progress, state: code === 'cancelled' ? code : 'failed' }),
+    );
+  }
+
+  get result(): Promise<Table> {
+    return (this.#result ??= this.#read(() => (this.#batches ??= this.#broker.take(this.id))));
+  }
+
+  async window(offset: number, limit: number): Promise<Table> {
+    if (!Number.isInteger(offset) || offset < 0 || !(limit >= 0) || Math.floor(limit) !== limit) {
+      throw new LochanError('invalid_argument', "A window's offset and limit must be whole numbers from 0.");
+    }
+    return this.#read(async () =>
+      this.#batches ? copyRows(await this.#batches, offset, limit) : this.#broker.window(this.id, offset, limit),
+    );
+  }
+
+  async profile(): Promise<Profile> {
+    return (await this.#outcome).profile;
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    if (this.#ended) queueMicrotask(() => this.#listeners.delete(listener) && listener(this.#progress));
+    return () => void this.#listeners.delete(listener);
+  }
+
+  cancel(): void {
+    if (!this.#ended) unawaited(this.#broker.cancel(this.id));
+  }
+
+  release(): void {
+    this.#released = true;
+    this.#batches = this.#result = undefined;
+    unawaited(this.#broker.release(this.id));
+  }
+
+  async #read(rows: () => Promise<readonly Batch[]>): Promise<Table> {
+    const { heading } = await this.#outcome;
+    if (this.#released) throw new LochanError('closed', 'The job was released. Run the query again to read it.');
+    return toTable(toSchema(heading.fields, heading.metadata), await rows());
+  }
+
+  #tell(progress: JobProgress): void {
+    this.#progress = progress;
+    // Each in a task of its own, so that one that throws neither stops the others nor goes unseen.
+    for (const listener of this.#listeners) queueMicrotask(() => listener(progress));
+  }
+
+  #end(progress: JobProgress): void {
+    this.#ended = true;
+    this.#tell(progress);
+    this.#listeners.clear();
+  }
+}

@@ -1,0 +1,116 @@
+import { transfer, type Endpoint } from 'comlink';
+import type { Broker } from '../broker/broker';
+import type { LeafThread } from '../broker/leaf';
+import { Link, serve } from '../broker/link';
+import type { EngineOptions, PageApi } from '../broker/protocol';
+import { LochanError } from '../core/errors';
+import type { Lochan } from './types';
+
+export interface Thread {
+  readonly endpoint: Endpoint;
+  end(): void;
+}
+
+/** Starts a thread. `onDeath` tells that it failed to load, crashed or is gone, and is never called after `end`. */
+export type Spawn = (role: 'broker' | 'leaf', onDeath: (reason: string) => void) => Thread;
+
+type Storage = Lochan['storage'];
+
+/** How long a broker that is too busy to answer may hold up closing. Ending it is safe, as commits are atomic. */
+const CLOSING_MS = 2000;
+
+/** A port from each of `count` threads to each other. */
+function mesh(count: number): (MessagePort | undefined)[][] {
+  const ports = Array.from({ length: count }, () => new Array<MessagePort | undefined>(count).fill(undefined));
+  for (let a = 0; a < count; a++) {
+    for (let b = 0; b < a; b++) ({ port1: ports[a][b], port2: ports[b][a] } = new MessageChannel());
+  }
+  return ports;
+}
+
+/** The broker and its leaves, as the page sees them. */
+export class Threads {
+  readonly broker: Broker;
+  readonly #link: Link<Broker>;
+  readonly #brokerThread: Thread;
+  #leaves: { readonly thread: Thread; readonly link: Link<LeafThread> }[] = [];
+  #storage: Storage = 'memory';
+  #leavesStarted = false;
+  #ended = false;
+
+  constructor(
+    private readonly options: EngineOptions,
+    private readonly spawn: Spawn,
+    page: PageApi,
+  ) {
+    this.#brokerThread = spawn('broker', (reason) => this.#fail(reason));
+    this.#link = new Link(this.#brokerThread.endpoint);
+    this.broker = this.#link.remote;
+    serve(page, this.#brokerThread.endpoint);
+  }
+
+  async start(): Promise<Storage> {
+    try {
+      await this.#startLeaves(async (ports) => (this.#storage = await this.broker.open(this.options, ports)));
+      return this.#storage;
+    } catch (error) {
+      this.#end(error as LochanError);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    const end = (): void => this.#end(new LochanError('closed', 'This workspace was closed. Call open() again.'));
+    const timer = setTimeout(end, CLOSING_MS);
+    try {
+      await this.broker.close();
+    } catch (error) {
+      if (!this.#ended) throw error;
+    } finally {
+      clearTimeout(timer);
+      end();
+    }
+  }
+
+  /** `introduce` hands the broker its ports to the new leaves. */
+  async #startLeaves(introduce: (ports: MessagePort[]) => Promise<unknown>): Promise<void> {
+    const { leafCount } = this.options;
+    const [toLeaves, ...ofLeaves] = mesh(1 + leafCount);
+    this.#leavesStarted = false;
+    this.#leaves = ofLeaves.map(() => {
+      const thread = this.spawn('leaf', (reason) => this.#replaceLeaves(reason));
+      return { thread, link: new Link<LeafThread>(thread.endpoint) };
+    });
+    const ports = toLeaves.filter(isPort);
+    await introduce(transfer(ports, ports));
+    const options = { ...this.options, storage: this.#storage };
+    await Promise.all(
+      ofLeaves.map((own, index) => this.#leaves[index].link.remote.start(options, transfer(own, own.filter(isPort)))),
+    );
+    this.#leavesStarted = true;
+  }
+
+  /** Leaves hold only copies of stored data and parts of running queries, so all of them start afresh. */
+  #replaceLeaves(reason: string): void {
+    if (!this.#leavesStarted) return this.#fail(reason);
+    for (const { thread } of this.#leaves) thread.end();
+    this.#startLeaves((ports) => this.broker.replaceLeaves(ports, reason)).catch((error: LochanError) =>
+      this.#end(error),
+    );
+  }
+
+  #fail(reason: string): void {
+    this.#end(new LochanError('closed', `Lochan has stopped: ${reason} Stored data is safe; reload the page.`));
+  }
+
+  #end(error: LochanError): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    for (const { thread, link } of [{ thread: this.#brokerThread, link: this.#link }, ...this.#leaves]) {
+      link.cut(error);
+      thread.end();
+    }
+  }
+}
+
+const isPort = (port: MessagePort | undefined): port is MessagePort => port !== undefined;

@@ -1,0 +1,53 @@
+import { newId } from '../core/ids';
+import type { Spawn } from './threads';
+import { WORKER_URLS } from './worker-urls';
+
+/** A worker's script must have the page's origin, but a script of that origin may import any other. */
+function startWorker(url: URL, name: string): Worker {
+  if (url.origin === location.origin) return new Worker(url, { type: 'module', name });
+  const shim = URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }));
+  const worker = new Worker(shim, { type: 'module', name });
+  URL.revokeObjectURL(shim);
+  return worker;
+}
+
+function scriptUrl(builtUrl: string, assetsUrl: string | URL | undefined): URL {
+  const url = new URL(builtUrl, location.href);
+  if (assetsUrl === undefined) return url;
+  const folder = new URL(String(assetsUrl).replace(/(?<=[^/])$/, '/'), location.href);
+  return new URL(url.pathname.split('/').slice(-2).join('/'), folder);
+}
+
+/**
+ * Spawns Web Workers. A browser tells of a worker's uncaught errors but not of its end, so each holds a Web Lock of its
+ * own name for life and says when it has it. Whoever gets that lock next has outlived the worker.
+ */
+export const spawnWorkers =
+  (assetsUrl?: string | URL): Spawn =>
+  (role, onDeath) => {
+    const url = scriptUrl(WORKER_URLS[role], assetsUrl);
+    const name = `lochan-${role}-${newId()}`;
+    const worker = startWorker(url, name);
+    let ended = false;
+    const die = (reason: string): void => (ended ? undefined : onDeath(reason));
+    worker.addEventListener('error', (event) => {
+      event.preventDefault();
+      die(
+        event.message
+          ? `a worker crashed (${event.message}).`
+          : `the worker ${url.href} could not be loaded. Check that the built files are there, or set assetsUrl.`,
+      );
+    });
+    worker.addEventListener('message', function watch({ data }) {
+      if (data !== name) return;
+      worker.removeEventListener('message', watch);
+      void navigator.locks.request(name, () => die('a worker was ended, perhaps for lack of memory.'));
+    });
+    return {
+      endpoint: worker,
+      end() {
+        ended = true;
+        worker.terminate();
+      },
+    };
+  };

@@ -1,0 +1,40 @@
+import type { Batch, BytesVector, Vector } from './vector';
+
+/** The entries of rows `start` to `end`, one a row and in buffers of their own. A NULL's entry may be anything. */
+export function copyEntries(vector: BytesVector, start: number, end: number): Pick<BytesVector, 'offsets' | 'bytes'> {
+  const { codes, nulls, offsets: from, bytes: source } = vector;
+  if (!codes) {
+    const base = from[start];
+    return { offsets: from.slice(start, end + 1).map((offset) => offset - base), bytes: source.slice(base, from[end]) };
+  }
+  const offsets = new Int32Array(end - start + 1);
+  for (let row = start, size = 0; row < end; row++) {
+    if (!nulls?.[row]) size += from[codes[row] + 1] - from[codes[row]];
+    offsets[row - start + 1] = size;
+  }
+  const bytes = new Uint8Array(offsets[end - start]);
+  for (let row = start, to = 0; row < end; row++) {
+    if (nulls?.[row]) continue;
+    for (let at = from[codes[row]], stop = from[codes[row] + 1]; at < stop;) bytes[to++] = source[at++];
+  }
+  return { offsets, bytes };
+}
+
+function copyVector(vector: Vector, start: number, end: number): Vector {
+  const base = { type: vector.type, length: end - start, nulls: vector.nulls?.slice(start, end) };
+  if (vector.layout === 'bytes') return { ...base, layout: 'bytes', ...copyEntries(vector, start, end) };
+  const words = vector.layout === 'i128' ? 2 : 1;
+  return { ...base, layout: vector.layout, values: vector.values.slice(words * start, words * end) } as Vector;
+}
+
+/** Up to `limit` rows from `offset` on, sharing no buffer with `batches`. */
+export function copyRows(batches: readonly Batch[], offset: number, limit: number): Batch[] {
+  const copies: Batch[] = [];
+  let first = 0;
+  for (const { rowCount, vectors } of batches) {
+    const [start, end] = [Math.max(0, offset - first), Math.min(rowCount, offset + limit - first)];
+    if (start < end) copies.push({ rowCount: end - start, vectors: vectors.map((v) => copyVector(v, start, end)) });
+    first += rowCount;
+  }
+  return copies;
+}

@@ -1,0 +1,21 @@
+import type { Lochan } from '../../src/client';
+import { formatValue } from '../../src/core/format';
+import { valueIn } from '../../src/core/rows';
+import { typeName } from '../../src/core/types';
+import type { Answer } from './sql-file';
+
+/** Lochan's answer, with each cell as a cast to VARCHAR would give it. */
+export async function answerOf(db: Lochan, sql: string): Promise<Answer> {
+  const job = db.submit(sql);
+  const [table, { fields }] = await Promise.all([job.result, job.profile()]);
+  const zone = table.schema.metadata.get('lochan.timeZone');
+  const columns = fields.map((_, index) => table.getChildAt(index));
+  const rows = Array.from({ length: table.numRows }, (_, row) =>
+    fields.map(({ type }, index) => {
+      const value = valueIn(columns[index], row, type);
+      return value === null ? null : formatValue(value, type, zone);
+    }),
+  );
+  const types = fields.map(({ type }) => (type.kind === 'null' ? 'INTEGER' : typeName(type)));
+  return { names: fields.map(({ name }) => name), types, rows };
+}

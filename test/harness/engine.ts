@@ -1,0 +1,23 @@
+import { serveBroker } from '../../src/broker/broker';
+import { serveLeaf } from '../../src/broker/leaf';
+import type { EngineOptions } from '../../src/broker/protocol';
+import { connect } from '../../src/client/database';
+import type { Spawn } from '../../src/client/threads';
+
+export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & { workers?: number; optimize?: boolean };
+
+/** The broker and the leaves share this thread, but talk through ports, so values are cloned and moved as in a browser. */
+const spawnHere: Spawn = (role) => {
+  const { port1, port2 } = new MessageChannel();
+  (role === 'broker' ? serveBroker : serveLeaf)(port2);
+  return { endpoint: port1, end: () => port1.close() };
+};
+
+/** The whole engine behind the public API. For `storage: 'indexeddb'`, import `fake-indexeddb/auto` first. */
+export function openEngine({ workers = 1, optimize = true, ...options }: HarnessOptions = {}) {
+  const optimizer = { optimize, check: true, ...options.optimizer };
+  return connect(
+    { workspace: 'test', storage: 'memory', memoryLimit: 2 ** 31, leafCount: workers, ...options, optimizer },
+    spawnHere,
+  );
+}

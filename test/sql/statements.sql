@@ -1,0 +1,103 @@
+--- statement
+CREATE TABLE t (k INTEGER PRIMARY KEY, s VARCHAR NOT NULL DEFAULT 'x', price DECIMAL(5, 2), day DATE);
+INSERT INTO t VALUES (1, 'a', 1.5, '2020-01-01'), (2, 'b | c', NULL, '2020-01-05'), (3, '', 2.5, NULL);
+CREATE VIEW v (key) AS SELECT k + 1, upper(s) AS loud FROM t
+
+--- query ordered named
+DESCRIBE t
+
+--- query ordered named
+DESCRIBE SELECT k + 1 AS next, price * 2 AS twice FROM t
+
+--- query ordered named
+DESCRIBE v
+
+--- query ordered named
+SHOW TABLES
+
+--- query
+SELECT table_name, table_type FROM information_schema.tables
+
+--- query
+SELECT table_name, column_name, ordinal_position, column_default, is_nullable, data_type FROM INFORMATION_SCHEMA.COLUMNS
+
+--- query own
+SELECT table_schema, table_name, view_definition LIKE '%upper%' FROM information_schema.views
+===
+VARCHAR | VARCHAR | BOOLEAN
+@home | v | true
+
+--- query own
+SELECT name, kind, row_count FROM sys.datasets
+===
+VARCHAR | VARCHAR | BIGINT
+t | table | 3
+v | view | NULL
+
+# A view of the table that lists the columns of views.
+--- statement
+CREATE VIEW widths AS SELECT table_name, count(*) AS width FROM information_schema.columns GROUP BY ALL
+
+--- query
+FROM widths
+
+--- query ordered named
+SUMMARIZE SELECT k * 2 AS k, s, k > 1 AS big, CAST(nullif(k, 2) * 0 AS DOUBLE) AS zero FROM t WHERE k < 3 AND k > 1
+
+--- query ordered named
+SUMMARIZE SELECT k FROM t WHERE false
+
+--- query ordered named
+PIVOT (SELECT k % 2 AS odd, day, k FROM t) ON day USING sum(k) ORDER BY odd
+
+# The result of several statements is the last one's.
+--- query own
+SELECT 1; INSERT INTO t (k) VALUES (4); SELECT count(*) FROM t;
+===
+BIGINT
+4
+
+# No statement runs where one of them is misspelled.
+--- error own SELEC
+DELETE FROM t; SELEC 1
+
+--- query own
+SELECT count(*) FROM t
+===
+BIGINT
+4
+
+--- query own named
+SELECT 1 AS k, 2 AS k, 3 AS k_1, 4 AS k
+===
+k INTEGER | k_2 INTEGER | k_1 INTEGER | k_3 INTEGER
+1 | 2 | 3 | 4
+
+--- statement
+SET timezone = 'america/new_york'
+
+--- query
+SELECT CAST(TIMESTAMPTZ '2024-07-01 12:00:00+00' AS VARCHAR)
+
+--- error Unknown time zone "Europe/Berln".*Europe/Berlin
+SET TimeZone = 'Europe/Berln'
+
+--- error own cannot be NULL
+SET TimeZone = NULL
+
+--- error own no setting "use_reflection".*use_reflections
+SET use_reflection = false
+
+--- error own maybe
+SET use_reflections = 'maybe'
+
+--- statement
+RESET TimeZone
+=== duckdb
+SET TimeZone = 'UTC'
+
+--- query
+SELECT CAST(TIMESTAMPTZ '2024-07-01 12:00:00+00' AS VARCHAR)
+
+--- error own only a query
+EXPLAIN DROP TABLE t

@@ -1,0 +1,56 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig, type Plugin } from 'vitest/config';
+
+// Another port is another origin, where the user's data would seem gone.
+const address = { port: 5624, strictPort: true };
+
+/**
+ * Bundles the workers together with the page. Vite would bundle each apart, and the executor, which the broker and the
+ * leaves both run, would be downloaded twice.
+ */
+const sharedWorkers: Plugin = {
+  name: 'shared-workers',
+  apply: 'build',
+  load: {
+    filter: { id: /\/src\/client\/worker-urls\.ts$/ },
+    handler() {
+      const url = (name: string): string =>
+        `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'chunk', id: `workers/${name}.ts`, name })}`;
+      return `export const WORKER_URLS = { broker: ${url('broker')}, leaf: ${url('leaf')} };`;
+    },
+  },
+};
+
+export default defineConfig({
+  base: './',
+  appType: 'mpa',
+  plugins: [svelte(), sharedWorkers],
+  server: address,
+  preview: address,
+  build: {
+    target: 'es2023',
+    // Preloading needs a document, which workers lack.
+    modulePreload: false,
+    rolldownOptions: {
+      input: { index: 'index.html', lochan: 'src/client/index.ts' },
+      preserveEntrySignatures: 'strict',
+      output: { entryFileNames: ({ name }) => (name === 'lochan' ? 'lochan.js' : 'assets/[name]-[hash].js') },
+    },
+  },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: 'node', include: ['test/**/*.test.{ts,js}'], exclude: ['test/browser/**'] } },
+      {
+        extends: true,
+        test: {
+          name: 'browser',
+          include: ['test/browser/**/*.test.{ts,js}'],
+          globalSetup: 'test/browser/build.ts',
+          fileParallelism: false,
+        },
+      },
+    ],
+  },
+});

@@ -1,0 +1,5 @@
+import { serveBroker } from '../src/broker/broker';
+import { holdLifeline } from './lifeline';
+
+serveBroker(self);
+holdLifeline();
