@@ -1,0 +1,62 @@
+// A case has a timed `run`, whose result is compared unless it has an `answer` to give instead. `setUp` and `tearDown`
+// surround all rounds, and `reset` follows each. With `expected`, DuckDB-Wasm only answers that query, untimed.
+import { queries } from './queries.js';
+
+const query = (sql) => ({ run: (engine) => engine.sql(sql), ordered: /ORDER BY [^()]*$/.test(sql) });
+
+const joins = Array.from({ length: 59 }, (_, i) => `JOIN stores s${i + 1} ON s${i + 1}.store_id = s${i >> 1}.store_id`);
+const wideJoin = `SELECT count(*), max(s59.town) FROM stores s0 ${joins.join(' ')} WHERE s7.region_id < 5`;
+
+const eventSummary = (table) =>
+  `SELECT kind, count(*), sum(user_id), sum(latency), max(happened_at), min(message) FROM ${table} GROUP BY kind`;
+const salesSummary = (table) => `SELECT channel, sum(price) FROM ${table} WHERE quantity > 10 GROUP BY channel`;
+
+const importing = (file) => ({
+  setUp: (engine) => engine.download(file),
+  run: (engine) => engine.importFile('imported', file),
+  answer: (engine) => engine.sql(eventSummary('imported')),
+  reset: (engine) => engine.sql('DROP TABLE imported'),
+});
+
+const reflections = {
+  aggregate: {
+    layout: 'AGGREGATE REFLECTION r USING DIMENSIONS (store_id, channel, quantity) MEASURES (price (SUM, COUNT))',
+    rows: 'SELECT store_id, channel, quantity, sum(price), count(price), count(*) FROM sales GROUP BY ALL',
+    sql: 'SELECT channel, avg(price), count(*) FROM sales WHERE store_id < 40 GROUP BY channel',
+  },
+  raw: {
+    layout: 'RAW REFLECTION r USING DISPLAY (customer_id, sold_on, price) LOCALSORT BY (customer_id)',
+    rows: 'SELECT customer_id, sold_on, price FROM sales ORDER BY customer_id',
+    sql: 'SELECT sold_on, price FROM sales WHERE customer_id = 4321',
+  },
+};
+
+/** DuckDB-Wasm has no reflections: it builds a table of the same rows, and answers from the original. */
+function reflectionCases([kind, { layout, rows, sql }]) {
+  const create = (engine) =>
+    engine.sql(engine.accelerated ? `ALTER TABLE sales CREATE ${layout}` : `CREATE TABLE r AS ${rows}`);
+  const drop = (engine) => engine.sql(engine.accelerated ? 'ALTER TABLE sales DROP REFLECTION r' : 'DROP TABLE r');
+  const ask = (engine) => (engine.accelerated ?? engine.sql)(sql);
+  return [
+    { name: `reflection-${kind}-build`, run: create, answer: ask, reset: drop },
+    { name: `reflection-${kind}-query`, setUp: create, run: ask, tearDown: drop },
+  ];
+}
+
+export const cases = [
+  ...Object.entries(queries).map(([name, sql]) => ({ name, isQuery: true, ...query(sql) })),
+  { name: 'plan-60-tables', ...query(`EXPLAIN ${wideJoin}`), answer: (engine) => engine.sql(wideJoin) },
+  { name: 'import-csv', ...importing('events.csv') },
+  // DuckDB-Wasm's package has no Parquet reader, and the benchmark downloads no extension.
+  { name: 'import-parquet', ...importing('events.parquet'), expected: eventSummary('events') },
+  {
+    name: 'remote-first-query',
+    async run(engine) {
+      await engine.addUrl('remote', 'sales.parquet');
+      return engine.sql(salesSummary('remote'));
+    },
+    reset: (engine) => engine.sql('DROP TABLE remote'),
+    expected: salesSummary('sales'),
+  },
+  ...Object.entries(reflections).flatMap(reflectionCases),
+];

@@ -1,0 +1,42 @@
+// Both engines behind one interface, in the page. Each holds its tables in memory and answers with an Arrow table.
+import { AsyncDuckDB, DuckDBDataProtocol, VoidLogger } from '@duckdb/duckdb-wasm';
+
+const absolute = (path) => new URL(path, location.href).href;
+const fetchData = async (file) => new File([await (await fetch(`/data/${file}`)).blob()], file);
+
+export async function startLochan(tables) {
+  const { open } = await import(/* @vite-ignore */ absolute('/lochan/lochan.js'));
+  const db = await open({ storage: 'memory' });
+  for (const table of tables) await db.addFile(table, await fetchData(`${table}.parquet`));
+  const files = new Map();
+  return {
+    sql: (text) => db.sql(text),
+    download: async (file) => files.set(file, await fetchData(file)),
+    importFile: (table, file) => db.addFile(table, files.get(file)),
+    // A new address each time, so that nothing cached from the last round helps.
+    addUrl: (table, file) => db.addUrl(table, absolute(`/data/${file}?${crypto.randomUUID()}`)),
+    async accelerated(text) {
+      const job = db.submit(text);
+      const [result, { reflections }] = await Promise.all([job.result, job.profile()]);
+      if (!reflections.some(({ outcome }) => outcome === 'used')) throw new Error('No reflection was used.');
+      return result;
+    },
+  };
+}
+
+export async function startPeer(tables) {
+  const db = new AsyncDuckDB(new VoidLogger(), new Worker('/peer/duckdb-browser-eh.worker.js'));
+  await db.instantiate(absolute('/peer/duckdb-eh.wasm'));
+  const connection = await db.connect();
+  const sql = (text) => connection.query(text);
+  const download = async (file) =>
+    db.registerFileHandle(file, await fetchData(file), DuckDBDataProtocol.BROWSER_FILEREADER, true);
+
+  await sql('SET autoinstall_known_extensions = false');
+  await sql('SET autoload_known_extensions = false');
+  await download('tables.duckdb');
+  await sql("ATTACH 'tables.duckdb' AS generated_tables (READ_ONLY)");
+  for (const table of tables) await sql(`CREATE TABLE ${table} AS FROM generated_tables.${table}`);
+  await sql('DETACH generated_tables');
+  return { sql, download, importFile: (table, file) => sql(`CREATE TABLE ${table} AS FROM read_csv('${file}')`) };
+}

@@ -1,0 +1,69 @@
+// npm run bench -- [--size small|large] [--only PATTERN] [--rounds N]. LOCHAN_DIST names a build to measure.
+import { cpus } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'vite';
+import { serve } from '../browser/server.js';
+import { buildSite, launchChromium } from '../browser/site.js';
+import { cases } from './cases.js';
+import { generate, SIZES } from './data.js';
+
+const CACHE = resolve('node_modules/.cache/lochan-bench');
+
+function readOptions() {
+  const text = (fallback) => ({ type: 'string', default: fallback });
+  const { size, only, rounds } = parseArgs({
+    options: { size: text('large'), only: text(''), rounds: text('5') },
+  }).values;
+  const chosen = cases.filter(({ name }) => new RegExp(only).test(name));
+  if (!Object.hasOwn(SIZES, size)) throw new Error(`--size takes ${Object.keys(SIZES).join(' or ')}.`);
+  if (!(Number(rounds) >= 1)) throw new Error('--rounds takes a number from 1 up.');
+  if (chosen.length === 0) throw new Error(`No case matches ${only}.`);
+  return { size, chosen, rounds: Number(rounds) };
+}
+
+async function serveBenchmark(data) {
+  const dist = process.env.LOCHAN_DIST ?? join(CACHE, 'site');
+  if (!process.env.LOCHAN_DIST) buildSite(dist);
+  const outDir = join(CACHE, 'page');
+  const lib = { entry: 'test/bench/page.js', formats: ['es'], fileName: 'page' };
+  await build({ configFile: false, publicDir: false, logLevel: 'error', build: { outDir, lib } });
+  return serve({ '/lochan/': dist, '/peer/': 'node_modules/@duckdb/duckdb-wasm/dist', '/data/': data, '/': outDir });
+}
+
+const figure = (value) => (Number.isNaN(value ?? NaN) ? '-' : value.toFixed(1));
+const printRow = (name, cells, note = '') =>
+  console.log(`${name.padEnd(28)}${cells.map((cell) => cell.padStart(9)).join('')}  ${note}`.trimEnd());
+const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+const { size, chosen, rounds } = readOptions();
+const { folder, tables } = await generate(CACHE, size);
+const server = await serveBenchmark(folder);
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage();
+  await page.goto(`${server.origin}/blank.html`);
+  await page.evaluate(async (tables) => (await import('/page.js')).start(tables), tables);
+
+  const rows = SIZES[size].toLocaleString('en');
+  console.log(`${rows} rows, Chromium ${browser.version()}, ${cpus().length} cores; ms, first and best of ${rounds}`);
+  printRow('', ['Lochan', '', 'DuckDB', '', 'Speed-up']);
+  printRow('', ['first', 'best', 'first', 'best', 'first', 'best']);
+  const speedUps = [];
+  for (const { name, isQuery } of chosen) {
+    const { ours, theirs, fault } = await page.evaluate(
+      async ([name, rounds]) => (await import('/page.js')).measure(name, rounds),
+      [name, rounds],
+    );
+    const [first, best] = [theirs?.first / ours?.first, theirs?.best / ours?.best];
+    const figures = [ours?.first, ours?.best, theirs?.first, theirs?.best, first, best];
+    printRow(name, figures.map(figure), fault && `FAILED: ${fault}`);
+    if (fault) process.exitCode = 1;
+    else if (isQuery) speedUps.push({ first, best });
+  }
+  const means = ['first', 'best'].map((run) => figure(geometricMean(speedUps.map((speedUp) => speedUp[run]))));
+  printRow(`geometric mean, ${speedUps.length} queries`, ['', '', '', '', ...means]);
+} finally {
+  await browser.close();
+  await server.close();
+}

@@ -1,0 +1,45 @@
+// The half of the benchmark that runs in Chromium.
+import { cases } from './cases.js';
+import { difference } from './compare.js';
+import { startLochan, startPeer } from './engines.js';
+
+let lochan, peer;
+
+export async function start(tables) {
+  peer = await startPeer(tables);
+  lochan = await startLochan(tables);
+}
+
+async function time(engine, { setUp, run, answer, reset, tearDown }, rounds) {
+  const times = [];
+  let result;
+  await setUp?.(engine);
+  try {
+    while (times.length < rounds) {
+      const begun = performance.now();
+      result = await run(engine);
+      times.push(performance.now() - begun);
+      try {
+        if (answer) result = await answer(engine);
+      } finally {
+        await reset?.(engine);
+      }
+    }
+  } finally {
+    await tearDown?.(engine);
+  }
+  return { result, times: { first: times[0], best: Math.min(...times) } };
+}
+
+export async function measure(name, rounds) {
+  const benchmark = cases.find((candidate) => candidate.name === name);
+  try {
+    const theirs = benchmark.expected
+      ? { result: await peer.sql(benchmark.expected) }
+      : await time(peer, benchmark, rounds);
+    const ours = await time(lochan, benchmark, rounds);
+    return { ours: ours.times, theirs: theirs.times, fault: difference(ours.result, theirs.result, benchmark.ordered) };
+  } catch (error) {
+    return { fault: `${error.name}: ${error.message.split('\n')[0]}` };
+  }
+}

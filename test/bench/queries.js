@@ -1,0 +1,92 @@
+/** Queries by name. One that ends in ORDER BY orders its rows totally, and is compared in that order. */
+export const queries = {
+  'scan-sum': `SELECT count(*), sum(quantity), sum(price * quantity), max(sold_on) FROM sales`,
+  'scan-range': `
+    SELECT sum(price * discount) FROM sales
+    WHERE sold_on BETWEEN DATE '2022-03-01' AND DATE '2022-11-30' AND quantity < 8 AND price > 120`,
+  'scan-or': `
+    SELECT count(*), avg(latency) FROM events
+    WHERE (kind = 'error' AND country IN ('DE', 'FR', 'PL')) OR latency > 4500 OR latency IS NULL`,
+  'scan-needle': `SELECT * FROM events WHERE user_id = 1000003::BIGINT * 777`,
+  'scan-case': `
+    SELECT sum(CASE WHEN channel = 'web' THEN price ELSE 0 END), count(*) FILTER (WHERE discount > 0.2),
+      sum(price * quantity * (1 - coalesce(discount, 0)))
+    FROM sales`,
+
+  'group-few': `
+    SELECT channel, count(*), sum(quantity), avg(price), min(discount), max(sold_on) FROM sales GROUP BY channel`,
+  'group-two-keys': `SELECT country, kind, count(*), avg(latency), stddev(latency) FROM events GROUP BY country, kind`,
+  'group-many-dense': `
+    SELECT customer_id, sum(price) AS spent FROM sales GROUP BY customer_id ORDER BY spent DESC, customer_id LIMIT 20`,
+  'group-many-sparse': `SELECT user_id, count(*) AS n FROM events GROUP BY user_id ORDER BY n DESC, user_id LIMIT 20`,
+  'group-many-pairs': `
+    SELECT customer_id, product_id, sum(quantity) AS n FROM sales GROUP BY ALL
+    ORDER BY n DESC, customer_id, product_id LIMIT 20`,
+  'group-many-text': `SELECT message, count(*) AS n FROM events GROUP BY message ORDER BY n DESC, message LIMIT 20`,
+  'group-rollup': `SELECT channel, store_id, sum(price), count(*) FROM sales GROUP BY ROLLUP (channel, store_id)`,
+  'group-median': `SELECT kind, median(latency), quantile_cont(latency, 0.99) FROM events GROUP BY kind`,
+
+  'distinct-count': `SELECT count(DISTINCT user_id) FROM events`,
+  'distinct-by-group': `SELECT country, count(DISTINCT user_id), count(DISTINCT path) FROM events GROUP BY country`,
+  'distinct-rows': `SELECT DISTINCT store_id, channel, quantity FROM sales`,
+
+  'join-one': `
+    SELECT category, sum(quantity * (price - cost)) FROM sales JOIN products USING (product_id) GROUP BY category`,
+  'join-star': `
+    SELECT region, brand, year(sold_on) AS y, sum(price * quantity)
+    FROM sales s, products p, customers c, stores t, regions r
+    WHERE s.product_id = p.product_id AND s.customer_id = c.customer_id AND s.store_id = t.store_id
+      AND t.region_id = r.region_id AND c.tier = 'trade' AND p.category IN ('glen', 'peat', 'fjord')
+    GROUP BY region, brand, y`,
+  'join-left': `
+    SELECT tier, count(*), count(sale_id) FROM customers c
+    LEFT JOIN sales s ON s.customer_id = c.customer_id AND s.channel = 'phone' GROUP BY tier`,
+  'join-large': `
+    SELECT kind, count(*), sum(price) FROM sales JOIN events ON event_id = sale_id WHERE quantity > 5 GROUP BY kind`,
+
+  'sort-top': `SELECT * FROM sales ORDER BY price DESC, sale_id LIMIT 100`,
+  'sort-top-text': `SELECT message, event_id FROM events ORDER BY message, event_id LIMIT 100`,
+  'sort-deep': `SELECT sale_id, price FROM sales ORDER BY price, sale_id LIMIT 10 OFFSET 150000`,
+
+  'window-rank': `
+    SELECT store_id, sale_id, price FROM sales
+    QUALIFY row_number() OVER (PARTITION BY store_id ORDER BY price DESC, sale_id) <= 3`,
+  'window-lag': `
+    SELECT count(*) FROM (
+      SELECT happened_at, lag(happened_at) OVER (PARTITION BY user_id ORDER BY happened_at) AS previous FROM events
+    ) WHERE happened_at > previous + INTERVAL 30 MINUTE`,
+  'window-moving': `
+    SELECT store_id, sold_on, avg(sum(price)) OVER (PARTITION BY store_id ORDER BY sold_on ROWS 6 PRECEDING)
+    FROM sales WHERE store_id < 30 GROUP BY store_id, sold_on`,
+
+  'subquery-in': `
+    SELECT channel, count(*) FROM sales
+    WHERE customer_id IN (SELECT customer_id FROM customers WHERE joined_on < DATE '2016-01-01') GROUP BY channel`,
+  'subquery-not-exists': `
+    SELECT tier, count(*) FROM customers c
+    WHERE NOT EXISTS (SELECT 1 FROM sales s WHERE s.customer_id = c.customer_id AND quantity = 20) GROUP BY tier`,
+  'subquery-correlated': `
+    SELECT count(*), sum(price) FROM sales s
+    WHERE price > 1.9 * (SELECT avg(price) FROM sales o WHERE o.product_id = s.product_id)`,
+  'subquery-shared': `
+    WITH monthly AS (SELECT store_id, date_trunc('month', sold_on) AS m, sum(price) AS total FROM sales GROUP BY ALL)
+    SELECT a.store_id, count(*) FROM monthly a JOIN monthly b ON a.store_id = b.store_id AND a.m = b.m + INTERVAL 1 MONTH
+    WHERE a.total > b.total GROUP BY a.store_id`,
+
+  'text-like': `SELECT count(*) FROM events WHERE message LIKE '%glen%took 12%'`,
+  'text-functions': `
+    SELECT upper(substring(message, 1, 3)) AS start, max(length(message)), count(*) FROM events GROUP BY start`,
+  'text-split': `SELECT split_part(path, '/', 2) AS section, count(*) FROM events GROUP BY section`,
+  'text-regexp': `
+    SELECT regexp_extract(message, 'took (\\d\\d)', 1) AS digits, count(*) FROM events WHERE kind = 'error' GROUP BY 1`,
+
+  'date-trunc': `SELECT date_trunc('hour', happened_at) AS h, count(*), max(latency) FROM events GROUP BY h ORDER BY h`,
+  'date-parts': `SELECT year(sold_on), month(sold_on), dayofweek(sold_on), sum(quantity) FROM sales GROUP BY ALL`,
+  'date-format': `SELECT strftime(sold_on, '%Y-%m') AS m, count(*) FROM sales GROUP BY m ORDER BY m`,
+
+  'result-numbers': `SELECT sale_id, sold_on, quantity, price, discount FROM sales WHERE quantity <= 4`,
+  'result-text': `SELECT event_id, happened_at, path, message FROM events WHERE kind = 'click'`,
+  'result-sorted': `SELECT sale_id, price FROM sales WHERE quantity <= 4 ORDER BY price, sale_id`,
+
+  'tiny-table': `SELECT region FROM regions WHERE region_id = 3`,
+};
