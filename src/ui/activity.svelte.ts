@@ -1,0 +1,59 @@
+import { LochanError, type Job, type JobProgress, type Lochan, type Profile } from '../client';
+
+/** What a piece of work is given so that it can be watched and cancelled. */
+export interface Controls {
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: JobProgress) => void;
+}
+
+export const asLochanError = (error: unknown): LochanError =>
+  error instanceof LochanError ? error : new LochanError('internal', String(error));
+
+/** Runs SQL to its end, and leaves its rows in the workers. */
+export async function complete(db: Lochan, sql: string, controls: Controls): Promise<{ job: Job; profile: Profile }> {
+  const job = db.submit(sql, { signal: controls.signal });
+  const unsubscribe = job.subscribe(controls.onProgress);
+  try {
+    return { job, profile: await job.profile() };
+  } finally {
+    unsubscribe();
+  }
+}
+
+/** Work that the user waits for: its progress, its cancelling and how it failed. New work replaces what is running. */
+export class Activity {
+  progress = $state.raw<JobProgress>();
+  error = $state.raw<LochanError>();
+  #controller = $state.raw<AbortController>();
+
+  get running(): boolean {
+    return this.#controller !== undefined;
+  }
+
+  /** Resolves to whether the work succeeded. */
+  async run(work: (controls: Controls) => Promise<unknown>): Promise<boolean> {
+    this.cancel();
+    const controller = new AbortController();
+    const isLatest = (): boolean => this.#controller === controller;
+    this.#controller = controller;
+    this.progress = this.error = undefined;
+    try {
+      await work({
+        signal: controller.signal,
+        onProgress: (progress) => {
+          if (isLatest()) this.progress = progress;
+        },
+      });
+      return true;
+    } catch (error) {
+      if (isLatest()) this.error = asLochanError(error);
+      return false;
+    } finally {
+      if (isLatest()) this.#controller = undefined;
+    }
+  }
+
+  cancel(): void {
+    this.#controller?.abort(new LochanError('cancelled', 'Cancelled.'));
+  }
+}

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import type { Dataset } from '../catalog.svelte';
+  import DatasetReflections from '../reflections/DatasetReflections.svelte';
+  import { SAMPLES, sampleUrl } from './samples';
+
+  const { dataset, expanded }: { dataset: Dataset; expanded: boolean } = $props();
+
+  const sample = $derived(SAMPLES.find((candidate) => sampleUrl(candidate) === dataset.url));
+</script>
+
+<!-- The reflections stay mounted while hidden, so that a build in progress can still be followed and cancelled. -->
+<div hidden={!expanded}>
+  {#if expanded}
+    {#if sample}
+      <p class="detail">
+        {sample.description}. Data:
+        <a href={sample.creditUrl} target="_blank" rel="external noreferrer">{sample.credit}</a>, through vega-datasets.
+      </p>
+    {:else if dataset.url ?? dataset.sql}
+      <p class="detail origin" title={dataset.url ?? dataset.sql}>{dataset.url ?? dataset.sql}</p>
+    {/if}
+    <ul aria-label="Columns of {dataset.name}">
+      {#each dataset.columns as { name, type }, index (index)}
+        <li><span class="clipped" title={name}>{name}</span> <span class="type clipped" title={type}>{type}</span></li>
+      {/each}
+    </ul>
+  {/if}
+  <DatasetReflections {dataset} />
+</div>
+
+<style>
+  div {
+    margin: 0 6px 10px 10px;
+    padding-left: 12px;
+    border-left: 1px solid var(--line);
+  }
+  p {
+    margin: 2px 0 6px;
+  }
+  .origin {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
+  ul {
+    max-height: 330px;
+    overflow: auto;
+  }
+  li {
+    display: flex;
+    justify-content: space-between;
+    gap: 8px;
+    line-height: 22px;
+  }
+  .type {
+    flex: none;
+    max-width: 50%;
+    color: var(--muted);
+    font-size: 11px;
+  }
+</style>

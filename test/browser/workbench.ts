@@ -1,0 +1,72 @@
+import { expect } from 'vitest';
+
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+
+/** The page as a user sees it: by roles and names. */
+export async function visit(page, site) {
+  await page.goto(site.url);
+  const editor = page.getByRole('textbox', { name: 'SQL' });
+  const result = page.getByRole('region', { name: 'Result' });
+  const grid = page.getByRole('grid');
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const datasets = page.getByRole('list', { name: 'Datasets' });
+
+  const workbench = {
+    editor,
+    result,
+    grid,
+    button,
+    dataAlert: page.getByRole('complementary').getByRole('alert'),
+    underlined: () => page.locator('.cm-lintRange-error').allTextContents(),
+    datasetNames: () => datasets.locator('strong').allTextContents(),
+    headers: () => grid.getByRole('columnheader').evaluateAll((all) => all.map((header) => header.ariaLabel)),
+    rows: () =>
+      grid.evaluate((element) =>
+        [...element.querySelectorAll('[role=row]')]
+          .slice(1)
+          .map((row) => [...row.querySelectorAll('[role=gridcell]')].map((cell) => cell.textContent)),
+      ),
+
+    async write(sql) {
+      await editor.press('ControlOrMeta+a');
+      await page.keyboard.insertText(sql);
+    },
+
+    async run(sql) {
+      if (sql !== undefined) await workbench.write(sql);
+      await page.getByRole('button', { name: 'Run' }).click();
+      await result.getByRole('progressbar').waitFor({ state: 'detached' });
+    },
+
+    async choose(name, content) {
+      const chooser = page.waitForEvent('filechooser');
+      await button('Choose files').click();
+      await (await chooser).setFiles({ name, mimeType: '', buffer: Buffer.from(content) });
+    },
+
+    async drop(name, content) {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, content]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([content], name));
+          return transfer;
+        },
+        [name, content],
+      );
+      await editor.dispatchEvent('drop', { dataTransfer });
+    },
+
+    async addUrl(url) {
+      await page.getByRole('textbox', { name: 'URL' }).fill(url);
+      await button('Add URL').click();
+    },
+
+    async switchOn(name) {
+      const reflection = page.getByRole('group', { name });
+      await reflection.getByRole('switch').click();
+      await reflection.getByText('Ready').waitFor();
+    },
+  };
+  await datasets.getByRole('listitem').or(page.getByText('No datasets yet')).first().waitFor();
+  return workbench;
+}
