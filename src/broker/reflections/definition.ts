@@ -1,0 +1,58 @@
+import type { Reflection } from '../../catalog/reflection';
+import { LochanError } from '../../core/errors';
+import { PlanContext } from '../../plan/context';
+import type { Expr } from '../../plan/expression';
+import { normalize } from '../../plan/optimize';
+import { nodesOf } from '../../plan/traversal';
+import { takesAppends } from '../../reflections/candidate';
+import { definingPlan } from '../../reflections/definition';
+import { Forms } from '../../reflections/forms';
+import type { StatementContext } from '../context';
+import { allExpressions, bindAnchor, datasetOf, dependsOnZone, requireSteady, versionOf, type Anchor } from './binding';
+
+/** What a reflection means in one state of its datasets. Its column ids are its own, and not any query's. */
+export interface Definition extends Pick<Anchor, 'references' | 'inputs'> {
+  readonly forms: Forms;
+  readonly takesAppends: boolean;
+  /** The zone that it was bound in, if its values depend on that. */
+  readonly timeZone?: string;
+}
+
+/** Binds a reflection to the statement's snapshot, and refuses one whose rows do not follow from its data alone. */
+export function define(reflection: Reflection, statement: StatementContext): Definition {
+  const folded: Expr[] = [];
+  const context = new PlanContext((expr) => (folded.push(expr), statement.planContext.evaluate(expr)));
+  const anchor = bindAnchor(datasetOf(reflection, statement), statement, context);
+  const bound = definingPlan(reflection.layout, anchor, context);
+  const normalized = normalize(bound, context, statement.options.optimizer);
+  // Columns that the reflection does not keep are gone from the normalized plan, and constants have been computed.
+  const exprs = [...folded, ...allExpressions(normalized)];
+  exprs.forEach(requireSteady);
+  if (nodesOf(normalized).some(({ kind }) => kind === 'recursion'))
+    throw new LochanError(
+      'unsupported',
+      'A reflection on a recursive query is not supported. Store its rows with CREATE TABLE AS.',
+    );
+  return {
+    references: anchor.references,
+    inputs: anchor.inputs,
+    forms: new Forms(normalized, context),
+    takesAppends: takesAppends(bound) && takesAppends(normalized),
+    timeZone: [...exprs, ...allExpressions(bound)].some(dependsOnZone) ? statement.session.timeZone : undefined,
+  };
+}
+
+const known = new WeakMap<Reflection, Definition>();
+
+/** As `define`, but binds again only after a change to what the reflection reads. */
+export function definitionOf(reflection: Reflection, statement: StatementContext): Definition {
+  let definition = known.get(reflection);
+  const holds = ({ references, inputs, timeZone }: Definition): boolean =>
+    (timeZone ?? statement.session.timeZone) === statement.session.timeZone &&
+    references.every((reference, i) => {
+      const now = versionOf(reference, statement);
+      return now?.id === inputs[i].id && now.version === inputs[i].version;
+    });
+  if (!definition || !holds(definition)) known.set(reflection, (definition = define(reflection, statement)));
+  return definition;
+}

@@ -1,0 +1,109 @@
+import type { Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
+import { LochanError } from '../../core/errors';
+import { didYouMean } from '../../core/suggest';
+import { isNumeric, typeName, type Field } from '../../core/types';
+import { outputOf } from '../../plan/traversal';
+import { sameName, type BoundDataset } from '../../reflections/definition';
+import type * as ast from '../../sql/ast';
+
+type Written = Exclude<ast.ReflectionDefinition, { kind: 'external' }>;
+
+function refuseRepeats(
+  names: readonly ast.Name[],
+  clause: string,
+  detail: (index: number) => unknown = () => '',
+): void {
+  const repeated = names.find((name, i) =>
+    names.slice(0, i).some((earlier, j) => sameName(earlier.text, name.text) && detail(i) === detail(j)),
+  );
+  if (repeated) throw new LochanError('invalid_query', `${clause} names "${repeated.text}" twice.`, repeated.span);
+}
+
+function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly ast.MeasureKind[]): Measure {
+  const defaults: MeasureKind[] = isNumeric(type) ? ['sum', 'count'] : ['count'];
+  const kinds = [...new Set(written.length ? written : defaults)].map((kind) => {
+    if (kind === 'approximate count distinct')
+      throw new LochanError(
+        'unsupported',
+        `APPROXIMATE COUNT DISTINCT measures are not supported. Make "${name}" a dimension to count its distinct values.`,
+        span,
+      );
+    if (kind === 'sum' && !isNumeric(type))
+      throw new LochanError(
+        'type_mismatch',
+        `SUM needs a number, and "${name}" is ${typeName(type)}. Use COUNT, MIN or MAX.`,
+        span,
+      );
+    return kind;
+  });
+  return { column: name, kinds };
+}
+
+/** Checks a definition as it was written against its dataset's columns. */
+export function layoutOf(written: Written, { plan, names }: BoundDataset, dataset: string): ReflectionLayout {
+  const find = ({ text, span }: ast.Name): Field => {
+    const index = names.findIndex((name) => sameName(name, text));
+    if (index < 0)
+      throw new LochanError('not_found', `"${dataset}" has no column named "${text}".${didYouMean(text, names)}`, span);
+    return { name: names[index], type: outputOf(plan)[index].type };
+  };
+  const {
+    display = [],
+    dimensions = [],
+    measures = [],
+  } = written.kind === 'raw' ? { display: written.display } : { ...written, display: [] };
+  refuseRepeats(display, 'DISPLAY');
+  refuseRepeats(
+    dimensions.map(({ column }) => column),
+    'DIMENSIONS',
+    (i) => dimensions[i].grain,
+  );
+  refuseRepeats(
+    measures.map(({ column }) => column),
+    'MEASURES',
+  );
+
+  const contents = {
+    display: display.map((name) => find(name).name),
+    dimensions: dimensions.map(({ column, grain }) => {
+      const { name, type } = find(column);
+      if (grain && type.kind !== 'date' && type.kind !== 'timestamp' && type.kind !== 'timestamptz')
+        throw new LochanError(
+          'type_mismatch',
+          `BY ${grain.toUpperCase()} needs a date or a timestamp, and "${name}" is ${typeName(type)}.`,
+          column.span,
+        );
+      return { column: name, grain };
+    }),
+    measures: measures.map(({ column, kinds }) => measureOf(find(column), column, kinds)),
+  };
+  const kept = [...contents.display, ...contents.dimensions.map(({ column }) => column)];
+  const arrangeBy = (columns: readonly ast.Name[], clause: string): string[] => {
+    refuseRepeats(columns, clause);
+    return columns.map((column) => {
+      const { name } = find(column);
+      if (kept.includes(name)) return name;
+      throw new LochanError(
+        'invalid_query',
+        `${clause} needs "${name}" to be in ${written.kind === 'raw' ? 'DISPLAY' : 'DIMENSIONS'}.`,
+        column.span,
+      );
+    });
+  };
+  const partitionBy = arrangeBy(written.partitionBy, 'PARTITION BY');
+  const sortBy = arrangeBy(written.localSortBy, 'LOCALSORT BY');
+  const both = sortBy.findIndex((name) => partitionBy.includes(name));
+  if (both >= 0)
+    throw new LochanError(
+      'invalid_query',
+      `"${sortBy[both]}" is in both PARTITION BY and LOCALSORT BY. Keep it in one.`,
+      written.localSortBy[both].span,
+    );
+  return {
+    type: written.kind,
+    ...contents,
+    distributeBy: arrangeBy(written.distributeBy, 'DISTRIBUTE BY'),
+    partitionBy,
+    sortBy,
+  };
+}

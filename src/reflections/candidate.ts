@@ -1,0 +1,60 @@
+import type { Table } from '../catalog/table';
+import type { PlanContext } from '../plan/context';
+import type { Column } from '../plan/expression';
+import type { Plan } from '../plan/logical';
+import { freshColumn } from '../plan/rewriting/builders';
+import { inputsOf, transformPlan } from '../plan/traversal';
+import type { Segment } from '../segments/segment';
+import type { Forms } from './forms';
+
+/** A reflection whose materialization holds the right rows for a query's snapshot. */
+export interface Candidate {
+  readonly name: string;
+  readonly forms: Forms;
+  readonly table: Table;
+  /** Whether it keeps its rows in another order than its dataset's. */
+  readonly reorders: boolean;
+  /** Where its one table has gained rows since it was built: its defining plan over those, under new column ids. */
+  readonly appended?: () => Plan;
+}
+
+/**
+ * Whether a plan's rows for a whole table can be had from its rows for the parts. That takes a scan, filters,
+ * projections and at most one aggregate, with nothing filtered above the aggregate.
+ */
+export function takesAppends(plan: Plan): boolean {
+  let [aggregated, filtered] = [false, false];
+  for (let node = plan; node.kind !== 'scan'; [node] = inputsOf(node)) {
+    if (node.kind === 'filter') filtered = true;
+    else if (node.kind === 'aggregate' && !aggregated && !filtered && !node.grouping) aggregated = true;
+    else if (node.kind !== 'project' && node.kind !== 'sort') return false;
+  }
+  return true;
+}
+
+/** A plan for the materialization under `columns`. With appended rows, a group may come twice. */
+export function read({ table, appended }: Candidate, columns: readonly Column[], context: PlanContext): Plan {
+  const scan = (scanned: readonly Column[]): Plan => ({
+    kind: 'scan',
+    table,
+    columns: scanned.map((column, i) => ({ ...column, field: table.columns[i].field })),
+  });
+  if (!appended) return scan(columns);
+  return { kind: 'union', inputs: [scan(columns.map((column) => freshColumn(column, context))), appended()], columns };
+}
+
+/** A plan that takes appends, over only some segments of its table. No reflection matches that scan. */
+export const overSegments = (plan: Plan, segments: readonly Segment[]): Plan =>
+  transformPlan(plan, (node) =>
+    node.kind === 'scan'
+      ? {
+          ...node,
+          table: {
+            ...node.table,
+            id: `new rows of ${node.table.id}`,
+            name: `new rows of ${node.table.name}`,
+            segments,
+          },
+        }
+      : node,
+  );

@@ -1,0 +1,84 @@
+import type { PlanContext } from '../plan/context';
+import { columnRef, type Column } from '../plan/expression';
+import type { Plan, PlanOf } from '../plan/logical';
+import { isVolatile } from '../plan/properties';
+import { project } from '../plan/rewriting/builders';
+import { expressionsOf, nodesOf } from '../plan/traversal';
+import { predicatesOf, type Block } from './block';
+import { read, type Candidate } from './candidate';
+import { covers, type Attempt, type Cover } from './cover';
+import { Describer, inline } from './describe';
+import type { Form } from './forms';
+import { Miss } from './outcome';
+import { Premises } from './premises';
+import { rollUp } from './roll-up';
+import { mapAll } from './terms';
+import { Wording } from './wording';
+
+/** Finds the plans that give the rows of a part of one query from a materialization. It knows nothing of cost. */
+export class Matcher {
+  readonly describer: Describer;
+  readonly #premises = new WeakMap<Block, Premises>();
+
+  constructor(
+    private readonly root: Plan,
+    private readonly context: PlanContext,
+  ) {
+    this.describer = new Describer(root, context);
+  }
+
+  /** Plans for some columns of a block, row for row. `inOrder` is whether an operator above depends on their order. */
+  *rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
+    const { forms, appended, reorders } = candidate;
+    const query = this.describer.block(plan);
+    if (forms.groups) yield new Miss('shape', () => 'It holds groups, and the query needs single rows.');
+    if (appended && nodesOf(forms.plan).some(({ kind }) => kind === 'aggregate')) return;
+    const wanted = [
+      ...needed.map((column) => inline(columnRef(column), query)),
+      ...query.order.map(({ expr }) => expr),
+    ];
+    const finish = ({ form, stored, plan: covered }: Cover, { wording }: Attempt): Plan | Miss => {
+      const exprs = mapAll(wanted, (expr) => stored.express(expr));
+      if (!exprs) return new Miss('columns', () => wording.lacks(wanted, stored, form));
+      if (inOrder && reorders && query.order.length === 0)
+        return new Miss(
+          'order',
+          () => 'It is sorted, and the query depends on the order of the rows. Add an ORDER BY.',
+        );
+      const keys = query.order.map((key, i) => ({ ...key, expr: exprs[needed.length + i] }));
+      const input: Plan = keys.length ? { kind: 'sort', input: covered(), keys } : covered();
+      return project(
+        input,
+        needed.map((column, i) => ({ column, expr: exprs[i] })),
+      );
+    };
+    // Where groups can be rolled up, what keeps them from it is the better reason.
+    for (const result of this.#try(forms.rows, query, candidate, finish))
+      if (!forms.groups || !(result instanceof Miss)) yield result;
+  }
+
+  /** Plans for an aggregate, from finer groups. */
+  *groups(plan: PlanOf<'aggregate'>, candidate: Candidate): Generator<Plan | Miss> {
+    const { groups } = candidate.forms;
+    if (!groups || expressionsOf(plan).some(isVolatile)) return;
+    yield* this.#try(groups, this.describer.block(plan.input), candidate, (cover, attempt) =>
+      rollUp(plan, cover, attempt),
+    );
+  }
+
+  *#try(
+    form: Form,
+    query: Block,
+    candidate: Candidate,
+    finish: (cover: Cover, attempt: Attempt) => Plan | Miss,
+  ): Generator<Plan | Miss> {
+    const { context } = this;
+    let premises = this.#premises.get(query);
+    if (!premises) this.#premises.set(query, (premises = new Premises(predicatesOf(query.steps))));
+    const columns = candidate.table.columns.map(({ name, type }) => context.newColumn(name, type));
+    const wording = new Wording(candidate.forms.plan, this.root);
+    const attempt = { query, premises, columns, read: () => read(candidate, columns, context), wording, context };
+    for (const variant of candidate.forms.variants(form, query))
+      for (const cover of covers(variant, attempt)) yield cover instanceof Miss ? cover : finish(cover, attempt);
+  }
+}

@@ -1,0 +1,23 @@
+/** What became of one reflection that the planner considered. */
+export interface ReflectionOutcome {
+  readonly name: string;
+  readonly outcome: 'used' | 'too_expensive' | 'did_not_cover' | 'unavailable';
+  /** A sentence for the person who wonders why. */
+  readonly reason: string;
+}
+
+/** What a reflection must have in common with a query, in the order in which it is checked. */
+const STAGES = ['shape', 'sources', 'predicates', 'columns', 'aggregates', 'order'] as const;
+
+/** Why a reflection cannot stand for one part of a query. The miss that got furthest is the one worth telling. */
+export class Miss {
+  readonly progress: number;
+
+  /** Most misses are never told, so their reasons are put into words on demand. */
+  constructor(
+    stage: (typeof STAGES)[number],
+    readonly reason: () => string,
+  ) {
+    this.progress = STAGES.indexOf(stage);
+  }
+}
