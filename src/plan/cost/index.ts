@@ -1,0 +1,2 @@
+export { estimateDistinct, estimateRows } from './cardinality';
+export { estimateCost } from './work';

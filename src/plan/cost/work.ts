@@ -1,0 +1,84 @@
+import { countRows } from '../../segments/statistics';
+import { joinKey } from '../analysis/scope';
+import type { Expr } from '../expression';
+import type { Plan, PlanOf } from '../logical';
+import { expressionsOf, inputsOf, outputOf } from '../traversal';
+import { estimateRows } from './cardinality';
+import { survivingSegments } from './pruning';
+
+/** Nanoseconds for each row. A join's table is built on every leaf, and a probe slows as the table outgrows the caches. */
+const BUILD = 15;
+const CACHED_PROBE = 1;
+const UNCACHED_PROBE = 5;
+const CACHED_ROWS = 500_000;
+const JOINED_ROW = 2;
+const READ_VALUE = 0.5;
+const OPERATION = 0.5;
+const NEW_GROUP = 40;
+const KEEP_VALUE = 3;
+const COMPARISON = 4;
+/** A file read in place counts as never cached: each value is fetched and decoded, and each row group asked for. */
+const FETCH_VALUE = 100;
+const REQUEST = 1_000_000;
+
+/** The work of a join itself, which builds on the smaller side. Without keys it tries every pair. */
+export function joinCost(leftRows: number, rightRows: number, rows: number, hashes: boolean): number {
+  const [built, probing] = leftRows < rightRows ? [leftRows, rightRows] : [rightRows, leftRows];
+  const probe = hashes ? CACHED_PROBE + (UNCACHED_PROBE - CACHED_PROBE) * Math.min(built / CACHED_ROWS, 1) : built;
+  return built * BUILD + probing * probe + rows * JOINED_ROW;
+}
+
+function scanCost(scan: PlanOf<'scan'>, conditions: readonly Expr[]): number {
+  const segments = survivingSegments(scan, conditions);
+  const rows = countRows(segments);
+  const values = rows * (scan.columns.length + 1);
+  const fetching = scan.table.stored ? 0 : values * FETCH_VALUE + (segments.length + 1) * REQUEST;
+  return values * READ_VALUE + rows * operationsIn(conditions) * OPERATION + fetching;
+}
+
+const operationsIn = (exprs: readonly Expr[]): number =>
+  exprs.reduce((count, { args }) => count + (args.length ? 1 + operationsIn(args) : 0), 0);
+
+function ownCost(plan: Plan): number {
+  const rows = estimateRows(plan);
+  const inputRows = 'input' in plan ? estimateRows(plan.input) : rows;
+  const computing = inputRows * operationsIn(expressionsOf(plan)) * OPERATION;
+  const keeping = (kept: Plan): number => estimateRows(kept) * outputOf(kept).length * KEEP_VALUE;
+  switch (plan.kind) {
+    case 'join': {
+      const { left, right, conditions } = plan;
+      return joinCost(
+        estimateRows(left),
+        estimateRows(right),
+        rows,
+        conditions.some((condition) => joinKey(condition, left, right)),
+      );
+    }
+    case 'aggregate':
+      return (
+        computing +
+        inputRows * (plan.groups.length * JOINED_ROW + plan.aggregates.length * OPERATION) +
+        rows * NEW_GROUP
+      );
+    case 'sort':
+    case 'window':
+      return computing + keeping(plan) + rows * Math.log2(rows + 1) * COMPARISON;
+    case 'with':
+      return keeping(plan.definition);
+    case 'recursion':
+      return keeping(plan);
+    case 'values':
+    case 'range':
+    case 'reference':
+      return rows * READ_VALUE;
+    default:
+      return computing;
+  }
+}
+
+/** About how many nanoseconds of one core a plan takes. It is meant for comparing plans that give the same rows. */
+export function estimateCost(plan: Plan): number {
+  if (plan.kind === 'scan') return scanCost(plan, []);
+  if (plan.kind === 'filter' && plan.input.kind === 'scan') return scanCost(plan.input, plan.conditions);
+  return inputsOf(plan).reduce((sum, input) => sum + estimateCost(input), ownCost(plan));
+}

@@ -1,0 +1,150 @@
+import { formatValue } from '../core/format';
+import { isNumeric, typeName, type SqlType } from '../core/types';
+import type { Value } from '../core/values';
+import { linkReferences } from './analysis/definitions';
+import { estimateRows } from './cost';
+import type { Column, ColumnId, Expr } from './expression';
+import type { AggregateCall, Assignment, FrameBound, Plan, SortKey, WindowCall } from './logical';
+import { isPassThrough } from './rewriting/builders';
+import { inputsOf, nodesOf, outputOf } from './traversal';
+
+type NameOf = (id: ColumnId) => string;
+
+const LONGEST_LIST = 10;
+const OPERATORS: Partial<Record<string, string>> = { is: 'IS NOT DISTINCT FROM', 'is not': 'IS DISTINCT FROM' };
+
+function showValue(value: Value, type: SqlType): string {
+  if (value === null) return 'NULL';
+  const text = formatValue(value, type, 'UTC');
+  return isNumeric(type) || type.kind === 'boolean' ? text : `'${text.replaceAll("'", "''")}'`;
+}
+
+const isInfix = (expr: Expr): boolean => expr.kind === 'call' && expr.args.length === 2 && !/^\w/.test(expr.name);
+
+/** An expression much as SQL spells it. */
+export function explainExpr(expr: Expr, nameOf: NameOf): string {
+  const args = expr.args.map((arg) => explainExpr(arg, nameOf));
+  const operands = expr.args.map((arg, i) => {
+    const isLoose =
+      arg.kind === 'and' || arg.kind === 'or' || (arg.kind === 'compare' && expr.kind !== 'and' && expr.kind !== 'or');
+    return isLoose || (isInfix(arg) && isInfix(expr)) ? `(${args[i]})` : args[i];
+  });
+  switch (expr.kind) {
+    case 'column':
+      return nameOf(expr.id);
+    case 'literal':
+      return showValue(expr.value, expr.type);
+    case 'call':
+      return isInfix(expr) ? operands.join(` ${expr.name} `) : `${expr.name}(${args.join(', ')})`;
+    case 'cast':
+      return `${expr.orNull ? 'TRY_CAST' : 'CAST'}(${args[0]} AS ${typeName(expr.type)})`;
+    case 'compare':
+      return operands.join(` ${OPERATORS[expr.op] ?? expr.op} `);
+    case 'in': {
+      const shown = expr.values.slice(0, LONGEST_LIST).map((value) => showValue(value, expr.args[0].type));
+      const more = expr.values.length - shown.length;
+      return `${operands[0]} IN (${shown.join(', ')}${more ? ` and ${more} more` : ''})`;
+    }
+    case 'and':
+    case 'or':
+      return operands.join(` ${expr.kind.toUpperCase()} `);
+    case 'not':
+      return `NOT ${operands[0]}`;
+    case 'isNull':
+      return `${operands[0]} IS NULL`;
+    case 'case':
+      return `CASE ${args.map((arg, i) => `${i === args.length - 1 ? 'ELSE' : i % 2 ? 'THEN' : 'WHEN'} ${arg}`).join(' ')} END`;
+    case 'coalesce':
+      return `coalesce(${args.join(', ')})`;
+  }
+}
+
+/** Columns that share a name are numbered from the second on, in the order in which the plan computes them. */
+function namesIn(plan: Plan): NameOf {
+  const names = new Map<ColumnId, string>();
+  const counts = new Map<string, number>();
+  const visit = (node: Plan): void => {
+    inputsOf(node).forEach(visit);
+    for (const { id, name } of outputOf(node)) {
+      if (names.has(id)) continue;
+      const count = (counts.get(name) ?? 0) + 1;
+      counts.set(name, count);
+      names.set(id, count === 1 ? name : `${name}#${count}`);
+    }
+  };
+  visit(plan);
+  return (id) => names.get(id) ?? `#${id}`;
+}
+
+function describe(plan: Plan, nameOf: NameOf, relations: readonly number[]): string {
+  const show = (expr: Expr): string => explainExpr(expr, nameOf);
+  const clause = (lead: string, items: readonly string[], separator = ', '): string =>
+    items.length ? lead + items.join(separator) : '';
+  const columns = (list: readonly Column[]): string => `(${list.map(({ id }) => nameOf(id)).join(', ')})`;
+  const conditions = (lead: string, list: readonly Expr[]): string =>
+    clause(
+      lead,
+      list.map((expr) => (expr.kind === 'or' && list.length > 1 ? `(${show(expr)})` : show(expr))),
+      ' AND ',
+    );
+  const assignment = (item: Assignment): string =>
+    (isPassThrough(item) ? '' : `${nameOf(item.column.id)} := `) + show(item.expr);
+  const sortKey = ({ expr, descending, nullsFirst }: SortKey): string =>
+    show(expr) + (descending ? ' DESC' : '') + (nullsFirst ? ' NULLS FIRST' : '');
+  const call = ({ column, name, distinct, args, orderBy, filter }: AggregateCall): string =>
+    `${nameOf(column.id)} := ${name}(${distinct ? 'DISTINCT ' : ''}${args.map(show).join(', ')}${clause(' ORDER BY ', orderBy.map(sortKey))})${conditions(' FILTER ', filter ? [filter] : [])}`;
+  const bound = (end: FrameBound): string => ('offset' in end ? `${show(end.offset)} ${end.kind}` : end.kind);
+  const windowCall = (item: WindowCall): string =>
+    `${call(item)} ${item.frame.unit} from ${bound(item.frame.start)} to ${bound(item.frame.end)}`;
+  const relation = (id: number): string => `relation ${relations.indexOf(id) + 1}`;
+
+  switch (plan.kind) {
+    case 'scan':
+      return `Scan ${plan.table.name} ${columns(plan.columns)}`;
+    case 'values':
+      return `Values ${columns(plan.columns)}`;
+    case 'range':
+      return `Range ${columns([plan.column])} from ${plan.start} by ${plan.step}`;
+    case 'filter':
+      return conditions('Filter ', plan.conditions);
+    case 'project':
+      return `Project${clause(' ', plan.assignments.map(assignment))}`;
+    case 'join': {
+      const type = plan.type === 'inner' && plan.conditions.length === 0 ? 'cross' : plan.type;
+      const mark =
+        (plan.mark ? ` ${nameOf(plan.mark.id)}` : '') + conditions(' testing ', plan.test ? [plan.test] : []);
+      return `Join ${plan.dependent ? 'dependent ' : ''}${type}${mark}${conditions(' on ', plan.conditions)}`;
+    }
+    case 'aggregate': {
+      const sets = plan.grouping?.sets.map((set) => columns(set.map((i) => plan.groups[i].column))) ?? [];
+      return `Aggregate${clause(' ', plan.aggregates.map(call))}${clause(' by ', plan.groups.map(assignment))}${clause(' in sets ', sets)}`;
+    }
+    case 'window':
+      return `Window ${plan.calls.map(windowCall).join(', ')}${clause(' by ', plan.partitionBy.map(show))}${clause(' in order of ', plan.orderBy.map(sortKey))}`;
+    case 'sort':
+      return clause('Sort ', plan.keys.map(sortKey));
+    case 'limit':
+      return `Limit ${plan.count === Infinity ? 'all' : plan.count}${plan.offset ? ` after ${plan.offset}` : ''}`;
+    case 'union':
+      return `Union ${columns(plan.columns)}`;
+    case 'with':
+      return `With ${relation(plan.relation)}`;
+    case 'reference':
+      return `Read ${relation(plan.relation)} ${columns(plan.columns)}`;
+    case 'recursion':
+      return `Recursion ${plan.distinct ? 'without repeats ' : ''}as ${relation(plan.relation)} ${columns(plan.columns)}`;
+  }
+}
+
+/** One line for each operator, with its inputs indented below it and the rows that it is expected to give. */
+export function explain(plan: Plan): string {
+  linkReferences(plan);
+  const nameOf = namesIn(plan);
+  const relations = [...new Set(nodesOf(plan).flatMap((node) => ('relation' in node ? [node.relation] : [])))];
+  const lines = (node: Plan, indent: string): string[] => {
+    const rows = Math.round(estimateRows(node));
+    const line = `${indent}${describe(node, nameOf, relations)}  ~${rows.toLocaleString('en-US')} ${rows === 1 ? 'row' : 'rows'}`;
+    return [line, ...inputsOf(node).flatMap((input) => lines(input, `${indent}  `))];
+  };
+  return lines(plan, '').join('\n');
+}

@@ -1,0 +1,97 @@
+import { present } from '../core/errors';
+import {
+  clamp,
+  eitherFacts,
+  factsOfType,
+  factsOfValue,
+  rangeOfType,
+  within,
+  type Facts,
+  type Range,
+} from '../core/facts';
+import { isExact } from '../core/types';
+import { castOverload } from '../functions/casts';
+import type { ScalarOverload } from '../functions/definition';
+import { findFunction, scalarOverload } from '../functions/registry';
+import { someNode, type ColumnId, type Expr, type ExprOf } from './expression';
+
+type FactsOfColumn = (id: ColumnId) => Facts;
+type Application = ExprOf<'call' | 'cast'>;
+
+export const overloadOf = (expr: Application): ScalarOverload =>
+  expr.kind === 'call'
+    ? scalarOverload(expr.name, expr.overload)
+    : present(castOverload(expr.args[0].type, expr.type, expr.orNull), 'a cast that the binder allowed');
+
+/** The results that the arguments allow, which may reach beyond the result's type. */
+function reachOf(expr: Application, args: readonly Facts[]): Range | undefined {
+  const described = expr.args.map((arg, i) => (arg.kind === 'literal' ? { ...args[i], constant: arg.value } : args[i]));
+  return overloadOf(expr).range?.(described, expr.type);
+}
+
+/** What is proven of every value that `expr` gives, when it gives one and does not fail. */
+export function factsOf(expr: Expr, factsOfColumn: FactsOfColumn): Facts {
+  if (expr.kind === 'column') return factsOfColumn(expr.id);
+  if (expr.kind === 'literal') return factsOfValue(expr.value, expr.type);
+  const { type } = expr;
+  const args = expr.args.map((arg) => factsOf(arg, factsOfColumn));
+  const nullable = args.some((arg) => arg.nullable);
+  switch (expr.kind) {
+    case 'call':
+    case 'cast': {
+      const limits = rangeOfType(type);
+      const reach = limits && reachOf(expr, args);
+      const { givesNulls = false, total = false } = overloadOf(expr);
+      return {
+        type,
+        nullable: nullable || givesNulls || (expr.kind === 'cast' && expr.orNull && !total),
+        range: reach ? clamp(reach, limits) : limits,
+      };
+    }
+    case 'compare':
+      return factsOfType(type, nullable && expr.op !== 'is' && expr.op !== 'is not');
+    case 'isNull':
+      return factsOfType(type, false);
+    case 'case':
+      return eitherFacts(
+        type,
+        args.filter((_, i) => i % 2 === 1 || i === args.length - 1),
+      );
+    case 'coalesce':
+      return { ...eitherFacts(type, args), nullable: args.every((arg) => arg.nullable) };
+    default:
+      return factsOfType(type, nullable);
+  }
+}
+
+const ARITHMETIC = new Set(['+', '-', '*']);
+
+/** Whether overflow is the only way for this to fail, and its arguments are too small for that. */
+function cannotOverflow(expr: Application, factsOfColumn: FactsOfColumn): boolean {
+  const onlyOverflows =
+    expr.kind === 'call' ? ARITHMETIC.has(expr.name) : isExact(expr.args[0].type) || expr.args[0].type.kind === 'date';
+  const limits = rangeOfType(expr.type);
+  if (!onlyOverflows || !limits) return false;
+  const reach = reachOf(
+    expr,
+    expr.args.map((arg) => factsOf(arg, factsOfColumn)),
+  );
+  return reach !== undefined && within(reach, limits);
+}
+
+/** Whether some row could make `expr` raise an error. Facts about the columns can rule out overflow. */
+export const canFail = (expr: Expr, factsOfColumn?: FactsOfColumn): boolean =>
+  someNode(
+    expr,
+    (node) =>
+      (node.kind === 'call' || node.kind === 'cast') &&
+      !overloadOf(node).total &&
+      !(factsOfColumn && cannotOverflow(node, factsOfColumn)),
+  );
+
+/** Whether `expr` may give two values for one row within a statement, as `random()` does and `now()` does not. */
+export const isVolatile = (expr: Expr): boolean =>
+  someNode(expr, (node) => {
+    const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
+    return entry?.kind === 'scalar' && entry.changes === 'row';
+  });
