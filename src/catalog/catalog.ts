@@ -77,7 +77,9 @@ export class Catalog {
 
   /** Deletes segments that were stored, and that no commit will list and no query reads. */
   discard(segments: readonly Segment[]): void {
-    this.#sweeper.discard(segments.map(({ id }) => id));
+    const ids = segments.map(({ id }) => id);
+    this.#sweeper.discard(ids);
+    this.#announce(ids);
   }
 
   /**
@@ -90,7 +92,7 @@ export class Catalog {
     return result;
   }
 
-  /** Tells of every new snapshot, whichever tab made it. Returns the way to stop. */
+  /** Tells of every new snapshot, whichever tab made it, and of discarded segments. Returns the way to stop. */
   subscribe(listener: (change: CatalogChange) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -121,9 +123,14 @@ export class Catalog {
 
   #advance(commit: number, edits: Edits): Snapshot {
     const retired = retiredSegments(this.#snapshot, edits).map(({ id }) => id);
-    const snapshot = (this.#snapshot = this.#snapshot.after(commit, edits));
+    this.#snapshot = this.#snapshot.after(commit, edits);
     this.#sweeper.wake();
-    for (const listener of this.#listeners) queueMicrotask(() => listener({ snapshot, retired }));
-    return snapshot;
+    this.#announce(retired);
+    return this.#snapshot;
+  }
+
+  #announce(retired: readonly string[]): void {
+    const change = { snapshot: this.#snapshot, retired };
+    for (const listener of this.#listeners) queueMicrotask(() => listener(change));
   }
 }

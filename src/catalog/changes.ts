@@ -51,9 +51,17 @@ export function appendSegments(draft: Draft, seen: StoredTable, segments: readon
 }
 
 /** For UPDATE and DELETE. Rows that were appended meanwhile stay as they are. */
-export function rewriteSegments(draft: Draft, seen: StoredTable, replacements: readonly Replacement[]): void {
+export function rewriteSegments(
+  draft: Draft,
+  seen: StoredTable,
+  replacements: readonly Replacement[],
+  appended: readonly Segment[],
+): void {
   const now = current(draft, seen, (now) => now.rewrittenAt === seen.rewrittenAt && keysHold(seen, now));
-  draft.put({ ...revised(draft, now, { segments: replaced(now, replacements) }), rewrittenAt: draft.commit });
+  draft.put({
+    ...revised(draft, now, { segments: [...replaced(now, replacements), ...appended] }),
+    rewrittenAt: draft.commit,
+  });
 }
 
 /** The same rows in the same order, in other segments: the version stays. */

@@ -1,15 +1,15 @@
 /*
- * A HyperLogLog sketch (Flajolet and others, 2007) of 256 one-byte registers, good to about 7%. A hash's top byte picks
- * a register, which keeps the greatest position of the first set bit among the other 24. Sketches are stored, so these
+ * A HyperLogLog sketch (Flajolet and others, 2007) of 512 one-byte registers, good to about 5%. A hash's top 9 bits pick
+ * a register, which keeps the greatest position of the first set bit among the other 23. Sketches are stored, so these
  * hashes are part of the format.
  */
-const REGISTERS = 256;
+const REGISTERS = 512;
 
 export const newSketch = (): Uint8Array => new Uint8Array(REGISTERS);
 
 export function addHash(sketch: Uint8Array, hash: number): void {
-  const rank = Math.clz32((hash << 8) | 0x80) + 1;
-  if (rank > sketch[hash >>> 24]) sketch[hash >>> 24] = rank;
+  const rank = Math.clz32((hash << 9) | 0x100) + 1;
+  if (rank > sketch[hash >>> 23]) sketch[hash >>> 23] = rank;
 }
 
 export function mergeSketch(into: Uint8Array, sketch: Uint8Array): void {
@@ -22,7 +22,7 @@ export function estimateDistinct(sketch: Uint8Array): number {
     sum += 1 / (1 << rank);
     if (rank === 0) empty++;
   }
-  const estimate = (0.7183 * REGISTERS * REGISTERS) / sum;
+  const estimate = (0.7198 * REGISTERS * REGISTERS) / sum;
   return Math.round(empty && estimate <= 2.5 * REGISTERS ? REGISTERS * Math.log(REGISTERS / empty) : estimate);
 }
 

@@ -7,9 +7,10 @@ export interface WebLocks extends Locks {
 }
 
 /** Resolves, once a shared lock is granted, to the way to release it. */
-const hold = (name: string): Promise<() => void> =>
+const hold = (name: string): Promise<() => Promise<unknown>> =>
   new Promise((granted, refused) => {
-    navigator.locks.request(name, { mode: 'shared' }, () => new Promise<void>(granted)).catch(refused);
+    const keep = (): Promise<void> => new Promise((release) => granted(() => (release(), released)));
+    const released: Promise<unknown> = navigator.locks.request(name, { mode: 'shared' }, keep).catch(refused);
   });
 
 /**
@@ -33,13 +34,13 @@ export async function webLocks(database: string): Promise<WebLocks | undefined> 
       if (commit === held.commit) return;
       const before = held;
       held = { commit, release: await hold(reading + commit) };
-      before.release();
+      await before.release();
     },
     oldestRead: async () => Math.min(held.commit, ...(await commitsRead())),
     whileWriting: async (work) => navigator.locks.request(writing, { mode: 'shared' }, work),
     unlessWriting: async (work) =>
       navigator.locks.request(writing, { ifAvailable: true }, async (lock) => (lock ? work() : undefined)),
     countTabs: async () => (await commitsRead()).length,
-    release: () => held.release(),
+    release: () => void held.release(),
   };
 }

@@ -1,0 +1,75 @@
+import { compactSegments } from '../../catalog/changes';
+import { rowsKeptSince, type StoredTable } from '../../catalog/dataset';
+import type { Snapshot } from '../../catalog/snapshot';
+import { LochanError } from '../../core/errors';
+import { columnRef } from '../../plan/expression';
+import { SEGMENT_ROWS } from '../../segments/limits';
+import type { StatementContext } from '../context';
+import { project, runDirectly, scan } from './plans';
+import { commit } from './target';
+import { writeSegments, type WrittenSegment } from './writer';
+
+/** The fewest segments that are worth a merge. */
+const MERGED_AT_ONCE = 8;
+/** Below this share of a full segment, rewriting one costs about the same whatever its size. */
+const LEAST_WEIGHT = 1 / 32;
+
+/** The row positions where a materialization's rows end. Merging across one would hide which rows it lacks. */
+function boundariesIn(table: StoredTable, snapshot: Snapshot): Set<number | undefined> {
+  const inputs = [...snapshot.reflections.values()].flatMap(({ materialization }) => materialization?.inputs ?? []);
+  return new Set(inputs.filter(({ id }) => id === table.id).map(({ version }) => rowsKeptSince(table, version)));
+}
+
+/** The stretches of adjacent segments that are less than half full. */
+function smallRuns(
+  segments: readonly WrittenSegment[],
+  boundaries: ReadonlySet<number | undefined>,
+  segmentRows: number,
+) {
+  const runs: WrittenSegment[][] = [[]];
+  let position = 0;
+  for (const segment of segments) {
+    const small = !segment.wide && segment.rowCount <= segmentRows / 2;
+    if (!small || boundaries.has(position)) runs.push([]);
+    if (small) runs[runs.length - 1].push(segment);
+    position += segment.rowCount;
+  }
+  return runs;
+}
+
+/**
+ * The longest part of a run in which no segment has over half of the rows. A merged row thus lands in a segment at
+ * least twice as large, and is rewritten only a few times in all.
+ */
+function balancedPart(run: readonly WrittenSegment[], leastRows: number): readonly WrittenSegment[] | undefined {
+  if (run.length < MERGED_AT_ONCE) return undefined;
+  const weights = run.map(({ rowCount }) => Math.max(rowCount, leastRows));
+  const largest = weights.reduce((best, weight, i) => (weight > weights[best] ? i : best), 0);
+  if (2 * weights[largest] <= weights.reduce((a, b) => a + b)) return run;
+  return balancedPart(run.slice(largest + 1), leastRows) ?? balancedPart(run.slice(0, largest), leastRows);
+}
+
+async function merge(table: StoredTable, before: readonly WrittenSegment[], context: StatementContext): Promise<void> {
+  const rows = scan(table.table.columns, before, context);
+  const batches = runDirectly(project(rows.plan, rows.columns.map(columnRef), context), context);
+  const enclosed = new Map<string, ArrayBuffer>();
+  const after = await writeSegments(table.table.columns, batches, context, enclosed);
+  await commit(context, (draft) => compactSegments(draft, table, { before, after }), enclosed);
+}
+
+/** Merges the small segments that a statement has left. The statement is committed by now, so this never fails it. */
+export async function compact({ id }: StoredTable, context: StatementContext): Promise<void> {
+  const { catalog, options, signal } = context;
+  const table = catalog.snapshot.datasets.get(id);
+  if (table?.kind !== 'table') return;
+  const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
+  try {
+    for (const run of smallRuns(table.table.segments, boundariesIn(table, catalog.snapshot), segmentRows)) {
+      const part = balancedPart(run, segmentRows * LEAST_WEIGHT);
+      if (part) await catalog.writing(() => merge(table, part, context));
+    }
+  } catch (error) {
+    const overtaken = signal.aborted || (error instanceof LochanError && error.code === 'conflict');
+    if (!overtaken) console.warn('Lochan could not compact a table, and will try again at its next change.', error);
+  }
+}

@@ -1,0 +1,61 @@
+import { LochanError } from '../../core/errors';
+import { BIGINT } from '../../core/types';
+import type { Statement, StatementOf } from '../../sql/ast';
+import type { Rows, StatementContext } from '../context';
+import { rowsOf } from '../rows';
+import { alter, type TableAlteration } from './alter';
+import { createTable, createTableAs, createView } from './create';
+import { drop } from './drop';
+import { insert } from './insert';
+import { deleteRows, update } from './update';
+
+const writeKinds = [
+  'createTable',
+  'createTableAs',
+  'createView',
+  'createSchema',
+  'drop',
+  'insert',
+  'update',
+  'delete',
+] as const;
+const alterations = ['addColumn', 'dropColumn', 'renameColumn', 'rename', 'setType', 'setDefault', 'setNotNull'];
+
+type Write = StatementOf<(typeof writeKinds)[number]> | TableAlteration;
+
+const isWrite = (statement: Statement): statement is Write =>
+  statement.kind === 'alter'
+    ? alterations.includes(statement.action.kind)
+    : writeKinds.some((kind) => kind === statement.kind);
+
+async function perform(statement: Write, context: StatementContext): Promise<number | void> {
+  switch (statement.kind) {
+    case 'createTable':
+      return createTable(statement, context);
+    case 'createTableAs':
+      return createTableAs(statement, context);
+    case 'createView':
+      return createView(statement, context);
+    case 'createSchema':
+      // A space or a folder comes into being with its first dataset.
+      return;
+    case 'drop':
+      return drop(statement, context);
+    case 'alter':
+      return alter(statement, context);
+    case 'insert':
+      return insert(statement, context);
+    case 'update':
+      return update(statement, context);
+    case 'delete':
+      return deleteRows(statement, context);
+  }
+}
+
+/** Runs a statement that changes the catalog, atomically. One that writes rows gives their count. */
+export async function executeWrite(statement: Statement, context: StatementContext): Promise<Rows | undefined> {
+  if (!isWrite(statement))
+    throw new LochanError('unsupported', 'REFRESH METADATA and FORGET METADATA are not supported.', statement.span);
+  const count = await perform(statement, context);
+  return typeof count === 'number' ? rowsOf([{ name: 'Count', type: BIGINT }], [[BigInt(count)]]) : undefined;
+}

@@ -1,0 +1,120 @@
+import { appendSegments } from '../../catalog/changes';
+import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import { pathName } from '../../catalog/path';
+import { LochanError } from '../../core/errors';
+import { cast } from '../../plan/compose';
+import { columnRef } from '../../plan/expression';
+import type { Plan } from '../../plan/logical';
+import { outputOf } from '../../plan/traversal';
+import type { Segment } from '../../segments/segment';
+import { countRows } from '../../segments/statistics';
+import type { Query, StatementOf } from '../../sql/ast';
+import type { Rows, StatementContext } from '../context';
+import { defaultOf, targetOf } from './columns';
+import { compact } from './compaction';
+import { firstOfEachKey, replacedRows, withNewKeys } from './conflicts';
+import { checkKeys, checkNotNull } from './constraints';
+import { project, runDirectly, sortBy } from './plans';
+import { commitRewrite, rewriteRows } from './rewrite';
+import { withStaged } from './staging';
+import { commit, modify, requireColumns } from './target';
+import { writeSegments } from './writer';
+
+/** Checks the table's constraints, commits stored segments as its last rows, and compacts. Call it within `modify`. */
+export async function appendChecked(
+  table: StoredTable,
+  segments: readonly Segment[],
+  context: StatementContext,
+  enclosed?: ReadonlyMap<string, ArrayBuffer>,
+): Promise<void> {
+  if (segments.length === 0) return;
+  checkNotNull(table, table.table.columns, segments);
+  await checkKeys(table, table.keys, { kept: table.table.segments, added: segments }, context);
+  await commit(context, (draft) => appendSegments(draft, table, segments), enclosed);
+  await compact(table, context);
+}
+
+async function appendRows(table: StoredTable, batches: Rows['batches'], context: StatementContext): Promise<number> {
+  // Leaves check keys, and can read only what is stored.
+  const enclosed = table.keys.length ? undefined : new Map<string, ArrayBuffer>();
+  const segments = await writeSegments(table.table.columns, batches, context, enclosed);
+  await appendChecked(table, segments, context, enclosed);
+  return countRows(segments);
+}
+
+/** The rows that a statement gives, and the columns that they are for. */
+async function bindSource(
+  statement: StatementOf<'insert'>,
+  { table, path }: StoredTable,
+  context: StatementContext,
+): Promise<{ plan: Plan; given: readonly StoredColumn[] }> {
+  if (!statement.query) return { plan: { kind: 'values', columns: [], rows: [[]] }, given: [] };
+  const { span } = statement.query;
+  const query: Query = statement.with
+    ? { kind: 'query', span, with: statement.with, body: statement.query }
+    : statement.query;
+  if (statement.byName) {
+    const plan = await context.bind(query);
+    return {
+      plan,
+      given: requireColumns(
+        table.columns,
+        outputOf(plan).map(({ name }) => ({ text: name, span })),
+      ),
+    };
+  }
+  const given = statement.columns ? requireColumns(table.columns, statement.columns) : table.columns;
+  const plan = await context.bind(query, given.map(targetOf));
+  const width = outputOf(plan).length;
+  if (width === given.length) return { plan, given };
+  const wanted = statement.columns ? 'The INSERT names' : `The table "${pathName(path)}" has`;
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+  throw new LochanError(
+    'invalid_query',
+    `${wanted} ${counted(given.length, 'column')}, but each row has ${counted(width, 'value')}.`,
+    span,
+  );
+}
+
+/** OR IGNORE leaves out rows whose key is taken. OR REPLACE gives their `given` values to the rows that have it. */
+function insertAroundKeys(
+  statement: StatementOf<'insert'>,
+  table: StoredTable,
+  { rows, given }: { readonly rows: Plan; readonly given: readonly StoredColumn[] },
+  context: StatementContext,
+): Promise<number> {
+  const replacing = statement.onConflict === 'replace';
+  if (replacing ? table.keys.length !== 1 : table.keys.length === 0) {
+    const needs = replacing ? 'OR REPLACE needs a table with exactly one' : 'OR IGNORE needs a table with a';
+    throw new LochanError('invalid_query', `INSERT ${needs} PRIMARY KEY or UNIQUE constraint.`, statement.table.span);
+  }
+  const { columns } = table.table;
+  return withStaged(columns, runDirectly(rows, context), context, async (read) => {
+    const fresh = firstOfEachKey(table, () => withNewKeys(table, read(), context), context);
+    const batches = (): Rows['batches'] =>
+      runDirectly(project(sortBy(fresh.plan, fresh.rowNumber), fresh.columns.map(columnRef), context), context);
+    if (!replacing) return appendRows(table, batches(), context);
+
+    const updated = given.filter(({ field }) => !table.keys[0].fields.includes(field));
+    const changes = replacedRows(table, firstOfEachKey(table, read, context), updated, context);
+    const rewrite = await rewriteRows(table, changes, updated, context);
+    if (rewrite.rowCount === 0) return appendRows(table, batches(), context);
+    const appended = await writeSegments(columns, batches(), context);
+    checkNotNull(table, columns, appended);
+    await commitRewrite(table, rewrite, updated, context, appended);
+    return rewrite.rowCount + countRows(appended);
+  });
+}
+
+export const insert = (statement: StatementOf<'insert'>, context: StatementContext): Promise<number> =>
+  modify(statement.table, context, async (table) => {
+    const { plan, given } = await bindSource(statement, table, context);
+    const values = new Map(outputOf(plan).map((column, i) => [given[i], columnRef(column)]));
+    const exprs = [];
+    for (const column of table.table.columns) {
+      exprs.push(cast(values.get(column) ?? (await defaultOf(column, context)), column.type));
+    }
+    const rows = project(plan, exprs, context);
+    if (statement.onConflict) return insertAroundKeys(statement, table, { rows, given }, context);
+    return appendRows(table, context.run(rows), context);
+  });

@@ -1,0 +1,143 @@
+import { rewriteSegments, type Replacement } from '../../catalog/changes';
+import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import { assert } from '../../core/errors';
+import { BIGINT } from '../../core/types';
+import type { Batch } from '../../core/vector';
+import { call, choose } from '../../plan/compose';
+import { columnRef, compare, isNull, literal } from '../../plan/expression';
+import type { Plan } from '../../plan/logical';
+import type { Segment } from '../../segments/segment';
+import { countRows } from '../../segments/statistics';
+import type { StatementContext } from '../context';
+import { compact } from './compaction';
+import { checkKeys, checkNotNull } from './constraints';
+import { filter, join, project, runDirectly, scan, sortBy, type Numbered } from './plans';
+import { withStaged } from './staging';
+import { commit } from './target';
+import { writeSegments } from './writer';
+
+/** What becomes of the rows that a statement picks: they are deleted, or get new values in some columns. */
+type Effect = 'delete' | readonly StoredColumn[];
+
+/** A segment, and its part in a statement. */
+interface Stretch {
+  readonly segment: Segment;
+  readonly firstRow: number;
+  changedRows: number;
+}
+
+export interface Rewrite {
+  readonly rowCount: number;
+  readonly replacements: readonly Replacement[];
+}
+
+function stretchesOf(segments: readonly Segment[]): Stretch[] {
+  let end = 0;
+  return segments.map((segment) => ({
+    segment,
+    firstRow: (end += segment.rowCount) - segment.rowCount,
+    changedRows: 0,
+  }));
+}
+
+function stretchAt(stretches: readonly Stretch[], row: number): Stretch {
+  let [low, high] = [0, stretches.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (stretches[middle].firstRow <= row) low = middle;
+    else high = middle - 1;
+  }
+  return stretches[low];
+}
+
+/** Passes changes on, and counts them by segment. */
+async function* tally(changes: AsyncIterable<Batch>, stretches: readonly Stretch[]): AsyncGenerator<Batch> {
+  for await (const batch of changes) {
+    const [rowNumbers] = batch.vectors;
+    assert(rowNumbers.layout === 'i64', 'row numbers first');
+    for (let i = 0; i < batch.rowCount; i++) stretchAt(stretches, Number(rowNumbers.values[i])).changedRows++;
+    yield batch;
+  }
+}
+
+function adjacentRuns(stretches: readonly Stretch[]): Stretch[][] {
+  const runs: Stretch[][] = [[]];
+  for (const stretch of stretches) {
+    if (stretch.changedRows) runs[runs.length - 1].push(stretch);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.length);
+}
+
+/** The rows of some adjacent segments after the changes, in their order. */
+function changedRows(
+  table: StoredTable,
+  group: readonly Stretch[],
+  effect: Effect,
+  changes: Numbered,
+  context: StatementContext,
+): Plan {
+  const segments = group.map(({ segment }) => segment);
+  const rows = scan(table.table.columns, segments, context);
+  const [changed, ...values] = changes.columns.map(columnRef);
+  const [start, end] = [0, countRows(segments)].map((offset) => literal(BigInt(group[0].firstRow + offset), BIGINT));
+  const relevant = filter(changes.plan, compare('>=', changed, start), compare('<', changed, end));
+  const matches = compare('=', columnRef(rows.rowNumber), call('-', [changed, start]));
+  const joined = join(effect === 'delete' ? 'anti' : 'left', rows.plan, relevant, [matches]);
+  const exprs = table.table.columns.map((column, i) => {
+    const [old, position] = [columnRef(rows.columns[i]), effect === 'delete' ? -1 : effect.indexOf(column)];
+    return position < 0 ? old : choose([isNull(changed)], [old], values[position]);
+  });
+  return project(sortBy(joined, rows.rowNumber), exprs, context);
+}
+
+/**
+ * Writes anew the segments that have a changed row. `changes` gives each such row once: its row number, and for an
+ * update its new values.
+ */
+export function rewriteRows(
+  table: StoredTable,
+  changes: Plan,
+  effect: Effect,
+  context: StatementContext,
+): Promise<Rewrite> {
+  const stretches = stretchesOf(table.table.segments);
+  const fields = [{ name: 'changed', type: BIGINT }, ...(effect === 'delete' ? [] : effect)];
+  const survives = ({ segment, changedRows }: Stretch): boolean =>
+    effect !== 'delete' || changedRows < segment.rowCount;
+
+  return withStaged(fields, tally(runDirectly(changes, context), stretches), context, async (read) => {
+    // A segment for each leaf at a time, so that no sort grows with the table.
+    async function* rowsOf(run: readonly Stretch[]): AsyncGenerator<Batch> {
+      for (let i = 0; i < run.length; i += context.leaves.length) {
+        const group = run.slice(i, i + context.leaves.length);
+        if (group.some(survives)) yield* runDirectly(changedRows(table, group, effect, read(), context), context);
+      }
+    }
+    const replacements: Replacement[] = [];
+    for (const run of adjacentRuns(stretches)) {
+      const after = await writeSegments(table.table.columns, rowsOf(run), context);
+      replacements.push({ before: run.map(({ segment }) => segment), after });
+    }
+    return { rowCount: stretches.reduce((count, stretch) => count + stretch.changedRows, 0), replacements };
+  });
+}
+
+/** Checks what an update of some columns may have broken, and commits. `appended` must have been checked already. */
+export async function commitRewrite(
+  table: StoredTable,
+  { replacements }: Rewrite,
+  updated: readonly StoredColumn[],
+  context: StatementContext,
+  appended: readonly Segment[] = [],
+): Promise<void> {
+  if (replacements.length === 0) return;
+  const added = replacements.flatMap(({ after }) => after);
+  const replaced = new Set(replacements.flatMap(({ before }) => before));
+  const kept = table.table.segments.filter((segment) => !replaced.has(segment));
+  const keys = table.keys.filter(({ fields }) => updated.some(({ field }) => fields.includes(field)));
+  checkNotNull(table, updated, added);
+  await checkKeys(table, keys, { kept, added }, context);
+  await commit(context, (draft) => rewriteSegments(draft, table, replacements, appended));
+  await compact(table, context);
+}

@@ -1,0 +1,71 @@
+import { alterTable } from '../../catalog/changes';
+import type { StoredTable } from '../../catalog/dataset';
+import { ROW_NUMBER_NAME } from '../../plan/bind';
+import { BIGINT } from '../../core/types';
+import { countRows } from '../../segments/statistics';
+import type { Expression, Query, StatementOf, TableExpression } from '../../sql/ast';
+import type { StatementContext } from '../context';
+import { targetOf } from './columns';
+import { commitRewrite, rewriteRows } from './rewrite';
+import { commit, modify, requireColumns } from './target';
+
+/** The query for the rows that a statement picks: each one's number, once, and then `values`. */
+function changesQuery(
+  statement: StatementOf<'update' | 'delete'>,
+  table: StoredTable,
+  values: readonly Expression[],
+): Query {
+  const { span } = statement.table;
+  const alias = statement.alias ?? { text: table.path[table.path.length - 1], span };
+  // By its whole path, since a CTE may have its name.
+  const left: TableExpression = {
+    kind: 'table',
+    name: { path: table.path, span },
+    span,
+    alias: statement.alias && { name: alias, columns: [] },
+  };
+  const right = statement.kind === 'update' ? statement.from : statement.using;
+  const rowNumber: Expression = { kind: 'column', path: [alias.text, ROW_NUMBER_NAME], span };
+  return {
+    kind: 'query',
+    span: statement.span,
+    with: statement.with,
+    body: {
+      kind: 'select',
+      span: statement.span,
+      distinct: right && [rowNumber],
+      items: [rowNumber, ...values].map((expr) => ({ expr })),
+      from: right ? { kind: 'join', type: 'cross', left, right, span } : left,
+      where: statement.where,
+    },
+  };
+}
+
+export const update = (statement: StatementOf<'update'>, context: StatementContext): Promise<number> =>
+  modify(statement.table, context, async (table) => {
+    const columns = requireColumns(
+      table.table.columns,
+      statement.set.map(({ column }) => column),
+    );
+    const query = changesQuery(
+      statement,
+      table,
+      statement.set.map(({ value }) => value),
+    );
+    const plan = await context.bind(query, [{ type: BIGINT }, ...columns.map(targetOf)]);
+    const rewrite = await rewriteRows(table, plan, columns, context);
+    await commitRewrite(table, rewrite, columns, context);
+    return rewrite.rowCount;
+  });
+
+export const deleteRows = (statement: StatementOf<'delete'>, context: StatementContext): Promise<number> =>
+  modify(statement.table, context, async (table) => {
+    if (!statement.where && !statement.using) {
+      await commit(context, (draft) => alterTable(draft, table, { segments: [] }));
+      return countRows(table.table.segments);
+    }
+    const plan = await context.bind(changesQuery(statement, table, []));
+    const rewrite = await rewriteRows(table, plan, 'delete', context);
+    await commitRewrite(table, rewrite, [], context);
+    return rewrite.rowCount;
+  });

@@ -1,0 +1,94 @@
+import { copyRows } from '../../core/slice';
+import type { Batch, Vector } from '../../core/vector';
+import { SEGMENT_BYTES, SEGMENT_ROWS } from '../../segments/limits';
+import type { Segment, StripeRequest } from '../../segments/segment';
+import { buildSegment, storeSegment } from '../../store/segments';
+import type { LeafContext } from '../chores';
+import type { Rows, StatementContext } from '../context';
+
+export interface WrittenSegment extends Segment {
+  /** It was cut for the size of its rows, so compaction cannot make it larger. */
+  readonly wide?: true;
+}
+
+/** Rows of about this size are encoded in less time than it takes to hand them to a leaf and to store them apart. */
+const ENCLOSED_BYTES = 256 << 10;
+
+interface Cut {
+  readonly batches: Batch[];
+  rowCount: number;
+  byteCount: number;
+}
+
+/** A leaf's part in `writeSegments`. */
+export const storeBatches = (
+  { columns, batches }: { readonly columns: readonly StripeRequest[]; readonly batches: readonly Batch[] },
+  { store }: LeafContext,
+): Promise<Segment> => storeSegment(store, columns, batches);
+
+function sizeOf(vector: Vector): number {
+  if (vector.layout !== 'bytes') return vector.values.byteLength;
+  const { length, offsets, codes } = vector;
+  // Entries that codes point into may be shared with other batches.
+  const entries = codes ? offsets.length - 1 : length;
+  return 4 * length + (offsets[entries] - offsets[0]) * Math.min(1, length / entries);
+}
+
+async function* cutSegments(batches: Rows['batches'], segmentRows: number): AsyncGenerator<Cut> {
+  let cut: Cut = { batches: [], rowCount: 0, byteCount: 0 };
+  for await (const batch of batches) {
+    const rowBytes = batch.vectors.reduce((size, vector) => size + sizeOf(vector), 0) / batch.rowCount;
+    for (let start = 0; start < batch.rowCount;) {
+      const room = Math.min(segmentRows - cut.rowCount, Math.ceil((SEGMENT_BYTES - cut.byteCount) / rowBytes));
+      const count = Math.min(room, batch.rowCount - start);
+      cut.batches.push(...(count === batch.rowCount ? [batch] : copyRows([batch], start, count)));
+      cut.rowCount += count;
+      cut.byteCount += count * rowBytes;
+      start += count;
+      if (count < room) continue;
+      yield cut;
+      cut = { batches: [], rowCount: 0, byteCount: 0 };
+    }
+  }
+  if (cut.rowCount) yield cut;
+}
+
+/**
+ * Stores rows as segments, in order, on all leaves at once. It reads no further ahead than a segment for each leaf.
+ * Call it within `catalog.writing`. Given `enclosed`, a few rows are put there instead, for the commit to store.
+ */
+export async function writeSegments(
+  columns: readonly StripeRequest[],
+  batches: Rows['batches'],
+  { leaves, options, signal }: Pick<StatementContext, 'leaves' | 'options' | 'signal'>,
+  enclosed?: Map<string, ArrayBuffer>,
+): Promise<WrittenSegment[]> {
+  const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
+  const writes: Promise<WrittenSegment>[] = [];
+
+  async function write({ batches, rowCount, byteCount }: Cut, index: number): Promise<WrittenSegment> {
+    if (enclosed && index === 0 && rowCount < segmentRows && byteCount <= ENCLOSED_BYTES) {
+      const { segment, chunks } = buildSegment(columns, batches);
+      if (chunks.length === 1) {
+        enclosed.set(segment.id, chunks[0]);
+        return segment;
+      }
+    }
+    const segment = await leaves[index % leaves.length].perform('storeSegment', { columns, batches });
+    return byteCount >= SEGMENT_BYTES / 2 ? { ...segment, wide: true } : segment;
+  }
+
+  // Every write is waited for, also after a failure: one that ended after the sweep would leave an orphan.
+  const endings: Promise<unknown>[] = [];
+  try {
+    for await (const cut of cutSegments(batches, segmentRows)) {
+      if (writes.length > leaves.length) await writes[writes.length - leaves.length - 1];
+      signal.throwIfAborted();
+      writes.push(write(cut, writes.length));
+      endings.push(Promise.allSettled(writes.slice(-1)));
+    }
+    return await Promise.all(writes);
+  } finally {
+    await Promise.all(endings);
+  }
+}
