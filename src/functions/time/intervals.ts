@@ -1,0 +1,107 @@
+import { exactConstant, fitInto, multiply } from '../../codegen/exact';
+import { asF64, asI64 } from '../../codegen/value';
+import { floorDivide } from '../../core/calendar';
+import { units, validInterval, type Unit } from '../../core/calendar-units';
+import { formatValue } from '../../core/format';
+import { BIGINT, DOUBLE, INTEGER, INTERVAL, type SqlType } from '../../core/types';
+import { intervalMicros, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import { i64 } from '../../wasm/expressions';
+import { wholeToExact } from '../casts/numbers';
+import type { ScalarFunction, ScalarOverload } from '../definition';
+import { emitted, hosted, scalar, swapped, takes, type Emit, type Traits } from '../entries';
+import { overflowError, overflowIf } from '../overflow';
+import { intervalOf } from './moment';
+
+/** `compute` gives nothing where its result is out of range. */
+function intervalOperator(
+  name: string,
+  types: readonly SqlType[],
+  compute: (...args: never[]) => Interval | null | undefined,
+  traits?: Traits,
+): ScalarOverload {
+  const run = (...args: never[]): Value => {
+    const result = compute(...args);
+    if (result !== undefined) return result;
+    const shown = args.map((arg, i) => formatValue(arg, types[i]));
+    throw overflowError(name, shown, INTERVAL);
+  };
+  return hosted(takes(types, INTERVAL), run, traits);
+}
+
+const times = ({ months, days, micros }: Interval, factor: bigint): Interval | undefined =>
+  validInterval(months * Number(factor), days * Number(factor), micros * factor);
+
+function roundToEven(value: number): number {
+  const nearest = Math.round(value);
+  return nearest - value === 0.5 ? 2 * Math.round(value / 2) : nearest;
+}
+const toMillionths = (value: number): number => roundToEven(value * 1e6) / 1e6;
+
+/** Scales each field. What is left of a month runs over into days, and of a day into time, as in PostgreSQL. */
+function scaled(interval: Interval, scale: (field: number) => number): Interval | undefined {
+  const [months, days] = [scale(interval.months), scale(interval.days)];
+  const extraDays = toMillionths((months % 1) * 30);
+  const extraSeconds = toMillionths(((days % 1) + (extraDays % 1)) * 86_400);
+  const micros = roundToEven(scale(Number(interval.micros)) + (extraSeconds % 86_400) * 1e6);
+  if (!Number.isFinite(micros)) return undefined;
+  const wholeDays = Math.trunc(days) + Math.trunc(extraDays) + Math.trunc(extraSeconds / 86_400);
+  return validInterval(Math.trunc(months), wholeDays, BigInt(micros));
+}
+
+export const intervalSum = intervalOperator('+', [INTERVAL, INTERVAL], (a: Interval, b: Interval) =>
+  validInterval(a.months + b.months, a.days + b.days, a.micros + b.micros),
+);
+
+export const intervalDifferences = [
+  intervalOperator('-', [INTERVAL, INTERVAL], (a: Interval, b: Interval) =>
+    validInterval(a.months - b.months, a.days - b.days, a.micros - b.micros),
+  ),
+  intervalOperator('-', [INTERVAL], (interval: Interval) => times(interval, -1n)),
+];
+
+export const intervalProducts = [
+  intervalOperator('*', [INTERVAL, BIGINT], times),
+  intervalOperator('*', [INTERVAL, DOUBLE], (interval: Interval, factor: number) =>
+    scaled(interval, (field) => field * factor),
+  ),
+].flatMap((overload) => [overload, swapped(overload)]);
+
+export const intervalRatio = intervalOperator(
+  '/',
+  [INTERVAL, DOUBLE],
+  (interval: Interval, divisor: number) => (divisor === 0 ? null : scaled(interval, (field) => field / divisor)),
+  { givesNulls: true },
+);
+
+function unitConstructor(unit: Unit): ScalarFunction {
+  const plural = unit === 'millennium' ? 'millennia' : unit === 'century' ? 'centuries' : `${unit}s`;
+  const name = `to_${plural}`;
+  const field = units[unit].months ? 'months' : units[unit].days ? 'days' : 'micros';
+  const size = BigInt(units[unit][field]);
+  const emit: Emit = (emitter, args) => {
+    const [count] = args;
+    const product =
+      count.form === 'f64'
+        ? wholeToExact(emitter, emitter.f.let(asF64(count).mul(Number(size)).nearest()))
+        : multiply(emitter, count, exactConstant(size));
+    const { value, misfit } = fitInto(field === 'micros' ? BIGINT : INTEGER, product);
+    overflowIf(emitter, misfit, INTERVAL, { name, args });
+    return intervalOf({ months: i64(0), days: i64(0), micros: i64(0), [field]: asI64(value) });
+  };
+  const type = unit === 'second' || unit === 'millisecond' ? DOUBLE : BIGINT;
+  return scalar(`${name}(count)`, `An interval of that many ${plural}.`, [emitted(takes([type], INTERVAL), emit)]);
+}
+
+const normalized = (interval: Interval): Interval | undefined => {
+  const micros = intervalMicros(interval);
+  const days = floorDivide(micros, MICROS_PER_DAY);
+  const months = floorDivide(days, 30n);
+  return validInterval(Number(months), Number(days - months * 30n), micros - days * MICROS_PER_DAY);
+};
+
+export const intervalFunctions = [
+  ...(Object.keys(units) as Unit[]).map(unitConstructor),
+  scalar('normalized_interval(interval)', 'The equal interval with under 24 hours and under 30 days.', [
+    intervalOperator('normalized_interval', [INTERVAL], normalized),
+  ]),
+];
