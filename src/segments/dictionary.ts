@@ -22,6 +22,37 @@ export function compareEntries(bytes: Uint8Array, offsets: Int32Array, a: number
   return lengthA - lengthB;
 }
 
+/** No dictionary has this many entries, and the rest of a double's 53 bits hold a digit. */
+const ENTRY_SPAN = 2 ** 27;
+const DIGIT_BYTES = 3;
+const FEW_ENTRIES = 16;
+const DEEPEST = 256;
+
+/**
+ * Sorts distinct entries that agree in their first `depth` bytes. The next few bytes and the entry make one number, so
+ * that the typed array's own sort does the work without a call for each comparison.
+ */
+function sortEntries(bytes: Uint8Array, offsets: Int32Array, order: Int32Array, depth: number): void {
+  if (order.length <= FEW_ENTRIES || depth > DEEPEST) {
+    order.sort((a, b) => compareEntries(bytes, offsets, a, b));
+    return;
+  }
+  const keys = new Float64Array(order.length);
+  for (let i = 0; i < order.length; i++) {
+    const start = offsets[order[i]] + depth;
+    const length = Math.min(offsets[order[i] + 1] - start, DIGIT_BYTES);
+    let digit = 0;
+    for (let at = 0; at < DIGIT_BYTES; at++) digit = (digit << 8) | (at < length ? bytes[start + at] : 0);
+    keys[i] = (4 * digit + length) * ENTRY_SPAN + order[i];
+  }
+  keys.sort();
+  for (let start = 0, end = 0; start < keys.length; start = end) {
+    const least = Math.floor(keys[start] / ENTRY_SPAN) * ENTRY_SPAN;
+    for (; end < keys.length && keys[end] < least + ENTRY_SPAN; end++) order[end] = keys[end] - least;
+    if (end - start > 1) sortEntries(bytes, offsets, order.subarray(start, end), depth + DIGIT_BYTES);
+  }
+}
+
 /** Numbers distinct strings of bytes in the order that they come, up to a limit. */
 export class Dictionary {
   size = 0;
@@ -59,9 +90,10 @@ export class Dictionary {
   }
 
   /** The numbers of the entries, in the order of their bytes. */
-  sorted(): number[] {
-    const { bytes, offsets } = this;
-    return Array.from({ length: this.size }, (_, entry) => entry).sort((a, b) => compareEntries(bytes, offsets, a, b));
+  sorted(): Int32Array {
+    const order = new Int32Array(this.size).map((_, entry) => entry);
+    sortEntries(this.bytes, this.offsets, order, 0);
+    return order;
   }
 
   #equals(entry: number, view: DataView, start: number, end: number): boolean {

@@ -220,3 +220,11 @@ describe('summarize', () => {
     expect(summarize([known, rowGroup({})], 0)).toEqual({ byteCount: 2 });
   });
 });
+
+test('a dictionary sorts entries that are prefixes of others, end in zeros or share a long start', () => {
+  const tails = fc.sample(fc.uint8Array({ max: 1, maxLength: 9 }), { seed: 3, numRuns: 300 });
+  const values = [0, 300].flatMap((length) =>
+    tails.map((tail) => Uint8Array.from([...range(length, () => 0), ...tail])),
+  );
+  expectSound(values, encode(BLOB, values));
+});
