@@ -1,0 +1,99 @@
+import type { TableColumn } from '../../catalog/table';
+import { LochanError } from '../../core/errors';
+import { didYouMean } from '../../core/suggest';
+import type { SqlType } from '../../core/types';
+import { bindType } from '../../plan/bind';
+import type { FieldId, Segment } from '../../segments/segment';
+import type { ReadOptions } from '../../sources/options';
+import { parseExpression } from '../../sql/parser';
+import type { StatementContext } from '../context';
+import type { LeafApi } from '../leaves';
+
+export interface Import {
+  readonly blob: Blob;
+  /** The file's name, for messages. */
+  readonly name: string;
+  readonly options: ReadOptions;
+  /** The columns of the table that the rows are for, if it exists. */
+  readonly into?: readonly TableColumn[];
+  readonly context: StatementContext;
+}
+
+/** A file as a table that no commit lists yet. */
+export interface Contents {
+  readonly columns: readonly TableColumn[];
+  readonly segments: readonly Segment[];
+  readonly notes: readonly string[];
+}
+
+/** What a file's column becomes. Without a type, it has the one that the file gives it. */
+interface Destination {
+  readonly field: FieldId;
+  readonly type?: SqlType;
+}
+
+function typeNamed(text: string, column: string): SqlType {
+  try {
+    const cast = parseExpression(`NULL::${text}`);
+    if (cast.kind === 'cast' && cast.operand.kind !== 'cast') return bindType(cast.type);
+  } catch (error) {
+    if (!(error instanceof LochanError)) throw error;
+  }
+  throw new LochanError('invalid_argument', `The option types gives "${column}" the type ${text}, which is not known.`);
+}
+
+const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+const listed = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
+
+/** Columns go to a table's by name, or by position where the file does not name them. */
+export function destinationsOf(
+  { name, options, into }: Import,
+  names: readonly string[],
+  areNamed = true,
+): Destination[] {
+  if (into) {
+    if (!areNamed && names.length === into.length) return [...into];
+    const found = names.flatMap((name) => into.find((column) => sameName(column.name, name)) ?? []);
+    if (found.length === names.length && found.length === into.length) return found;
+    const extra = names.filter((name) => !found.some((column) => sameName(column.name, name)));
+    const missing = into.filter((column) => !found.includes(column)).map((column) => column.name);
+    const differences = [extra.length && `has ${listed(extra)}`, missing.length && `lacks ${listed(missing)}`];
+    throw new LochanError(
+      'type_mismatch',
+      `${name} cannot be appended: unlike the table, it ${differences.filter(Boolean).join(' and ')}. ` +
+        'Add it under another name, and INSERT from that.',
+    );
+  }
+  const destinations = names.map((_, field): Destination => ({ field }));
+  for (const [column, text] of Object.entries(options.types ?? {})) {
+    const field = names.findIndex((name) => sameName(name, column));
+    if (field < 0) {
+      const message = `The option types names the column "${column}", which ${name} does not have.`;
+      throw new LochanError('invalid_argument', message + didYouMean(column, names));
+    }
+    destinations[field] = { field, type: typeNamed(text, column) };
+  }
+  return destinations;
+}
+
+/** One task computes while the other waits for the file or the store. */
+const TASKS_PER_LEAF = 2;
+
+/** Gives tasks to the leaves in order, as they come free. After a failure it lets those under way end, and throws. */
+export async function spread<Task>(
+  context: StatementContext,
+  tasks: readonly Task[],
+  run: (task: Task, leaf: LeafApi, index: number) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  let [started, finished] = [0, 0];
+  async function work(leaf: LeafApi): Promise<void> {
+    while (started < tasks.length && failures.length === 0) {
+      const index = started++;
+      await run(tasks[index], leaf, index).catch((error: unknown) => failures.push(error));
+      context.report({ fraction: ++finished / tasks.length });
+    }
+  }
+  await Promise.all(Array.from({ length: TASKS_PER_LEAF }, () => context.leaves.map(work)).flat());
+  if (failures.length > 0) throw failures[0];
+}

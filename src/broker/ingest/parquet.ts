@@ -1,0 +1,56 @@
+import { numberColumns } from '../../catalog/dataset';
+import { newId } from '../../core/ids';
+import type { FileAddress, Segment } from '../../segments/segment';
+import { blobSource, type ByteSource } from '../../sources/bytes';
+import { uniqueNames } from '../../sources/names';
+import { readFooter } from '../../sources/parquet/footer';
+import { portionsOf, rowsPerSegment } from '../../sources/parquet/pieces';
+import { statisticsOf } from '../../sources/parquet/statistics';
+import type { StatementContext } from '../context';
+import { destinationsOf, spread, type Contents, type Import } from './import';
+
+export async function importParquet(request: Import): Promise<Contents> {
+  const { blob, name, context } = request;
+  const { columns, rowGroups } = await readFooter(blobSource(blob, name), context.signal);
+  const names = uniqueNames(columns.map((column) => column.name));
+  const targets = destinationsOf(request, names).map(({ field, type }, i) => ({
+    field,
+    name: names[i],
+    type: type ?? columns[i].type,
+  }));
+  const leafCount = context.leaves.length;
+  const portions = portionsOf(
+    rowGroups,
+    context.options.segmentRows ?? rowsPerSegment(rowGroups, leafCount),
+    leafCount,
+  );
+  const segments: Segment[][] = [];
+  await spread(context, portions, async (portion, leaf, index) => {
+    const task = { ...portion, blob, name, columns, targets, timeZone: context.session.timeZone };
+    segments[index] = await leaf.perform('storeParquetPortion', task);
+  });
+  return { columns: targets, segments: segments.flat(), notes: [] };
+}
+
+/** Describes a file from its footer alone. Its row groups are its segments. */
+export async function describeParquet(
+  source: ByteSource,
+  file: FileAddress,
+  context: StatementContext,
+): Promise<Contents> {
+  const { columns, rowGroups, bytesFetched } = await readFooter(source, context.signal);
+  context.report({ bytesFetched });
+  const names = uniqueNames(columns.map(({ name }) => name));
+  const id = newId();
+  const segments = rowGroups.map(({ rowCount, chunks }, index) => ({
+    id: `${id}.${index}`,
+    rowCount,
+    rowGroup: { file, index },
+    statistics: Object.fromEntries(chunks.map((chunk, field) => [field, statisticsOf(chunk, columns[field])])),
+  }));
+  return {
+    columns: numberColumns(columns.map(({ type }, i) => ({ name: names[i], type }))),
+    segments: segments.filter(({ rowCount }) => rowCount > 0),
+    notes: [],
+  };
+}

@@ -1,0 +1,146 @@
+import { isNumeric, type SqlType } from '../../core/types';
+import { decodeText, encodeText } from '../../core/utf8';
+import type { Batch, Vector } from '../../core/vector';
+import { Cells, type Sighting } from './cells';
+import { readingsOf, type Reading, type ReadingOptions } from './readings';
+import { isBlank, MISQUOTED, RowReader, UNCLOSED, type Dialect } from './rows';
+
+export interface ScanPlan extends ReadingOptions, Dialect {
+  readonly padRows: boolean;
+  readonly nullWords: readonly string[];
+  readonly columns: readonly {
+    readonly given?: SqlType;
+    /** Indexes of the readings that no chunk has ruled out, in order. */
+    readonly open: readonly number[];
+  }[];
+}
+
+/** Why a chunk cannot be read. Like all offsets in a scan's result, `at` counts from the start of the chunk. */
+export type Fault =
+  | { readonly kind: 'encoding' | 'misquoted' | 'unclosed'; readonly at: number }
+  | { readonly kind: 'cells'; readonly at: number; readonly count: number }
+  | ({ readonly kind: 'value'; readonly column: number } & Sighting);
+
+export interface Finding {
+  /** The first open reading that holds for this chunk. Those before it do not. */
+  readonly reading: number;
+  /** For a doubtful reading, a cell that shows the doubt; for text, one of few that keep it from being `nearly`. */
+  readonly example?: Sighting;
+  readonly nearly?: 'number' | 'date';
+}
+
+export interface Scan {
+  /** The end of the last whole row. It is short of the chunk's end where that lies inside quotes. */
+  readonly end: number;
+  readonly emptyRows: number;
+  readonly findings: readonly Finding[];
+}
+
+const strictDecoder = new TextDecoder('utf-8', { fatal: true });
+
+function findInvalidUtf8(bytes: Uint8Array): number | undefined {
+  try {
+    strictDecoder.decode(bytes);
+    return undefined;
+  } catch {
+    const mended = encodeText(decodeText(bytes));
+    return bytes.findIndex((byte, at) => byte !== mended[at]);
+  }
+}
+
+function isEmptyRow(bytes: Uint8Array, bounds: Int32Array, index: number, count: number): boolean {
+  for (const end = index + 2 * count; index < end; index += 2) {
+    if (!isBlank(bytes, bounds[index], bounds[index + 1])) return false;
+  }
+  return true;
+}
+
+function splitRows(
+  bytes: Uint8Array,
+  plan: ScanPlan,
+): Fault | { bounds: Int32Array; rowCount: number; end: number; emptyRows: number } {
+  const width = plan.columns.length;
+  const stride = 2 * width;
+  const reader = new RowReader(bytes, plan);
+  let bounds = new Int32Array(64 * stride);
+  let rowCount = 0;
+  let emptyRows = 0;
+  while (reader.at < bytes.length) {
+    const { at } = reader;
+    const index = rowCount * stride;
+    if (index === bounds.length) {
+      const larger = new Int32Array(Math.ceil(1.1 * rowCount * (bytes.length / at)) * stride);
+      larger.set(bounds);
+      bounds = larger;
+    }
+    const count = reader.read(bounds, index, width);
+    if (count === UNCLOSED) break;
+    if (count === MISQUOTED) return { kind: 'misquoted', at };
+    // With one column, an empty line is how a NULL is written.
+    if (width > 1 && count <= width && isEmptyRow(bytes, bounds, index, count)) {
+      if (count > 1) emptyRows++;
+      continue;
+    }
+    if (count > width || (count < width && !plan.padRows)) return { kind: 'cells', at, count };
+    if (count < width) bounds.fill(0, index + 2 * count, index + stride);
+    rowCount++;
+  }
+  return { bounds, rowCount, end: reader.at, emptyRows };
+}
+
+/** At most this many odd cells in a chunk, and no more than the others, count as few. */
+const FEW_CELLS = 200;
+
+/** Looks for a reading that holds for all but a few cells of a text column. */
+function nearMiss(cells: Cells, readings: readonly Reading[]): Pick<Finding, 'example' | 'nearly'> {
+  let best: Pick<Finding, 'example' | 'nearly'> = {};
+  let fewest = FEW_CELLS;
+  for (const { type, parse } of readings) {
+    const nearly = isNumeric(type) ? 'number' : /date|timestamp/.test(type.kind) ? 'date' : undefined;
+    if (!parse || !nearly) continue;
+    let fits = 0;
+    const counting: typeof parse = (bytes, start, end, slots, row) =>
+      parse(bytes, start, end, slots, row) && ++fits > 0;
+    const misfits: number[] = [];
+    for (let row = 0; misfits.length < Math.min(fewest, fits + 8); row++) {
+      row = cells.parse(counting, type, row);
+      if (row < cells.count) misfits.push(row);
+      else if (misfits.length === 0) return {};
+      else if (misfits.length > fits) break;
+      else [best, fewest] = [{ nearly, example: cells.sight(misfits[0]) }, misfits.length];
+    }
+  }
+  return best;
+}
+
+/** Reads a chunk that starts where a row does and ends with a line break. The bytes are changed. */
+export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Scan; batch: Batch } {
+  const invalid = findInvalidUtf8(bytes);
+  if (invalid !== undefined) return { kind: 'encoding', at: invalid };
+  const rows = splitRows(bytes, plan);
+  if ('kind' in rows) return rows;
+
+  const { bounds, rowCount, end, emptyRows } = rows;
+  const nullWords = plan.nullWords.map(encodeText);
+  const inferred = readingsOf(undefined, plan);
+  const findings: Finding[] = [];
+  const vectors: Vector[] = [];
+  for (const [column, { given, open }] of plan.columns.entries()) {
+    const cells = new Cells(bytes, bounds.subarray(2 * column), 2 * plan.columns.length, rowCount);
+    if (nullWords.length > 0) cells.blankOut(nullWords);
+    const readings = given ? readingsOf(given, plan) : inferred;
+    let furthest = 0;
+    const reading = open.find((index) => {
+      const { type, parse } = readings[index];
+      const reached = parse ? cells.parse(parse, type) : rowCount;
+      if (reached < rowCount) furthest = Math.max(furthest, reached);
+      return reached === rowCount;
+    });
+    if (reading === undefined) return { kind: 'value', column, ...cells.sight(furthest) };
+    const { type, parse, doubt } = readings[reading];
+    vectors.push(cells.toVector(type));
+    if (doubt && rowCount > 0) findings.push({ reading, example: cells.sight(furthest) });
+    else findings.push({ reading, ...(!parse && nearMiss(cells, readings)) });
+  }
+  return { scan: { end, emptyRows, findings }, batch: { rowCount, vectors } };
+}

@@ -1,0 +1,36 @@
+/** The values of a column that is being parsed, in whichever layout its type has. */
+export class Slots {
+  readonly words: Int32Array;
+  readonly longs: BigInt64Array;
+  readonly doubles: Float64Array;
+
+  /** There is room for `count` values of 64 bits. */
+  constructor(count: number) {
+    this.doubles = new Float64Array(count);
+    this.words = new Int32Array(this.doubles.buffer);
+    this.longs = new BigInt64Array(this.doubles.buffer);
+  }
+
+  /** Stores a safe integer as 64 bits, without making a BigInt. */
+  setLong(row: number, value: number): void {
+    this.words[2 * row] = value;
+    this.words[2 * row + 1] = Math.floor(value / 0x1_0000_0000);
+  }
+
+  setHuge(row: number, value: bigint): void {
+    this.longs[2 * row] = value;
+    this.longs[2 * row + 1] = value >> 64n;
+  }
+}
+
+/** Stores the value of a cell, which is trimmed and not empty, or returns false if it has none of this kind. */
+export type CellParser = (bytes: Uint8Array, start: number, end: number, slots: Slots, row: number) => boolean;
+
+export const isDigit = (byte: number): boolean => byte >= 48 && byte <= 57;
+
+/** `word` is in lower case. */
+export function isWord(bytes: Uint8Array, start: number, end: number, word: string): boolean {
+  if (end - start !== word.length) return false;
+  for (let i = 0; i < word.length; i++) if ((bytes[start + i] | 32) !== word.charCodeAt(i)) return false;
+  return true;
+}

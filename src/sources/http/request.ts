@@ -1,0 +1,177 @@
+import { LochanError } from '../../core/errors';
+import { describeUrl, splitCredentials } from './url';
+
+/** How long a request is kept at. */
+export interface Patience {
+  /** Tries in all, while the host answers that it is busy. */
+  readonly whenBusy: number;
+  /** Tries in all, while the connection fails. A CORS refusal looks the same, and trying again never mends that. */
+  readonly whenCut: number;
+  /** How long the host may send nothing. */
+  readonly silenceMs: number;
+}
+
+export const FIRST_CONTACT: Patience = { whenBusy: 8, whenCut: 3, silenceMs: 30_000 };
+export const KNOWN_HOST: Patience = { whenBusy: 10, whenCut: 10, silenceMs: 30_000 };
+export const ONE_LOOK: Patience = { whenBusy: 1, whenCut: 1, silenceMs: 2000 };
+
+const FIRST_WAIT_MS = 100;
+const LONGEST_WAIT_MS = 2000;
+const LONGEST_RETRY_AFTER_MS = 30_000;
+const BUSY = [408, 429, 500, 502, 503, 504];
+
+export interface Reply {
+  /** 200, 206 or 416. */
+  readonly status: number;
+  readonly headers: Headers;
+  /** What is left unread is never downloaded. */
+  readonly body: ReadableStream<Uint8Array<ArrayBuffer>>;
+}
+
+export interface Request {
+  readonly url: string;
+  /** Both ends are included, as in HTTP. Only this form of a range needs no CORS preflight. */
+  readonly range?: readonly [first: number, last?: number];
+  readonly patience: Patience;
+  readonly signal: AbortSignal;
+}
+
+/** A failure that the next try may not have. Without a status, the connection failed. */
+export class Setback extends Error {
+  constructor(
+    readonly status?: number,
+    readonly retryAfter?: string | null,
+  ) {
+    super();
+  }
+}
+
+/** Makes a GET and reads its reply. `read` runs again from the start if the connection fails under it. */
+export async function get<T>(request: Request, read: (reply: Reply) => Promise<T>): Promise<T> {
+  const { patience, signal } = request;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt(request, read);
+    } catch (error) {
+      if (!(error instanceof Setback)) throw error;
+      const asked = retryAfterMs(error.retryAfter);
+      if (tries >= (error.status ? patience.whenBusy : patience.whenCut) || asked > LONGEST_RETRY_AFTER_MS) {
+        throw error.status ? refusal(request.url, error.status) : await explainFailure(request);
+      }
+      const backOff = Math.min(FIRST_WAIT_MS * 2 ** (tries - 1), LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+      await sleep(Math.max(asked, backOff), signal);
+    }
+  }
+}
+
+async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>): Promise<T> {
+  const { url, headers } = splitCredentials(request.url);
+  if (request.range) headers.Range = `bytes=${request.range[0]}-${request.range[1] ?? ''}`;
+  const ending = new AbortController();
+  const signal = AbortSignal.any([request.signal, ending.signal]);
+  let cut = false;
+
+  async function hear<Heard>(promise: Promise<Heard>): Promise<Heard> {
+    const { silenceMs } = request.patience;
+    const timer = setTimeout(() => {
+      const message = `The host of ${describeUrl(url)} sent nothing for ${silenceMs / 1000} seconds. Try again later.`;
+      ending.abort(new LochanError('network', message));
+    }, silenceMs);
+    try {
+      return await promise;
+    } catch (error) {
+      cut = true;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  try {
+    // Chromium's cache lets requests for one URL through one at a time.
+    const response = await hear(fetch(url, { headers, signal, cache: 'no-store' }));
+    const { status } = response;
+    if (BUSY.includes(status)) throw new Setback(status, response.headers.get('Retry-After'));
+    if (!response.ok && !(status === 416 && request.range)) throw refusal(url, status);
+    const reader = response.body?.getReader();
+    const body = new ReadableStream<Uint8Array<ArrayBuffer>>(
+      {
+        async pull(controller) {
+          const next = reader && (await hear(reader.read()));
+          if (next?.value) controller.enqueue(next.value);
+          else controller.close();
+        },
+      },
+      { highWaterMark: 0 },
+    );
+    return await read({ status, headers: response.headers, body });
+  } catch (error) {
+    signal.throwIfAborted();
+    throw cut ? new Setback() : error;
+  } finally {
+    ending.abort();
+  }
+}
+
+function retryAfterMs(header: string | null | undefined): number {
+  if (!header) return 0;
+  return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0;
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const cancel = (): void => {
+      clearTimeout(timer);
+      reject(signal.reason);
+    };
+    const timer = setTimeout(() => {
+      signal.removeEventListener('abort', cancel);
+      resolve();
+    }, ms);
+    signal.addEventListener('abort', cancel, { once: true });
+  });
+}
+
+function refusal(url: string, status: number): LochanError {
+  const name = describeUrl(url);
+  if (status === 404 || status === 410) {
+    return new LochanError('not_found', `${name} was not found (HTTP ${status}). Check the URL.`);
+  }
+  const advice =
+    status === 401 || status === 403
+      ? 'The file is private, or the link has expired.'
+      : status === 429
+        ? 'It has had too many requests; try again later.'
+        : status >= 500
+          ? 'Try again later.'
+          : 'Check the URL.';
+  return new LochanError('network', `The host refused ${name} (HTTP ${status}). ${advice}`);
+}
+
+/** A page is not told why a fetch failed. But a host that answers a request exempt from CORS is up, and refusing. */
+async function explainFailure({ url, patience, signal }: Request): Promise<LochanError> {
+  const answers =
+    patience === FIRST_CONTACT &&
+    (await fetch(splitCredentials(url).url, {
+      method: 'HEAD',
+      mode: 'no-cors',
+      cache: 'no-store',
+      signal: AbortSignal.any([signal, AbortSignal.timeout(ONE_LOOK.silenceMs)]),
+    }).then(
+      (response) => response.type === 'opaque',
+      () => false,
+    ));
+  signal.throwIfAborted();
+  const name = describeUrl(url);
+  if (answers) {
+    return new LochanError(
+      'network',
+      `The host of ${name} does not let pages of other sites read it (CORS). ` +
+        'Have it send Access-Control-Allow-Origin, or download the file and add it from disk.',
+    );
+  }
+  const isMixed = url.startsWith('http:') && globalThis.location?.protocol === 'https:';
+  const advice = isMixed ? 'A page served over https cannot read an http URL.' : 'Check the URL and the connection.';
+  return new LochanError('network', `${name} could not be reached. ${advice}`);
+}

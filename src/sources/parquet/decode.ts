@@ -1,0 +1,107 @@
+import { Binary, Dictionary, Field, Int32, RecordBatchReader, Schema, Table, tableToIPC, Utf8 } from 'apache-arrow';
+import { CompressionCodecs, ConvertedTypes, FieldRepetitionTypes, ParquetTypes } from 'hyparquet/src/constants.js';
+import * as parquet from 'parquet-wasm';
+import { vectorFromArrow } from '../../core/arrow-in';
+import { LochanError } from '../../core/errors';
+import { encodeText } from '../../core/utf8';
+import type { Vector } from '../../core/vector';
+import { joinBytes } from '../bytes';
+import type { ParquetColumn } from './columns';
+import type { Chunk } from './footer';
+import { toLogical } from './logical';
+import { encodeThrift } from './thrift';
+
+/** Some rows of a row group. */
+export interface RowSpan {
+  readonly groupRows: number;
+  readonly offset: number;
+  readonly count: number;
+}
+
+const MARK = encodeText('PAR1');
+const NAME = 'c';
+/** parquet-wasm has a 32-bit memory, and holds the stored bytes, the values and two copies of them. */
+const LARGEST_DECODED_BYTES = 2 ** 30;
+
+let started: Promise<unknown> | undefined;
+
+/** Fetches and starts parquet-wasm, once. Its build for Node starts by itself. */
+export async function startDecoder(): Promise<void> {
+  try {
+    await (started ??= typeof parquet.default === 'function' ? parquet.default() : Promise.resolve());
+  } catch (error) {
+    started = undefined;
+    throw new LochanError(
+      'network',
+      `The Parquet decoder could not be loaded (${(error as Error).message}). Try again.`,
+    );
+  }
+}
+
+function dictionaryHint(values: Utf8 | Binary): Uint8Array {
+  const schema = new Schema([new Field(NAME, new Dictionary(values, new Int32()), true)]);
+  return encodeText(btoa(String.fromCharCode(...tableToIPC(new Table(schema)))));
+}
+
+const hints = { text: dictionaryHint(new Utf8()), binary: dictionaryHint(new Binary()) };
+
+/**
+ * Makes a Parquet file of one chunk. parquet-wasm reads a whole file synchronously and throws on damage, whereas its
+ * reader of chosen columns hangs. Our own footer also asks for the dictionary to be kept, and for physical values,
+ * so that nothing depends on the hints of the file's writer, and INT96 does not wrap.
+ */
+function fileOf(pages: Uint8Array, chunk: Chunk, { type, element }: ParquetColumn, rowCount: number): Uint8Array {
+  const isInt96 = element.type === 'INT96';
+  const isVariable = element.type === 'BYTE_ARRAY';
+  const isText = isVariable && type.kind === 'varchar';
+  const physical = ParquetTypes.findIndex((name) => name === (isInt96 ? 'FIXED_LEN_BYTE_ARRAY' : element.type));
+  const [name, rows, size, start] = [encodeText(NAME), BigInt(rowCount), BigInt(pages.length), BigInt(MARK.length)];
+  // The numbers are the field ids of parquet.thrift.
+  const schemaElement = {
+    1: physical,
+    2: isInt96 ? 12 : element.type_length,
+    3: FieldRepetitionTypes.indexOf(element.repetition_type ?? 'OPTIONAL'),
+    4: name,
+    6: isText ? ConvertedTypes.indexOf('UTF8') : undefined,
+  };
+  const codec = CompressionCodecs.indexOf(chunk.codec);
+  const columnMetaData = { 1: physical, 2: [0], 3: [name], 4: codec, 5: rows, 6: size, 7: size, 9: start };
+  const hint = { 1: encodeText('ARROW:schema'), 2: isText ? hints.text : hints.binary };
+  const footer = encodeThrift({
+    1: 1,
+    2: [{ 4: name, 5: 1 }, schemaElement],
+    3: rows,
+    4: [{ 1: [{ 2: start, 3: columnMetaData }], 2: size, 3: rows }],
+    5: isVariable && chunk.isDictionary ? [hint] : undefined,
+  });
+  const footerLength = new Uint8Array(Uint32Array.of(footer.length).buffer);
+  return joinBytes([MARK, pages, Uint8Array.from(footer), footerLength, MARK]);
+}
+
+/** Decodes rows of a chunk from its pages. `startDecoder` must have finished. */
+export function decodeChunk(
+  pages: Uint8Array,
+  chunk: Chunk,
+  column: ParquetColumn,
+  span: RowSpan,
+  file: string,
+): Vector {
+  const subject = `The column "${column.name}" of ${file}`;
+  if (chunk.codec === 'LZO') {
+    throw new LochanError('unsupported', `${subject} is compressed with LZO. Write the file with another codec.`);
+  }
+  if (pages.length + (chunk.decodedBytes * span.count) / span.groupRows > LARGEST_DECODED_BYTES) {
+    throw new LochanError('out_of_memory', `${subject} has over 1 GiB in one row group. Write smaller row groups.`);
+  }
+  try {
+    const options = { batchSize: span.count, offset: span.offset, limit: span.count };
+    const stream = parquet.readParquet(fileOf(pages, chunk, column, span.groupRows), options).intoIPCStream();
+    const [batch] = RecordBatchReader.from(stream).readAll();
+    if (batch?.numRows !== span.count) throw new Error('it has fewer rows than the footer says');
+    return toLogical(vectorFromArrow(batch.data.children[0]), column);
+  } catch (error) {
+    const cause =
+      error instanceof WebAssembly.RuntimeError ? 'it is damaged, or too large for memory' : (error as Error).message;
+    throw new LochanError('bad_file', `${subject} cannot be decoded (${cause}). Get or write the file again.`);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Batch, Vector } from '../../core/vector';
+import type { Segment, StripeRequest } from '../../segments/segment';
+import { storeSegment } from '../../store/segments';
+import type { ChunkStore } from '../../store/store';
+import { readBlob } from '../bytes';
+import { retype } from '../retype';
+import type { ParquetColumn } from './columns';
+import { decodeChunk, startDecoder } from './decode';
+import type { Portion } from './pieces';
+
+interface PortionTask extends Portion {
+  readonly blob: Blob;
+  readonly name: string;
+  readonly columns: readonly ParquetColumn[];
+  /** What each column is stored as. */
+  readonly targets: readonly StripeRequest[];
+  readonly timeZone: string;
+}
+
+function viewOf(vector: Vector, start: number, end: number): Vector {
+  const base = { length: end - start, nulls: vector.nulls?.subarray(start, end) };
+  if (vector.layout === 'bytes') {
+    const { codes, offsets } = vector;
+    return {
+      ...vector,
+      ...base,
+      ...(codes ? { codes: codes.subarray(start, end) } : { offsets: offsets.subarray(start, end + 1) }),
+    };
+  }
+  const words = vector.layout === 'i128' ? 2 : 1;
+  return { ...vector, ...base, values: vector.values.subarray(words * start, words * end) } as Vector;
+}
+
+/** Decodes a portion of a local file, and stores it as segments. */
+export async function storePortion(
+  { blob, name, columns, targets, pieces, segmentCount, timeZone }: PortionTask,
+  { store, signal }: { readonly store: ChunkStore; readonly signal: AbortSignal },
+): Promise<Segment[]> {
+  await startDecoder();
+  const batches: Batch[] = [];
+  for (const piece of pieces) {
+    const vectors: Vector[] = [];
+    for (const [i, chunk] of piece.chunks.entries()) {
+      const pages = await readBlob(blob, chunk.start, chunk.end);
+      signal.throwIfAborted();
+      const vector = decodeChunk(pages, chunk, columns[i], piece, name);
+      vectors.push(retype(vector, targets[i].type, timeZone, `The column "${columns[i].name}" of ${name}`));
+    }
+    batches.push({ rowCount: piece.count, vectors });
+  }
+  if (segmentCount === 1) return [await storeSegment(store, targets, batches)];
+
+  const [{ rowCount, vectors }] = batches;
+  const segments: Segment[] = [];
+  for (let i = 0; i < segmentCount; i++) {
+    signal.throwIfAborted();
+    const [start, end] = [i, i + 1].map((cut) => Math.floor((rowCount * cut) / segmentCount));
+    const batch = { rowCount: end - start, vectors: vectors.map((vector) => viewOf(vector, start, end)) };
+    segments.push(await storeSegment(store, targets, [batch]));
+  }
+  return segments;
+}
