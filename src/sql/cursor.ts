@@ -64,7 +64,7 @@ export class Cursor {
   }
 
   /** Takes whichever of these comes next. A phrase has its words joined by spaces. */
-  acceptOne<Phrase extends string>(phrases: readonly Phrase[]): Phrase | undefined {
+  acceptOne<const Phrase extends string>(phrases: readonly Phrase[]): Phrase | undefined {
     const { key } = this.token;
     return key ? phrases.find((phrase) => phrase.startsWith(key) && this.accept(...phrase.split(' '))) : undefined;
   }
@@ -73,7 +73,7 @@ export class Cursor {
     for (const key of keys) if (!this.accept(key)) throw this.#expected([key]);
   }
 
-  expectOne<Phrase extends string>(phrases: readonly Phrase[]): Phrase {
+  expectOne<const Phrase extends string>(phrases: readonly Phrase[]): Phrase {
     const found = this.acceptOne(phrases);
     if (found === undefined) throw this.#expected(phrases);
     return found;

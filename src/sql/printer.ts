@@ -1,4 +1,3 @@
 /** Syntax trees as text that parses to a tree of the same meaning, and that prints the same again. */
 export { printExpression } from './print/expressions';
-export { quoteName, quotePath, quoteString } from './print/names';
 export { printStatement as print } from './print/statements';

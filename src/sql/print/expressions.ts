@@ -1,7 +1,7 @@
 /** Expressions are spelled as DuckDB spells them, because that text is also the name of an output column. */
 import type { Call, Expression, ExpressionOf, Ordering, Star, WindowBound, WindowSpecification } from '../ast';
 import { intervalConversion } from '../intervals';
-import { phrase, printType, quoteName, quotePath, quoteString } from './names';
+import { phrase, printType, quoteName, quotePath, quoteString } from '../names';
 import { printQuery } from './queries';
 
 export const printList = (items: readonly Expression[]): string => items.map(printExpression).join(', ');

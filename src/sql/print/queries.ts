@@ -1,7 +1,7 @@
 import type { GroupingItem, Join, Pivot, Query, QueryBody, Sample, Select, SelectItem, TableExpression } from '../ast';
 import type { Unpivot } from '../ast';
 import { printExpression, printList, printOrderBy, printWindow } from './expressions';
-import { nameList, phrase, quoteName, quotePath, quoteString } from './names';
+import { nameList, phrase, quoteName, quotePath, quoteString } from '../names';
 
 export function printWith(common: Query['with']): string | undefined {
   const tables = common?.tables.map(({ name, columns, query }) =>

@@ -1,7 +1,7 @@
 import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
 import type { Statement, StatementOf } from '../ast';
 import { printExpression } from './expressions';
-import { nameList, phrase, printType, quoteName, quotePath } from './names';
+import { nameList, phrase, printType, quoteName, quotePath } from '../names';
 import { printQuery, printTable, printWith } from './queries';
 
 const quote = ({ text }: Name): string => quoteName(text);

@@ -1,5 +1,5 @@
-import type { Name, TypeName } from '../ast';
-import { contextualWords, isFreeWord } from '../keywords';
+import type { Name, TypeName } from './ast';
+import { contextualWords, isFreeWord } from './keywords';
 
 export const quoteString = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 

@@ -1,0 +1,72 @@
+import { present } from '../../core/errors';
+import type { AggregateFunction, SqlFunction } from '../../functions/definition';
+import type { Call } from '../../sql/ast';
+import { expandAggregate, requireFunction, type ResolvedCall } from '../compose';
+import { columnRef, columnsIn, type Expr } from '../expression';
+import { fingerprint } from '../fingerprint';
+import type { AggregateCall, SortKey } from '../logical';
+import { invalid, type Site } from './binder';
+import { bindArguments } from './calls';
+import { columnsBehind } from './deferred';
+import { bindCondition, bindExpression } from './expressions';
+import { sortKey } from './ordering';
+
+type Modifiers = Pick<AggregateCall, 'distinct' | 'filter' | 'orderBy'>;
+
+export const allowsAggregates = ({ clause, block }: Site): boolean =>
+  block !== undefined && (clause === 'SELECT' || clause === 'HAVING' || clause === 'QUALIFY' || clause === 'ORDER BY');
+
+export const bindModifiers = (site: Site, { distinct = false, filter, orderBy = [] }: Call): Modifiers => ({
+  distinct,
+  filter: filter && bindCondition(site, filter),
+  orderBy: orderBy.map((ordering) => sortKey(bindExpression(site, ordering.expr), ordering)),
+});
+
+/** A call without its column, and without the modifiers that cannot change its result. */
+export function modified({ name, overload, args }: ResolvedCall, modifiers: Modifiers): Omit<AggregateCall, 'column'> {
+  const entry: SqlFunction = requireFunction(name);
+  const { ordered = false, ignoresDuplicates = false } = entry.kind === 'aggregate' ? entry : {};
+  const { distinct, filter, orderBy } = modifiers;
+  return { name, overload, args, filter, distinct: distinct && !ignoresDuplicates, orderBy: ordered ? orderBy : [] };
+}
+
+export const sortFingerprint = (keys: readonly SortKey[]): string =>
+  keys.map(({ expr, descending, nullsFirst }) => `${fingerprint(expr)} ${descending} ${nullsFirst}`).join();
+
+export const callFingerprint = ({ name, args, distinct, filter, orderBy }: Omit<AggregateCall, 'column'>): string =>
+  `${name}(${args.map(fingerprint).join()}) ${distinct} ${filter && fingerprint(filter)} ${sortFingerprint(orderBy)}`;
+
+export function bindAggregate(site: Site, entry: AggregateFunction, node: Call): Expr {
+  const inner: Site = { ...site, within: 'aggregate', prefersAliases: false };
+  const args = bindArguments(inner, entry, node);
+  const modifiers = bindModifiers(inner, node);
+  const owner = ownerOf(site, [
+    ...args,
+    ...modifiers.orderBy.map(({ expr }) => expr),
+    ...(modifiers.filter ? [modifiers.filter] : []),
+  ]);
+  if (owner.within === 'aggregate')
+    throw invalid('An aggregate cannot stand within another. Compute the inner one in a subquery.');
+  if (!allowsAggregates(owner))
+    throw invalid(`An aggregate cannot stand in ${owner.clause}.${owner.clause === 'WHERE' ? ' Use HAVING.' : ''}`);
+
+  const { aggregates } = present(owner.block, 'a SELECT around an aggregate');
+  return expandAggregate(entry.name, args, (resolved) => {
+    const call = modified(resolved, modifiers);
+    const key = callFingerprint(call);
+    const known = aggregates.get(key) ?? { ...call, column: site.binder.context.newColumn(call.name, resolved.type) };
+    aggregates.set(key, known);
+    return columnRef(known.column);
+  });
+}
+
+/** An aggregate belongs to the innermost query whose columns it reads. */
+function ownerOf(start: Site, exprs: readonly Expr[]): Site {
+  if (!start.outer) return start;
+  const used = columnsBehind(start.binder, exprs);
+  for (let site: Site | undefined = start; site; site = site.outer) {
+    const own = columnsIn(site.scope.columns.map(({ expr }) => expr));
+    if ([...used].some((id) => own.has(id))) return site.clause === 'FROM' ? start : site;
+  }
+  return start;
+}

@@ -1,0 +1,46 @@
+import type { TableExpression } from '../../sql/ast';
+import { walk, type SyntaxNode } from '../../sql/traversal';
+import type { DatasetReference } from './environment';
+
+export const fileReaders = new Map<string, 'parquet' | 'csv'>([
+  ['read_parquet', 'parquet'],
+  ['parquet_scan', 'parquet'],
+  ['read_csv', 'csv'],
+  ['read_csv_auto', 'csv'],
+]);
+
+/** The dataset that a part of a FROM clause names, if it names one. */
+export function referenceOf(table: TableExpression): DatasetReference | undefined {
+  const { span } = table;
+  if (table.kind === 'table') return { kind: 'path', path: table.name.path, span };
+  if (table.kind === 'url') return { kind: 'url', url: table.url, span };
+  if (table.kind !== 'function' || table.args.length !== 1 || table.options.length > 0) return undefined;
+  const [format, [url]] = [fileReaders.get(table.name), table.args];
+  return format && url.kind === 'string' ? { kind: 'url', url: url.value, format, span } : undefined;
+}
+
+/** The datasets that the queries in a tree read by name, common tables aside. Views are not looked into. */
+export function datasetsRead(tree: SyntaxNode): DatasetReference[] {
+  const found: DatasetReference[] = [];
+  const search = (part: unknown, hidden: ReadonlySet<string>): void =>
+    walk(part, (node) => {
+      if ('with' in node && node.with) {
+        const names = new Set(hidden);
+        for (const { name, query } of node.with.tables) {
+          if (node.with.recursive) names.add(name.text.toLowerCase());
+          search(query, names);
+          names.add(name.text.toLowerCase());
+        }
+        search({ ...node, with: undefined }, names);
+        return false;
+      }
+      const reference =
+        node.kind === 'table' || node.kind === 'url' || node.kind === 'function' ? referenceOf(node) : undefined;
+      const isHidden =
+        reference?.kind === 'path' && reference.path.length === 1 && hidden.has(reference.path[0].toLowerCase());
+      if (reference && !isHidden) found.push(reference);
+      return true;
+    });
+  search(tree, new Set());
+  return found;
+}

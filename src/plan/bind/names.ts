@@ -1,0 +1,124 @@
+/** A name is a column, or else an alias of the select list, of this query or else of the nearest one around it. */
+import { LochanError, type Span } from '../../core/errors';
+import { didYouMean } from '../../core/suggest';
+import { findFunction } from '../../functions/registry';
+import type { ColumnName } from '../../sql/ast';
+import { unsupported } from '../../sql/cursor';
+import { call } from '../compose';
+import { fingerprint } from '../fingerprint';
+import type { Expr } from '../expression';
+import { invalid, type Item, type Site } from './binder';
+import { variesByRow } from './constants';
+import { bindExpression } from './expressions';
+import { isOfTable, sameName, type ScopeColumn } from './scope';
+
+/** A name that a star was expanded to. It needs no lookup, which could find another column of that name. */
+interface ResolvedName extends ColumnName {
+  readonly resolved: ScopeColumn;
+}
+
+export const nameOf = (resolved: ScopeColumn, span: Span): ResolvedName => ({
+  kind: 'column',
+  path: [resolved.name],
+  span,
+  resolved,
+});
+
+const isResolved = (node: ColumnName): node is ResolvedName => 'resolved' in node;
+
+/** The column of this query's own FROM clause that a name means. */
+export const ownColumn = (site: Site, node: ColumnName): ScopeColumn | undefined =>
+  isResolved(node) ? node.resolved : site.binder.at(node.span, 0, () => site.scope.find(node.path));
+
+export function aliasedItem({ block, visibleItems = Infinity }: Site, node: ColumnName): Item | undefined {
+  if (node.path.length > 1 || isResolved(node)) return undefined;
+  return block?.items.findLast((item, i) => item.aliased && i < visibleItems && sameName(item.name, node.path[0]));
+}
+
+export function bindItem(site: Site, item: Item): Expr {
+  const visibleItems = site.block?.items.indexOf(item);
+  return (
+    site.block?.groupedItems.get(item) ?? bindExpression({ ...site, visibleItems, prefersAliases: false }, item.node)
+  );
+}
+
+function bindAlias(site: Site, item: Item): Expr {
+  site.binder.countExpansion();
+  const expr = bindItem(site, item);
+  if (!variesByRow(expr) || site.block?.groupedItems.has(item)) return expr;
+  throw invalid(
+    `The alias "${item.name}" would have another value each time that it is used. Compute it in a subquery.`,
+  );
+}
+
+const isGroup = ({ block }: Site, { expr }: ScopeColumn): boolean =>
+  block?.groups.some((group) => fingerprint(group.expr) === fingerprint(expr)) ?? false;
+
+const BARE_FUNCTION = /^(current_(date|time|timestamp)|localtime(stamp)?)$/i;
+
+export function bindName(start: Site, node: ColumnName): Expr {
+  for (let site: Site | undefined = start; site; site = site.outer) {
+    const column = ownColumn(site, node);
+    const item = !column || (site.prefersAliases && !isGroup(site, column)) ? aliasedItem(site, node) : undefined;
+    if (item) return bindAlias(site, item);
+    if (column) {
+      const expr = { ...column.expr };
+      site.binder.mentions.set(expr, node.span);
+      return expr;
+    }
+  }
+  const name = node.path.join('.');
+  if (BARE_FUNCTION.test(name) && findFunction(name.toLowerCase())) return call(name.toLowerCase(), []);
+  throw unknownColumn(start, node);
+}
+
+export function unknownTable(columns: readonly ScopeColumn[], path: readonly string[], span: Span): LochanError {
+  const name = path.join('.');
+  const suggestion = didYouMean(name, new Set(columns.flatMap(({ table }) => table?.at(-1) ?? [])));
+  return new LochanError('not_found', `There is no table named "${name}" in the FROM clause.${suggestion}`, span);
+}
+
+export function unknownColumn(start: Site, node: ColumnName): LochanError {
+  const { path, span } = node;
+  const sites = [];
+  for (let site: Site | undefined = start; site; site = site.outer) sites.push(site);
+  const columns = sites.flatMap(({ scope }) => scope.columns);
+  const qualifier = path.slice(0, -1);
+  const name = path[qualifier.length];
+  const candidates = qualifier.length ? columns.filter((column) => isOfTable(column, qualifier)) : columns;
+
+  if (qualifier.length && candidates.length === 0) {
+    const isField = columns.some((column) => qualifier.some((part) => sameName(column.name, part)));
+    return isField ? unsupported('fields of nested values', span) : unknownTable(columns, qualifier, span);
+  }
+  if (
+    aliasedItem({ ...start, visibleItems: undefined }, node) &&
+    !didYouMean(
+      name,
+      columns.map((column) => column.name),
+    )
+  )
+    return new LochanError(
+      'not_found',
+      `There is no column named "${name}", and the alias is only defined later.`,
+      span,
+    );
+  if (!qualifier.length && columns.some((column) => isOfTable(column, path)))
+    return unsupported(`a whole row as a value; write ${name}.* for its columns`, span);
+
+  const aliases = qualifier.length
+    ? []
+    : (start.block?.items ?? []).slice(0, start.visibleItems).filter((item) => item.aliased);
+  const names = [...candidates.filter((column) => column.visibility !== 'implicit'), ...aliases].map(
+    (known) => known.name,
+  );
+  const listing = names.length
+    ? ` The columns are ${names.slice(0, 8).join(', ')}${names.length > 8 ? ' and more' : ''}.`
+    : '';
+  const place = qualifier.length ? ` in "${qualifier.join('.')}"` : '';
+  return new LochanError(
+    'not_found',
+    `There is no column named "${name}"${place}.${didYouMean(name, names) || listing}`,
+    span,
+  );
+}
