@@ -40,6 +40,8 @@ export class Sweeper {
   }
 
   async writing<T>(work: () => Promise<T>): Promise<T> {
+    // In memory, the room that a DROP or a failure has freed is needed at once, and freeing it takes no time.
+    if (this.store.kind === 'memory' && this.#timer) await this.#start();
     try {
       return await (this.store.locks?.whileWriting(work) ?? work());
     } catch (error) {

@@ -1,4 +1,7 @@
+import { LochanError } from '../core/errors';
 import type { ChunkStore, Locks, Store } from './store';
+
+const sizeOf = (chunks: readonly ArrayBuffer[]): number => chunks.reduce((size, chunk) => size + chunk.byteLength, 0);
 
 /** With one tab, counting does the work of Web Locks. */
 function localLocks(): Locks {
@@ -29,11 +32,24 @@ function localLocks(): Locks {
 }
 
 /** A store that lasts as long as its broker. Nobody else commits to it, so the catalog's snapshot is its only record. */
-export function memoryStore(): Store {
+export function memoryStore(limit = Infinity): Store {
   const segments = new Map<string, readonly ArrayBuffer[]>();
+  let used = 0;
+
+  function admit(chunks: readonly ArrayBuffer[]): void {
+    if (used + sizeOf(chunks) > limit) {
+      throw new LochanError(
+        'out_of_memory',
+        `This workspace is kept in memory, and its data would pass the ${Math.round(limit / 1e6)} MB that memoryLimit leaves for it. Drop tables or reflections, raise memoryLimit, or let this site store data.`,
+      );
+    }
+    used += sizeOf(chunks);
+  }
+
   const chunks: ChunkStore = {
     read: async (segment, numbers) => numbers.map((number) => segments.get(segment)?.[number]),
     async write(segment, chunks) {
+      admit(chunks);
       segments.set(segment, chunks);
     },
   };
@@ -44,12 +60,16 @@ export function memoryStore(): Store {
     locks: localLocks(),
     changesSince: async () => undefined,
     async commit(_commit, _records, enclosed) {
+      admit([...enclosed.values()]);
       for (const [id, chunk] of enclosed) segments.set(id, [chunk]);
       return true;
     },
     listSegments: async () => new Set(segments.keys()),
     async deleteSegments(ids) {
-      for (const id of ids) segments.delete(id);
+      for (const id of ids) {
+        used -= sizeOf(segments.get(id) ?? []);
+        segments.delete(id);
+      }
     },
     close: () => segments.clear(),
   };

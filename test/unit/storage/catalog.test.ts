@@ -16,8 +16,8 @@ const rows = (...values) => [{ rowCount: values.length, vectors: [vectorOf(INTEG
 const signal = new AbortController().signal;
 let catalogs;
 
-async function openTab(storage = 'indexeddb', workspace = 'test') {
-  const store = await openStore(workspace, storage);
+async function openTab(storage = 'indexeddb', workspace = 'test', memoryBytes = Infinity) {
+  const store = await openStore(workspace, storage, memoryBytes);
   const catalog = await Catalog.open(store);
   catalogs.push(catalog);
   const write = (values, change) =>
@@ -239,4 +239,13 @@ test('a commit that storage has no room for changes nothing', async () => {
   });
   await expect(tab.append(table, 2)).rejects.toThrow('is full (99 MB used of 100 MB)');
   expect((await openTab()).catalog.snapshot.find(['t'])).toEqual(table);
+});
+
+test('a store in memory keeps to its limit, and has the room of a dropped table at once', async () => {
+  const tab = await openTab('memory', 'test', 1500);
+  const values = Array.from({ length: 500 }, (_, i) => i);
+  const table = await tab.create('t', ...values);
+  await expect(tab.create('u', ...values)).rejects.toMatchObject({ code: 'out_of_memory' });
+  await tab.drop(table);
+  expect((await tab.create('u', ...values)).table.segments).toHaveLength(1);
 });
