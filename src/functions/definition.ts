@@ -16,6 +16,8 @@ export interface Argument {
 export interface Signature {
   readonly args: readonly SqlType[];
   readonly returns: SqlType;
+  /** It takes any argument that has a CAST to its type, and not only an implicit one. */
+  readonly explicit?: boolean;
 }
 
 /** The overload that needs the cheapest implicit casts is chosen; among equals, the first. */

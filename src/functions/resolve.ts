@@ -9,9 +9,15 @@ export interface Resolution {
   readonly signature: Signature;
 }
 
-function totalCost(operands: readonly Operand[], { args }: Signature): number {
+/** More than any implicit cast costs. */
+const EXPLICIT_COST = 200;
+
+function totalCost(operands: readonly Operand[], { args, explicit }: Signature): number {
   if (args.length !== operands.length) return Infinity;
-  return operands.reduce((sum, operand, i) => sum + (castCost(operand, args[i]) ?? Infinity), 0);
+  return operands.reduce(
+    (sum, operand, i) => sum + (castCost(operand, args[i]) ?? (explicit ? EXPLICIT_COST : Infinity)),
+    0,
+  );
 }
 
 /** The overload that needs the cheapest implicit casts; among equals, the first. */

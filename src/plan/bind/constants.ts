@@ -3,19 +3,15 @@ import { findFunction } from '../../functions/registry';
 import { literal, someNode, type Expr } from '../expression';
 import type { Binder } from './binder';
 
-function changesOf(node: Expr): 'statement' | 'row' | undefined {
+function changes(node: Expr): boolean {
   const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
-  return entry?.kind === 'scalar' ? entry.changes : undefined;
+  return entry?.kind === 'scalar' && entry.changes !== undefined;
 }
 
 export const hasColumns = (expr: Expr): boolean => someNode(expr, (node) => node.kind === 'column');
 
-/** Each evaluation may give another value. */
-export const variesByRow = (expr: Expr): boolean => someNode(expr, (node) => changesOf(node) === 'row');
-
 /** Has the same value for all time. */
-export const isConstant = (expr: Expr): boolean =>
-  !someNode(expr, (node) => node.kind === 'column' || changesOf(node) !== undefined);
+export const isConstant = (expr: Expr): boolean => !someNode(expr, (node) => node.kind === 'column' || changes(node));
 
 export const evaluated = (binder: Binder, expr: Expr): Expr & { kind: 'literal' } =>
   expr.kind === 'literal' ? expr : { kind: 'literal', value: binder.context.evaluate(expr), type: expr.type, args: [] };

@@ -5,9 +5,9 @@
  */
 import { columnRef, columnsIn, type Column, type ColumnId, type Expr } from '../expression';
 import type { Plan } from '../logical';
+import { isVolatile } from '../properties';
 import { mapExpressions, transformPlan } from '../traversal';
 import type { Binder } from './binder';
-import { variesByRow } from './constants';
 import { columnsUsedBy, hasAny, passThrough } from './operators';
 import { checkedPlan } from './size';
 
@@ -31,7 +31,7 @@ export function defer(binder: Binder, deferred: Deferred): Expr {
 
 /** `expr` in a form that can be used twice, as `random()` is in `random() BETWEEN a AND b`. */
 export const reusable = (binder: Binder, expr: Expr): Expr =>
-  variesByRow(expr)
+  isVolatile(expr)
     ? defer(binder, { kind: 'value', column: binder.context.newColumn('value', expr.type), expr })
     : expr;
 

@@ -5,10 +5,11 @@ import { choose } from '../compose';
 import { columnRef, columnsIn, compare, literal, mapArgs, type Expr } from '../expression';
 import { fingerprint } from '../fingerprint';
 import type { Plan } from '../logical';
+import { isVolatile } from '../properties';
 import { expressionsOf, outputOf } from '../traversal';
 import { allowsAggregates } from './aggregates';
 import { invalid, type Binder, type Block, type Item, type Site } from './binder';
-import { hasColumns, variesByRow } from './constants';
+import { hasColumns } from './constants';
 import { attach, columnsBehind, type Lift } from './deferred';
 import { bindExpression, textOf } from './expressions';
 import { aliasedItem, bindItem, ownColumn } from './names';
@@ -69,7 +70,7 @@ export function groupByAll(site: Site, block: Block, outputs: readonly Expr[]): 
   const input = columnsIn(site.scope.columns.map(({ expr }) => expr));
   block.items.forEach((item, i) => {
     const used = columnsBehind(site.binder, [outputs[i]]);
-    const varies = [...used].some((id) => input.has(id)) || variesByRow(outputs[i]);
+    const varies = [...used].some((id) => input.has(id)) || isVolatile(outputs[i]);
     if (varies && !computed.some(({ column }) => used.has(column.id)))
       addGroup(site.binder, block, outputs[i], item.node, item);
   });
@@ -114,7 +115,7 @@ export function aggregate(binder: Binder, block: Block, below: Plan): { plan: Pl
 
   // A constant group stands only for the item that GROUP BY named, not for every equal constant.
   const groupColumns = new Map(
-    groups.map(({ expr, column }) => [hasColumns(expr) || variesByRow(expr) ? fingerprint(expr) : expr, column]),
+    groups.map(({ expr, column }) => [hasColumns(expr) || isVolatile(expr) ? fingerprint(expr) : expr, column]),
   );
   const lift: Lift = (expr) => {
     const group = groupColumns.get(expr) ?? groupColumns.get(fingerprint(expr));

@@ -17,6 +17,7 @@ import { Scope } from './scope';
 
 export { datasetsRead as datasetsIn } from './datasets';
 export type { BoundQuery, Constant, Dataset, DatasetReference, Environment, Target } from './environment';
+export { ROW_NUMBER_NAME } from './tables';
 export { bindType } from './types';
 
 function attempt(binder: Binder, query: Query, targets?: readonly Target[]): BoundQuery | PivotRequest {

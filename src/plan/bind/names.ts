@@ -7,8 +7,8 @@ import { unsupported } from '../../sql/cursor';
 import { call } from '../compose';
 import { fingerprint } from '../fingerprint';
 import type { Expr } from '../expression';
+import { isVolatile } from '../properties';
 import { invalid, type Item, type Site } from './binder';
-import { variesByRow } from './constants';
 import { bindExpression } from './expressions';
 import { isOfTable, sameName, type ScopeColumn } from './scope';
 
@@ -45,7 +45,7 @@ export function bindItem(site: Site, item: Item): Expr {
 function bindAlias(site: Site, item: Item): Expr {
   site.binder.countExpansion();
   const expr = bindItem(site, item);
-  if (!variesByRow(expr) || site.block?.groupedItems.has(item)) return expr;
+  if (!isVolatile(expr) || site.block?.groupedItems.has(item)) return expr;
   throw invalid(
     `The alias "${item.name}" would have another value each time that it is used. Compute it in a subquery.`,
   );

@@ -18,11 +18,16 @@ import { Scope, uniqueNames, type ScopeColumn } from './scope';
 import { bindSeries, seriesFunctions } from './series';
 import { bindUnpivot } from './unpivots';
 
-/** Columns of the plan beyond those named are row numbers, known as `rowid`. */
+/** A name for `rowid` that no column of a table can hide. */
+export const ROW_NUMBER_NAME = '\0rowid';
+
+/** A column of the plan beyond those named is a scan's row number. */
 export function sourceOf({ plan, names }: Relation, table?: readonly string[]): Source {
   const unique = uniqueNames(names);
-  const columns = refsOf(plan).map((expr, i): ScopeColumn =>
-    i < unique.length ? { name: unique[i], table, expr } : { name: 'rowid', table, expr, visibility: 'implicit' },
+  const columns = refsOf(plan).flatMap((expr, i): ScopeColumn[] =>
+    i < unique.length
+      ? [{ name: unique[i], table, expr }]
+      : ['rowid', ROW_NUMBER_NAME].map((name) => ({ name, table, expr, visibility: 'implicit' })),
   );
   return { plan, scope: new Scope(columns) };
 }
