@@ -62,8 +62,8 @@ const wideResult = (value: Wide, range: Range, overflowed: I32): Exact => ({
   overflowed: within(range, INT128) ? undefined : overflowed,
 });
 
-export function add(emitter: Emitter, a: Compiled, b: Compiled): Exact {
-  const range = sumRange(rangeOf(a), rangeOf(b));
+/** `range` is for a caller that knows more of the sum than the operands' ranges tell. */
+export function add(emitter: Emitter, a: Compiled, b: Compiled, range = sumRange(rangeOf(a), rangeOf(b))): Exact {
   const result = narrow(emitter, 'add', a, b, range);
   if (result) return result;
   const [x, y] = [asWide(a), asWide(b)];

@@ -2,7 +2,7 @@ import { LochanError } from '../core/errors';
 
 const PAGE = 65_536;
 /** Compiled code reads and writes whole vectors, so it may touch this many bytes past the end of any block. */
-const SLACK = 32;
+const SLACK = 64;
 /** Address 0 stands for no row, and no block starts below this. */
 const FIRST_ADDRESS = 64;
 const MOST_BYTES = 2 ** 32 - PAGE;

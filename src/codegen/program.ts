@@ -32,6 +32,7 @@ export class Program {
   readonly scratch: Heap;
 
   readonly #setters: ((frame: number) => void)[] = [];
+  readonly #assumptions: (() => boolean)[] = [];
   #frameSize = 0;
   #frame = 0;
   #exports?: Exports;
@@ -70,6 +71,18 @@ export class Program {
     return offset;
   }
 
+  /** Reads something that the code will be specialized to, such as the width of a column in the current segment. */
+  assume<T extends string | number | boolean>(read: () => T): T {
+    const value = read();
+    this.#assumptions.push(() => read() === value);
+    return value;
+  }
+
+  /** Whether all that was assumed still holds. */
+  fits(): boolean {
+    return this.#assumptions.every((holds) => holds());
+  }
+
   /** Reads every parameter anew. */
   refresh(): void {
     if (this.#exports) for (const set of this.#setters) set(this.#frame);
@@ -84,5 +97,30 @@ export class Program {
     this.#exports = this.environment.runtime.link(this.module.finish(), this.routines);
     this.refresh();
     return this.#exports;
+  }
+}
+
+/** The specializations of one piece of work that have been needed so far. */
+export class Variants<T> {
+  readonly #variants: { program: Program; entry: T }[] = [];
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly generate: (program: Program) => T,
+  ) {}
+
+  /** The one that fits now, with its parameters up to date. */
+  current(): T {
+    let variant = this.#variants.find(({ program }) => program.fits());
+    if (!variant) {
+      const program = new Program(this.environment);
+      this.#variants.push((variant = { program, entry: this.generate(program) }));
+    }
+    variant.program.refresh();
+    return variant.entry;
+  }
+
+  release(): void {
+    for (const { program } of this.#variants.splice(0)) program.release();
   }
 }

@@ -1,6 +1,6 @@
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
-import type { PhysicalPlan } from '../plan/physical/operators';
+import type { PhysicalPlan, Spreading } from '../plan/physical/operators';
 
 /** Knobs that change no answer. Tests turn them to reach rare paths with little data. */
 export interface Tuning {
@@ -8,8 +8,7 @@ export interface Tuning {
   readonly batchRows?: number;
   /** Every key hashes alike. */
   readonly constantHash?: boolean;
-  /** Spreads even the smallest query over all leaves, and partitions joins that would be broadcast. */
-  readonly spread?: 'broadcast' | 'partition';
+  readonly spread?: Spreading;
 }
 
 /** One leaf's part in a query. */
@@ -35,6 +34,8 @@ export interface Piece {
 /** A leaf's answer to being asked for more: it comes when there are rows enough, at the end, or to tell of progress. */
 export interface Report {
   readonly pieces: readonly Piece[];
+  /** No later piece of this leaf has a lower sequence. */
+  readonly reached: number;
   readonly progress: Progress;
   readonly done: boolean;
 }

@@ -28,14 +28,24 @@ export interface Fragment {
   readonly depth: number;
 }
 
+/** A run of statements. While it is open, what was computed in it is valid for the code being written. */
+export interface Region {
+  open: boolean;
+}
+
 /** Writes one function's body. Generator code that calls it reads like the code that it emits. */
 export class FunctionBuilder {
   readonly #locals: ValueType[] = [];
   readonly #prologue: Fragment = { code: [], depth: 0 };
   #code: Code[] = [];
   #depth = 0;
+  #region: Region = { open: true };
 
   constructor(private readonly parameterCount: number) {}
+
+  get region(): Region {
+    return this.#region;
+  }
 
   /** A local that is zero when the function starts. */
   declare<T extends ValueType>(type: T): Variable<Expressions[T]> {
@@ -163,7 +173,7 @@ export class FunctionBuilder {
   #branch(condition: Code, then: () => void, otherwise?: () => void): void {
     this.#code.push(condition);
     this.#nest(0x04, () => {
-      then();
+      this.#inRegion(then);
       if (!otherwise) return;
       this.#code.push(0x05);
       otherwise();
@@ -172,8 +182,16 @@ export class FunctionBuilder {
 
   #nest(opcode: number, body: (label: Label) => void): void {
     this.#code.push(opcode, NO_RESULT);
-    body({ depth: ++this.#depth });
+    this.#inRegion(() => body({ depth: ++this.#depth }));
     this.#depth--;
     this.#code.push(END);
+  }
+
+  #inRegion(body: () => void): void {
+    const outer = this.#region;
+    this.#region = { open: true };
+    body();
+    this.#region.open = false;
+    this.#region = outer;
   }
 }

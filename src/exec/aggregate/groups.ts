@@ -1,0 +1,139 @@
+import { same } from '../../codegen/comparison';
+import type { Emitter } from '../../codegen/emitter';
+import { hash } from '../../codegen/hash';
+import type { RowLayout } from '../../codegen/layout';
+import { routine } from '../../codegen/routine';
+import { loadField, storeField } from '../../codegen/slots';
+import { asI32, type Compiled } from '../../codegen/value';
+import { present } from '../../core/errors';
+import type { Facts } from '../../core/facts';
+import { i32, type I32 } from '../../wasm/expressions';
+import type { Query } from '../query';
+import { Rows } from '../rows/rows';
+
+// The state of the hash index, which compiled code rereads for each row because growing replaces it.
+const ENTRIES = 0;
+const SHIFT = 4;
+const MASK = 8;
+const ROOM = 12;
+/** An entry is a hash and then the address of its row; it is empty where that is 0. */
+const ENTRY_SIZE = 8;
+const FIRST_BITS = 6;
+
+/** Keys index their rows directly if that takes no more slots than this. */
+const directLimit = (estimatedInput: number): number => Math.min(1 << 25, Math.max(1 << 12, 4 * estimatedInput));
+
+const rehash = routine('rehash', ['i32', 'i32', 'i32'], 'i32', (f, old, oldSize, state) => {
+  const [entries, shift, mask] = [ENTRIES, SHIFT, MASK].map((offset) => f.let(state.loadI32(offset)));
+  f.for(0, oldSize, ENTRY_SIZE, (at, next) => {
+    const entry = f.let(old.add(at));
+    f.jumpIf(entry.loadI32(4).isZero(), next);
+    const slot = f.variable(entry.loadI32().shrU(shift));
+    f.while(entries.add(slot.shl(3)).loadI32(4), () => f.set(slot, slot.add(1).and(mask)));
+    f.store(entries.add(slot.shl(3)), entry.loadI64());
+  });
+  return i32(0);
+});
+
+const slotsFor = ({ range, nullable, type }: Facts): number =>
+  range && type.kind !== 'interval' ? Number(range[1] - range[0] + 1n) + Number(nullable) : Infinity;
+
+/** One row for each distinct combination of keys. The keys are the rows' first fields, and the rest start as zeros. */
+export class Groups {
+  readonly rows: Rows;
+  readonly #keys: readonly Facts[];
+  readonly #isDirect: boolean;
+  /** The slots of a direct index, or the state of a hash index. */
+  readonly #index: number;
+  #bits = 0;
+
+  constructor(
+    private readonly query: Query,
+    readonly layout: RowLayout,
+    keyCount: number,
+    estimatedInput: number,
+  ) {
+    this.rows = new Rows(query.arena, layout, true);
+    this.#keys = layout.fields.slice(0, keyCount).map(({ facts }) => facts);
+    const slots = this.#keys.reduce((product, key) => product * slotsFor(key), 1);
+    this.#isDirect = slots <= directLimit(estimatedInput) && !query.constantHash;
+    this.#index = query.arena.zeroed(this.#isDirect ? 4 * slots : 16);
+    if (!this.#isDirect) this.#grow();
+  }
+
+  /** Gives the row of these keys, adding it if there is none. `onNew` emits what else is done then. */
+  emitFind(emitter: Emitter, keys: readonly Compiled[], onNew?: (row: I32) => void): I32 {
+    const { f } = emitter;
+    const row = f.declare('i32');
+    const add = (): void => {
+      f.set(row, this.rows.emitAppend(emitter));
+      keys.forEach((key, i) => storeField(f, row, this.layout.fields[i], emitter.retain(key)));
+      onNew?.(row);
+    };
+    if (this.#isDirect) {
+      const slot = f.let(emitter.parameter(this.#index).add(this.#emitSlot(emitter, keys).shl(2)));
+      f.set(row, slot.loadI32());
+      f.if(row.isZero(), () => (add(), f.store(slot, row)));
+      return f.let(row);
+    }
+    const state = emitter.parameter(this.#index);
+    const keyHash = hash(emitter, keys);
+    const slot = f.variable(keyHash.shrU(state.loadI32(SHIFT)));
+    f.block((found) =>
+      f.loop((again) => {
+        const entry = f.let(state.loadI32(ENTRIES).add(slot.shl(3)));
+        f.set(row, entry.loadI32(4));
+        f.if(row.isZero(), () => {
+          add();
+          f.store(entry, keyHash);
+          f.store(entry, row, 4);
+          f.store(state, state.loadI32(ROOM).sub(1), ROOM);
+          f.rarely(state.loadI32(ROOM).isZero(), () => emitter.callBack(() => this.#grow()));
+          f.jump(found);
+        });
+        f.block((differs) => {
+          f.jumpIf(entry.loadI32().ne(keyHash), differs);
+          keys.forEach((key, i) =>
+            f.jumpIf(same(emitter, key, loadField(f, row, this.layout.fields[i])).isZero(), differs),
+          );
+          f.jump(found);
+        });
+        f.set(slot, slot.add(1).and(state.loadI32(MASK)));
+        f.jump(again);
+      }),
+    );
+    return f.let(row);
+  }
+
+  /** Frees the index. The rows stay. */
+  close(): void {
+    const { arena, runtime } = this.query;
+    if (!this.#isDirect) arena.free(runtime.memory.view.getUint32(this.#index + ENTRIES, true));
+    arena.free(this.#index);
+  }
+
+  #emitSlot(emitter: Emitter, keys: readonly Compiled[]): I32 {
+    return keys.reduce((slot, key, i) => {
+      const facts = this.#keys[i];
+      const least = Number(BigInt.asIntN(32, present(facts.range, 'an integer key')[0]));
+      const count = emitter.parameter(slotsFor(facts));
+      const distance = asI32(key).sub(emitter.parameter(least));
+      const place = key.isNull && facts.nullable ? key.isNull.select(count.sub(1), distance) : distance;
+      return i === 0 ? place : slot.mul(count).add(place);
+    }, i32(0));
+  }
+
+  /** Keeps the index at most half full. */
+  #grow(): void {
+    const { arena, runtime } = this.query;
+    const oldSlots = this.#bits && 2 ** this.#bits;
+    this.#bits = this.#bits ? this.#bits + (this.#bits < 18 ? 2 : 1) : FIRST_BITS;
+    const slots = 2 ** this.#bits;
+    const entries = arena.zeroed(slots * ENTRY_SIZE);
+    const state = runtime.memory.words(this.#index, 4);
+    const old = state[ENTRIES / 4];
+    state.set([entries, 32 - this.#bits, slots - 1, (slots - oldSlots) / 2]);
+    if (old) runtime.routine(rehash)(old, oldSlots * ENTRY_SIZE, this.#index);
+    arena.free(old);
+  }
+}

@@ -1,0 +1,161 @@
+import type { Emitter } from '../codegen/emitter';
+import { hash } from '../codegen/hash';
+import type { RowLayout } from '../codegen/layout';
+import type { Compiled } from '../codegen/value';
+import { present } from '../core/errors';
+import type { ColumnId } from '../plan/expression';
+import type { Route } from '../plan/physical/operators';
+import type { I32 } from '../wasm/expressions';
+import type { Pipeline } from './pipeline/pipeline';
+import { drain } from './pipeline/run';
+import type { Parcel } from './protocol';
+import type { Query } from './query';
+import { packRun, unpackRun } from './rows/packing';
+import { emitAppend, Rows, rowSink, storeColumns, type Run } from './rows/rows';
+
+const PARCEL_BYTES = 1 << 20;
+const PARCELS_IN_FLIGHT = 4;
+
+type Block = Parcel['blocks'][number];
+
+async function send(query: Query, exchange: number, to: number, blocks: Iterable<Block>): Promise<void> {
+  const peer = present(query.leaf.peers[to], 'a link to every other leaf');
+  const inFlight: Promise<void>[] = [];
+  let [parcel, size]: [Block[], number] = [[], 0];
+  const post = (last: boolean): void => {
+    const delivery = peer.deliver({ query: query.id, exchange, from: query.leaf.index, blocks: parcel, last });
+    // Not every delivery is awaited. One fails only if its leaf has died, and then the broker ends the query.
+    inFlight.push(delivery.catch(() => undefined));
+    [parcel, size] = [[], 0];
+  };
+  for (const block of blocks) {
+    parcel.push(block);
+    if ((size += block.buffer.byteLength) < PARCEL_BYTES) continue;
+    post(false);
+    if (inFlight.length >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
+  }
+  post(true);
+}
+
+function untilAborted(signal: AbortSignal, work: Promise<void> | undefined): Promise<void> {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason as Error);
+    signal.addEventListener('abort', stop);
+    void work?.then(() => (signal.removeEventListener('abort', stop), resolve()));
+  });
+}
+
+/**
+ * Sends each other leaf its blocks, and hands over those that they send here. `blocksFor` gives nothing for a leaf that
+ * expects nothing from anyone.
+ */
+export async function trade(
+  query: Query,
+  blocksFor: (leaf: number) => Iterable<Block> | undefined,
+  receive: (block: Block, from: number) => void,
+): Promise<void> {
+  const exchange = query.nextExchange();
+  const { index } = query.leaf;
+  const work: Promise<void>[] = [];
+  const collect = async (): Promise<void> => {
+    for await (const parcel of query.mailbox.take(exchange, query.leafCount - 1, query.signal)) {
+      for (const block of parcel.blocks) receive(block, parcel.from);
+    }
+  };
+  for (let leaf = 0; leaf < query.leafCount; leaf++) {
+    const blocks = blocksFor(leaf);
+    if (blocks) work.push(leaf === index ? collect() : send(query, exchange, leaf, blocks));
+  }
+  // All of it must have stopped before a failure lets the query's memory go.
+  for (const outcome of await Promise.allSettled(work)) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+/**
+ * Sends `outgoing[leaf]` to each leaf, and adds what comes in to `kept`. Runs end up in order of their sequence and
+ * then of their sender, so leaves that get the same rows have them in the same order.
+ */
+export async function tradeRows(query: Query, outgoing: readonly (Rows | undefined)[], kept: Rows): Promise<void> {
+  const { runtime, heap } = query;
+  const runsFor = outgoing.map((rows) => rows && [...rows.runs]);
+  const senders = kept.runs.map(() => query.leaf.index);
+  function* pack(runs: readonly Run[]): Generator<Block> {
+    for (const run of runs)
+      yield { sequence: run.sequence, rowCount: run.count, buffer: packRun(runtime, kept.layout, run) };
+  }
+  await trade(
+    query,
+    (leaf) => runsFor[leaf] && pack(runsFor[leaf]),
+    ({ buffer, rowCount, sequence }, from) => {
+      unpackRun(runtime, kept, heap, buffer, rowCount, sequence);
+      senders.push(from);
+    },
+  );
+  const ranked = kept.runs.map((run, i) => ({ run, sender: senders[i] }));
+  kept.arrange(ranked.sort((a, b) => a.run.sequence - b.run.sequence || a.sender - b.sender).map(({ run }) => run));
+}
+
+/** One list of rows for each leaf. */
+export class Partitions {
+  readonly lists: readonly Rows[];
+
+  constructor(
+    private readonly query: Query,
+    layout: RowLayout,
+  ) {
+    this.lists = Array.from({ length: query.leafCount }, () => new Rows(query.arena, layout));
+  }
+
+  /** The leaf that owns these keys. */
+  emitOwner(emitter: Emitter, keys: readonly Compiled[]): I32 {
+    return emitter.f.let(hash(emitter, keys).and(0xff).mul(this.lists.length).shrU(8));
+  }
+
+  emitAppend(emitter: Emitter, leaf: I32): I32 {
+    const byState = new Map(this.lists.map((rows) => [rows.state, rows]));
+    const states = emitter.data(new Uint8Array(Uint32Array.from(byState.keys()).buffer));
+    const state = emitter.f.let(states.element(leaf, 4));
+    return emitAppend(emitter, state, this.lists[0].layout.stride, (address) =>
+      present(byState.get(address), 'a partition'),
+    );
+  }
+
+  /** Gives this leaf's rows from all leaves. */
+  async trade(): Promise<Rows> {
+    const kept = this.lists[this.query.leaf.index];
+    await tradeRows(this.query, this.lists, kept);
+    for (const rows of this.lists) if (rows !== kept) rows.release();
+    return kept;
+  }
+}
+
+/** Runs pipelines into stored rows, and moves those to the leaves that the route names. */
+export async function collectRows(
+  query: Query,
+  pipelines: readonly Pipeline[],
+  ids: readonly ColumnId[],
+  layout: RowLayout,
+  route?: Route,
+): Promise<Rows> {
+  if (route?.kind === 'hash') {
+    const partitions = new Partitions(query, layout);
+    await drain(query, pipelines, {
+      emit({ emitter, scope }) {
+        const owner = partitions.emitOwner(
+          emitter,
+          route.keys.map((id) => scope.column(id)),
+        );
+        storeColumns(scope, ids, partitions.emitAppend(emitter, owner), layout);
+      },
+      begin: (sequence) => partitions.lists.forEach((rows) => rows.begin(sequence)),
+    });
+    return partitions.trade();
+  }
+  const rows = new Rows(query.arena, layout);
+  await drain(query, pipelines, rowSink(rows, ids));
+  if (!route) return rows;
+  const receivers = route.kind === 'gather' ? 1 : query.leafCount;
+  await tradeRows(query, new Array<Rows>(receivers).fill(rows), rows);
+  if (query.leaf.index >= receivers) rows.clear();
+  return rows;
+}

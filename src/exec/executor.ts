@@ -1,0 +1,104 @@
+import { Runtime } from '../codegen/runtime';
+import { LochanError, present } from '../core/errors';
+import type { Session } from '../core/session';
+import type { Value } from '../core/values';
+import type { Expr } from '../plan/expression';
+import { overloadOf } from '../plan/properties';
+import type { StripeReader } from '../segments/segment';
+import { evaluate } from './evaluate';
+import { Mailbox } from './mailbox';
+import { openOperator } from './open';
+import { Output } from './output';
+import { drain } from './pipeline/run';
+import type { Parcel, Peer, QueryRunner, Report, Task } from './protocol';
+import { Query, type Resources } from './query';
+import { StripeCache } from './scan/cache';
+
+export interface ExecutorOptions {
+  /** Which leaf this is. */
+  readonly index: number;
+  /** In bytes, for cached stripes and running queries together. */
+  readonly memoryLimit: number;
+  readonly readStripes: StripeReader;
+}
+
+/** Parcels may still be under way to a query that was cancelled; this many of those are remembered, to drop them. */
+const CANCELLED_REMEMBERED = 1024;
+
+/** What a leaf runs. It needs no Worker: the broker folds constants on one of its own, and tests run it in Node. */
+export class Executor implements QueryRunner, Peer {
+  #resources: Resources;
+  readonly #running = new Map<number, { output: Output; controller: AbortController }>();
+  readonly #mailboxes = new Map<number, Mailbox>();
+  readonly #cancelled = new Set<number>();
+
+  constructor({ index, memoryLimit, readStripes }: ExecutorOptions) {
+    const runtime = new Runtime(memoryLimit);
+    this.#resources = { index, runtime, stripes: new StripeCache(runtime.memory, readStripes), peers: [] };
+  }
+
+  /** `peers` has every leaf at its index. */
+  connect(peers: readonly (Peer | undefined)[]): void {
+    this.#resources = { ...this.#resources, peers };
+  }
+
+  /** Frees what is cached of segments that no longer exist. */
+  forget(segments: Iterable<string>): void {
+    this.#resources.stripes.forget(new Set(segments));
+  }
+
+  evaluate(expr: Expr, session: Session): Value {
+    return evaluate(this.#resources.runtime, expr, session);
+  }
+
+  async start(task: Task): Promise<Report> {
+    const controller = new AbortController();
+    const query = new Query(task, this.#resources, this.#mailbox(task.query), controller.signal);
+    const output = new Output(query, task.plan.columns);
+    this.#running.set(task.query, { output, controller });
+    void this.#run(task, query, output);
+    return this.resume(task.query);
+  }
+
+  async resume(query: number): Promise<Report> {
+    const report = await present(this.#running.get(query), 'a running query').output.report();
+    if (report.done) this.#end(query);
+    return report;
+  }
+
+  async cancel(query: number): Promise<void> {
+    this.#running.get(query)?.controller.abort(new LochanError('cancelled', 'The query was cancelled.'));
+    this.#end(query);
+    this.#cancelled.add(query);
+    const [oldest] = this.#cancelled;
+    if (this.#cancelled.size > CANCELLED_REMEMBERED) this.#cancelled.delete(oldest);
+  }
+
+  async deliver(parcel: Parcel): Promise<void> {
+    if (!this.#cancelled.has(parcel.query)) this.#mailbox(parcel.query).put(parcel);
+  }
+
+  async #run({ plan }: Task, query: Query, output: Output): Promise<void> {
+    const { arena } = query;
+    try {
+      for (const expr of plan.needLibraries) await overloadOf(expr).library?.load();
+      await drain(query, await openOperator(query, plan.root, []), output.sink);
+      output.finish();
+    } catch (error) {
+      output.fail(error);
+    } finally {
+      arena.release();
+    }
+  }
+
+  #mailbox(query: number): Mailbox {
+    const mailbox = this.#mailboxes.get(query) ?? new Mailbox();
+    this.#mailboxes.set(query, mailbox);
+    return mailbox;
+  }
+
+  #end(query: number): void {
+    this.#running.delete(query);
+    this.#mailboxes.delete(query);
+  }
+}

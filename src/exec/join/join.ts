@@ -1,0 +1,86 @@
+import { rowLayout } from '../../codegen/layout';
+import type { OperatorOf, Verdict } from '../../plan/physical/operators';
+import { collectRows, trade } from '../exchange';
+import type { Opener } from '../open';
+import { extend, type Pipeline } from '../pipeline/pipeline';
+import { drain } from '../pipeline/run';
+import type { Query } from '../query';
+import { sliceRuns } from '../rows/rows';
+import { idsOf, rowSource } from '../rows/source';
+import type { Hint } from '../scan/hints';
+import { emitVerdict, probeStep } from './probe';
+import { JoinTable, MATCHED, NEXT } from './table';
+
+type Join = OperatorOf<'join'>;
+
+/** Probe rows whose keys the table lacks can be dropped at their scan, if they would give nothing here. */
+function hintsFrom(join: Join, table: JoinTable): Hint[] {
+  const dropsUnmatched = join.probeGives === 'pairs' || join.probeGives === 'matched' || join.probeGives === 'nothing';
+  // A partitioned table knows only this leaf's keys.
+  if (!dropsUnmatched || join.route?.kind === 'hash') return [];
+  return join.keys.flatMap(({ probe }, i) => {
+    const set = table.sets[i];
+    return set && probe.kind === 'column'
+      ? [{ id: probe.id, bounds: () => set.bounds(), set: set.bitmap ? set : undefined }]
+      : [];
+  });
+}
+
+/** What is known of a probe key holds for the build rows that can match it. */
+function hintsAcross(join: Join, hints: readonly Hint[]): Hint[] {
+  if (join.buildGives !== 'nothing') return [];
+  return join.keys.flatMap(({ probe, build }) =>
+    hints.filter(({ id }) => probe.kind === 'column' && probe.id === id).map((hint) => ({ ...hint, id: build })),
+  );
+}
+
+/** Each leaf has seen the matches of its own probe rows only. This tells each of them about all. */
+async function shareMatches(query: Query, { address, count, layout }: JoinTable): Promise<void> {
+  const { memory } = query.runtime;
+  const flagAt = (row: number): number => address + row * layout.stride + MATCHED;
+  const flags = new Uint8Array(count);
+  for (let row = 0; row < count; row++) flags[row] = memory.bytes[flagAt(row)];
+  await trade(
+    query,
+    () => [{ sequence: 0, rowCount: count, buffer: flags.slice().buffer }],
+    ({ buffer }) => {
+      const theirs = new Uint8Array(buffer);
+      for (let row = 0; row < count; row++) memory.bytes[flagAt(row)] |= theirs[row];
+    },
+  );
+}
+
+/** The build rows that the join gives once all probing is over. Of a broadcast table each leaf gives a share. */
+function buildRows(query: Query, join: Join, table: JoinTable, verdict: Verdict): Pipeline {
+  const { address, count, layout } = table;
+  const isShared = join.route?.kind === 'broadcast';
+  const share = isShared ? Math.ceil(count / query.leafCount) : count;
+  const runs = sliceRuns(
+    [{ address, count, sequence: 0 }],
+    layout.stride,
+    isShared ? share * query.leaf.index : 0,
+    share,
+  );
+  const source = rowSource(query, { layout, runs }, idsOf(join.buildColumns), (scope, row, next) => {
+    emitVerdict(scope, join, verdict, row.loadI32(MATCHED), next);
+    for (const { id, type } of join.probeColumns) scope.bindValue(id, scope.emitter.null(type));
+  });
+  return { source: { ...source, prepare: async () => (isShared ? shareMatches(query, table) : undefined) }, steps: [] };
+}
+
+export async function openJoin(query: Query, join: Join, hints: readonly Hint[], open: Opener): Promise<Pipeline[]> {
+  const tracksMatches = join.buildGives !== 'nothing';
+  const ids = idsOf(join.buildColumns);
+  const layout = rowLayout(join.buildColumns, (tracksMatches ? MATCHED : NEXT) + 4);
+  // A hint rejects NULL, so a row that it turns from matched into padded is dropped by the hint's owner all the same.
+  const buildHints = join.probeGives === 'single' ? [] : [...hints, ...hintsAcross(join, hints)];
+  const rows = await collectRows(query, await open(join.build, buildHints), ids, layout, join.route);
+  const keys = join.keys.map(({ build, nullsMatch }) => ({ field: layout.fields[ids.indexOf(build)], nullsMatch }));
+  const table = await JoinTable.build(query, rows, keys, tracksMatches);
+
+  const probing = extend(await open(join.probe, [...hints, ...hintsFrom(join, table)]), probeStep(join, table));
+  if (join.buildGives === 'nothing') return probing;
+  if (join.probeGives !== 'nothing') return [...probing, buildRows(query, join, table, join.buildGives)];
+  await drain(query, probing, { emit: () => undefined });
+  return [buildRows(query, join, table, join.buildGives)];
+}

@@ -1,0 +1,162 @@
+import { equal, less, same } from '../../codegen/comparison';
+import type { Emitter } from '../../codegen/emitter';
+import { anyNull, asI32, boolean, isTrue, notNull, nullFlag, nullWhere, type Compiled } from '../../codegen/value';
+import { BOOLEAN } from '../../core/types';
+import { layoutOf } from '../../core/values';
+import { conjuncts, someNode, type Comparison, type Expr, type ExprOf } from '../../plan/expression';
+import { fingerprint } from '../../plan/fingerprint';
+import { isVolatile, overloadOf } from '../../plan/properties';
+import { i32, type I32 } from '../../wasm/expressions';
+import type { Label } from '../../wasm/function';
+import { emitMembership } from './membership';
+import { canMemoize, memoize } from './memo';
+import type { Scope } from './scope';
+
+const isText = (expr: Expr): boolean => layoutOf(expr.type) === 'bytes';
+
+/** Whether this node costs much more than looking up its result would. */
+function isCostly(expr: Expr): boolean {
+  if (expr.kind === 'compare' || expr.kind === 'in') return isText(expr.args[0]);
+  return (
+    (expr.kind === 'call' || expr.kind === 'cast') &&
+    ('prepare' in overloadOf(expr) || isText(expr) || expr.args.some(isText))
+  );
+}
+
+/** Whether evaluating it needlessly costs less than a branch that is guessed wrong, and cannot fail. */
+const isTrivial = (expr: Expr): boolean =>
+  !someNode(expr, (node) => node.kind === 'call' || node.kind === 'cast' || isCostly(node));
+
+/** Turns bound expressions into code for the current row. */
+export class Expressions {
+  readonly #emitter: Emitter;
+
+  /** Inside an expression that is already computed once per code, `memoizes` is off. */
+  constructor(
+    private readonly scope: Scope,
+    private readonly memoizes = true,
+  ) {
+    this.#emitter = scope.emitter;
+  }
+
+  value(expr: Expr): Compiled {
+    if (expr.kind === 'column') return this.scope.column(expr.id);
+    if (expr.kind === 'literal') return this.#emitter.constant(expr.value, expr.type);
+    if (isVolatile(expr)) {
+      this.scope.repeatable = false;
+      return this.#emitter.settle(this.#compute(expr));
+    }
+    return this.scope.once(fingerprint(expr), () => {
+      const origins = this.memoizes && someNode(expr, isCostly) ? this.scope.originsIn(expr) : undefined;
+      if (origins?.length !== 1 || !canMemoize(this.scope, origins)) return this.#emitter.settle(this.#compute(expr));
+      return memoize(this.scope, origins, () => new Expressions(this.scope, false).#compute(expr));
+    });
+  }
+
+  /** Jumps where any condition is FALSE or NULL, and evaluates none after it. */
+  require(conditions: readonly Expr[], otherwise: Label): void {
+    for (const condition of conditions.flatMap(conjuncts))
+      this.#emitter.f.jumpIf(isTrue(this.value(condition)).isZero(), otherwise);
+  }
+
+  #compute(expr: Expr): Compiled {
+    const emitter = this.#emitter;
+    switch (expr.kind) {
+      case 'column':
+      case 'literal':
+        return this.value(expr);
+      case 'call':
+      case 'cast':
+        return this.#call(expr);
+      case 'compare':
+        return this.#compare(expr.op, this.value(expr.args[0]), this.value(expr.args[1]));
+      case 'in':
+        return emitter.unlessNull(BOOLEAN, [this.value(expr.args[0])], ([value]) =>
+          boolean(emitMembership(emitter, value, expr.values)),
+        );
+      case 'and':
+      case 'or':
+        return this.#junction(expr.args, expr.kind === 'or');
+      case 'not': {
+        const input = this.value(expr.args[0]);
+        return nullWhere(boolean(asI32(input).isZero()), input.isNull);
+      }
+      case 'isNull':
+        return boolean(nullFlag(this.value(expr.args[0])));
+      case 'case':
+        return emitter.choose(expr.type, (give) => {
+          const { args } = expr;
+          for (let i = 0; i + 1 < args.length; i += 2)
+            emitter.f.if(isTrue(this.value(args[i])), () => give(this.value(args[i + 1])));
+          give(this.value(args[args.length - 1]));
+        });
+      case 'coalesce':
+        return emitter.choose(expr.type, (give) => {
+          for (const arg of expr.args) {
+            const value = this.value(arg);
+            if (!value.isNull) return give(value);
+            emitter.f.if(value.isNull.isZero(), () => give(notNull(value)));
+          }
+          give(emitter.null(expr.type));
+        });
+    }
+  }
+
+  #call(expr: ExprOf<'call' | 'cast'>): Compiled {
+    const emitter = this.#emitter;
+    const overload = overloadOf(expr);
+    const site = {
+      args: expr.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined })),
+      returns: expr.type,
+      session: emitter.program.environment.session,
+    };
+    if (!overload.takesNulls && site.args.some(({ constant }) => constant === null)) return emitter.null(expr.type);
+    const apply = (args: readonly Compiled[]): Compiled =>
+      'emit' in overload
+        ? overload.emit(emitter, args, site)
+        : emitter.host(overload.prepare(site), args, expr.type, Boolean(overload.givesNulls || overload.takesNulls));
+    const args = expr.args.map((arg) => this.value(arg));
+    return overload.takesNulls ? apply(args) : emitter.unlessNull(expr.type, args, apply);
+  }
+
+  #compare(op: Comparison, left: Compiled, right: Compiled): Compiled {
+    const emitter = this.#emitter;
+    if (op === 'is') return boolean(same(emitter, left, right));
+    if (op === 'is not') return boolean(same(emitter, left, right).isZero());
+    const test = ([a, b]: readonly Compiled[]): Compiled => {
+      const holds =
+        op === '=' || op === '<>'
+          ? equal(emitter, a, b)
+          : op === '<' || op === '>='
+            ? less(emitter, a, b)
+            : less(emitter, b, a);
+      return boolean(op === '<>' || op === '>=' || op === '<=' ? holds.isZero() : holds);
+    };
+    // Comparing the numbers under a NULL does no harm, and spares a branch.
+    return left.form === 'bytes'
+      ? emitter.unlessNull(BOOLEAN, [left, right], test)
+      : nullWhere(test([left, right]), anyNull([left, right]));
+  }
+
+  /** One term that equals `decisive` settles the result; failing that, one NULL term makes it NULL. */
+  #junction(terms: readonly Expr[], decisive: boolean): Compiled {
+    const { f } = this.#emitter;
+    const [settled, sawNull] = [f.variable(i32(0)), f.variable(i32(0))];
+    let nullable = false;
+    const decides = (term: Compiled): I32 =>
+      decisive ? isTrue(term) : asI32(term).isZero().and(nullFlag(term).isZero());
+    f.block((end) =>
+      terms.forEach((expr, index) => {
+        if (index > 0 && !isTrivial(expr)) f.jumpIf(settled, end);
+        const term = this.value(expr);
+        f.set(settled, settled.or(decides(term)));
+        if (term.isNull) f.set(sawNull, sawNull.or(term.isNull));
+        nullable ||= term.isNull !== undefined;
+      }),
+    );
+    return nullWhere(
+      boolean(decisive ? settled : settled.isZero()),
+      nullable ? sawNull.and(settled.isZero()) : undefined,
+    );
+  }
+}

@@ -1,0 +1,62 @@
+import type { Emitter } from '../../codegen/emitter';
+import type { I32 } from '../../wasm/expressions';
+import type { Label, Variable } from '../../wasm/function';
+import type { Scope } from './scope';
+
+/** A stretch of a source that one specialization of the code serves: a segment, or a run of rows. */
+export interface Morsel {
+  /** Its place in the order of all rows, across leaves. */
+  readonly sequence: number;
+  readonly rowCount: number;
+  /** Whether the rows from `from` up to `to`, which lie in one zone, need reading at all. */
+  readonly wanted?: (from: number, to: number) => boolean;
+}
+
+/** Emits the rest of the pipeline for the row in scope. Jumping to `next` drops the row. */
+export type Downstream = (next: Label) => void;
+
+export interface Source {
+  /** No morsel of it has a lower one. */
+  readonly sequence: number;
+  /** Work that other leaves wait for, so it is done even if no row is wanted. */
+  readonly prepare?: () => Promise<void>;
+  /** The generated code reads whichever morsel was yielded last. */
+  morsels(): AsyncIterable<Morsel> | Iterable<Morsel>;
+  /** Emits the loop over some rows of the morsel, with their columns bound in `scope`. */
+  loop(scope: Scope, from: I32, to: I32, body: (row: I32, next: Label) => void): void;
+}
+
+/** The function that is being generated, as its steps see it. */
+export interface Stage {
+  readonly emitter: Emitter;
+  readonly scope: Scope;
+  /** Work left for this call. A step that loops uses it up, and the call returns before the next row. */
+  fuel(): Variable<I32>;
+  /** A variable that keeps its value while a row is suspended, and is zero otherwise. */
+  bookmark(): Variable<I32>;
+  /** Returns from the call, so that the next one starts the current row again. */
+  suspend(): void;
+  /** Emits code that runs whenever the call returns. */
+  atExit(emit: () => void): void;
+}
+
+export type Step = (stage: Stage, next: Label, downstream: Downstream) => void;
+
+export interface Sink {
+  emit(stage: Stage, next: Label): void;
+  /** No row that follows has a lower sequence. */
+  begin?(sequence: number): void;
+  /** Called after each batch. */
+  settle?(): Promise<void> | undefined;
+  /** Whether it wants no more rows. */
+  isFull?(): boolean;
+}
+
+/** Rows that flow from a source through steps without being stored. With a sink, it becomes one Wasm function. */
+export interface Pipeline {
+  readonly source: Source;
+  readonly steps: readonly Step[];
+}
+
+export const extend = (pipelines: readonly Pipeline[], step: Step): Pipeline[] =>
+  pipelines.map(({ source, steps }) => ({ source, steps: [...steps, step] }));

@@ -1,0 +1,116 @@
+import type { Emitter } from '../../codegen/emitter';
+import { Variants } from '../../codegen/program';
+import { ZONE_ROWS } from '../../segments/stripe';
+import { i32, type I32 } from '../../wasm/expressions';
+import type { Label, Variable } from '../../wasm/function';
+import type { Query } from '../query';
+import type { Pipeline, Sink, Stage } from './pipeline';
+import { Scope } from './scope';
+
+/** How many rounds of a step's inner loops one call may make, for each row that a batch may have. */
+const FUEL_PER_ROW = 16;
+
+/** Emits a function that takes the rows from `from` up to `to`, and gives the first one that it did not finish. */
+function emitPipeline(
+  emitter: Emitter,
+  { source, steps }: Pipeline,
+  sink: Sink,
+  from: I32,
+  to: I32,
+  batchRows: number,
+): I32 {
+  const { f } = emitter;
+  const scope = new Scope(emitter);
+  const stoppedAt = f.variable(to);
+  const exits: (() => void)[] = [];
+
+  f.block((exit) =>
+    source.loop(scope, from, to, (row, nextRow) => {
+      let fuel: Variable<I32> | undefined;
+      const rowStart = f.reserve();
+      const stage: Stage = {
+        emitter,
+        scope,
+        fuel: () => (fuel ??= f.atEntry(() => f.variable(i32(batchRows * FUEL_PER_ROW)))),
+        bookmark() {
+          const offset = emitter.program.reserve(4);
+          const variable = f.atEntry(() => f.variable(emitter.frame.loadI32(offset)));
+          exits.push(() => f.store(emitter.frame, stoppedAt.eq(to).select(i32(0), variable), offset));
+          return variable;
+        },
+        suspend() {
+          f.set(stoppedAt, row);
+          f.jump(exit);
+        },
+        atExit: (emit) => void exits.push(emit),
+      };
+      const emitFrom = (index: number, next: Label): void =>
+        index < steps.length
+          ? steps[index](stage, next, (label) => emitFrom(index + 1, label))
+          : sink.emit(stage, next);
+      emitFrom(0, nextRow);
+      if (fuel) f.fill(rowStart, () => f.rarely(stage.fuel().lt(0), stage.suspend));
+    }),
+  );
+  for (const emit of exits) emit();
+  return stoppedAt;
+}
+
+/** A pipeline with its sink, which can be run again and again. */
+export class Runner {
+  readonly #batchRows: number;
+  readonly #variants: Variants<(from: number, to: number) => number>;
+
+  constructor(
+    private readonly query: Query,
+    private readonly pipeline: Pipeline,
+    private readonly sink: Sink,
+  ) {
+    this.#batchRows = Math.min(query.tuning.batchRows ?? ZONE_ROWS, ZONE_ROWS);
+    this.#variants = new Variants(query, (program) => {
+      const call = program.define('pipeline', (emitter, from, to) =>
+        emitPipeline(emitter, pipeline, sink, from, to, this.#batchRows),
+      );
+      return (from, to) => (program.scratch.reset(), call(from, to));
+    });
+  }
+
+  async run(): Promise<void> {
+    const { query, sink } = this;
+    const { source } = this.pipeline;
+    sink.begin?.(source.sequence);
+    await source.prepare?.();
+    if (sink.isFull?.()) return;
+    for await (const { sequence, rowCount, wanted } of source.morsels()) {
+      let call: ((from: number, to: number) => number) | undefined;
+      sink.begin?.(sequence);
+      // One call for each batch, since the engine swaps in optimized code only between calls.
+      for (let from = 0; from < rowCount;) {
+        const to = Math.min(rowCount, from + this.#batchRows, from - (from % ZONE_ROWS) + ZONE_ROWS);
+        if (wanted && !wanted(from, to)) from = to;
+        for (let end = to; from < to;) {
+          from = (call ??= this.#variants.current())(from, end);
+          // A suspended row is finished alone, so that its bookmarks can never pass to another.
+          end = from < end ? from + 1 : to;
+          const settling = sink.settle?.();
+          if (settling) await settling;
+          if (sink.isFull?.()) return;
+          if (query.mustPause) await query.pause();
+        }
+      }
+      query.signal.throwIfAborted();
+    }
+  }
+
+  release(): void {
+    this.#variants.release();
+  }
+}
+
+export async function drain(query: Query, pipelines: readonly Pipeline[], sink: Sink): Promise<void> {
+  for (const pipeline of pipelines) {
+    const runner = new Runner(query, pipeline, sink);
+    await runner.run();
+    runner.release();
+  }
+}

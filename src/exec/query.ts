@@ -1,0 +1,88 @@
+import { Arena, Heap } from '../codegen/arena';
+import type { Environment } from '../codegen/program';
+import type { Runtime } from '../codegen/runtime';
+import type { Session } from '../core/session';
+import type { Mailbox } from './mailbox';
+import type { Peer, Task, Tuning } from './protocol';
+import type { Relation } from './rows/source';
+import type { StripeCache } from './scan/cache';
+
+/** What a leaf keeps from one query to the next. */
+export interface Resources {
+  readonly index: number;
+  readonly runtime: Runtime;
+  readonly stripes: StripeCache;
+  readonly peers: readonly (Peer | undefined)[];
+}
+
+/** A leaf runs this long before it lets messages in, such as a request to cancel. */
+const SLICE_MS = 20;
+
+function nextTask(): Promise<void> {
+  // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (port1.close(), resolve());
+    port2.postMessage(null);
+  });
+}
+
+/** One leaf's state while it runs one query. */
+export class Query implements Environment {
+  readonly id: number;
+  readonly leafCount: number;
+  readonly session: Session;
+  readonly tuning: Tuning;
+  readonly constantHash?: boolean;
+  readonly runtime: Runtime;
+  readonly heap: Heap;
+  arena: Arena;
+
+  readonly progress = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  /** The rows of each `with`, and of the last round of each recursion. */
+  readonly relations = new Map<number, Relation>();
+
+  #sequence = 0;
+  #exchange = 0;
+  #sliceEnd = performance.now() + SLICE_MS;
+
+  constructor(
+    task: Task,
+    readonly leaf: Resources,
+    readonly mailbox: Mailbox,
+    readonly signal: AbortSignal,
+  ) {
+    this.id = task.query;
+    this.leafCount = task.plan.leafCount;
+    this.session = task.session;
+    this.tuning = task.tuning;
+    this.constantHash = task.tuning.constantHash;
+    this.runtime = leaf.runtime;
+    this.arena = new Arena(leaf.runtime.memory);
+    this.heap = new Heap(this.arena);
+  }
+
+  // All leaves open the same operators in the same order, so these counters agree among them.
+
+  /** A source numbers its morsels from this up to just below the next integer. */
+  nextSequence(): number {
+    return ++this.#sequence;
+  }
+
+  nextExchange(): number {
+    return this.#exchange++;
+  }
+
+  get mustPause(): boolean {
+    return performance.now() > this.#sliceEnd;
+  }
+
+  /** Lets other work run if this query has had its turn, and throws if it was cancelled. */
+  async pause(): Promise<void> {
+    if (this.mustPause) {
+      await nextTask();
+      this.#sliceEnd = performance.now() + SLICE_MS;
+    }
+    this.signal.throwIfAborted();
+  }
+}

@@ -1,0 +1,58 @@
+import type { RowLayout } from '../../codegen/layout';
+import { loadField } from '../../codegen/slots';
+import type { ColumnId } from '../../plan/expression';
+import type { I32 } from '../../wasm/expressions';
+import type { Label } from '../../wasm/function';
+import type { Pipeline, Source } from '../pipeline/pipeline';
+import type { Scope } from '../pipeline/scope';
+import type { Query } from '../query';
+import type { Run } from './rows';
+
+/** Stored rows that a pipeline can read. They may be made as they are asked for. */
+export interface Relation {
+  readonly layout: RowLayout;
+  readonly runs: Iterable<Run> | AsyncIterable<Run>;
+}
+
+/** Binds the first fields of a stored row to columns. */
+export function bindFields(scope: Scope, ids: readonly ColumnId[], row: I32, { fields }: RowLayout): void {
+  ids.forEach((id, i) => scope.bind(id, { load: () => loadField(scope.emitter.f, row, fields[i]) }));
+}
+
+/** `visit` emits whatever else is done with each row's address before the row flows on. */
+export function rowSource(
+  query: Query,
+  relation: Relation,
+  ids: readonly ColumnId[],
+  visit?: (scope: Scope, row: I32, next: Label) => void,
+): Source {
+  const sequence = query.nextSequence();
+  const { layout } = relation;
+  let address = 0;
+  return {
+    sequence,
+    async *morsels() {
+      for await (const run of relation.runs) {
+        address = run.address;
+        // The runs were numbered by an earlier source, so this keeps their order and stays below the next source's.
+        yield { sequence: sequence + run.sequence / sequence, rowCount: run.count };
+      }
+    },
+    loop(scope, from, to, body) {
+      const { f } = scope.emitter;
+      const base = scope.emitter.parameter(() => address);
+      f.for(from, to, 1, (index, next) => {
+        const row = f.let(base.add(index.mul(layout.stride)));
+        bindFields(scope, ids, row, layout);
+        visit?.(scope, row, next);
+        body(index, next);
+      });
+    },
+  };
+}
+
+export const readRows = (...args: Parameters<typeof rowSource>): Pipeline[] => [
+  { source: rowSource(...args), steps: [] },
+];
+
+export const idsOf = (columns: readonly { readonly id: ColumnId }[]): ColumnId[] => columns.map(({ id }) => id);

@@ -1,0 +1,85 @@
+import type { Memory } from '../../codegen/memory';
+import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
+import type { StripeHeader } from '../../segments/stripe';
+
+/** A stripe in the executor's memory. */
+export interface LoadedStripe extends StripeHeader {
+  readonly address: number;
+}
+
+interface Entry extends LoadedStripe {
+  readonly segment: string;
+  users: number;
+}
+
+/** Stripes that stay where they are until `release` is called. */
+export interface Lease {
+  readonly stripes: readonly LoadedStripe[];
+  readonly bytesFetched: number;
+  release(): void;
+}
+
+/** Keeps the stripes that queries have read, and gives up the least recently used when memory runs short. */
+export class StripeCache {
+  /** The least recently used first. */
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly read: StripeReader,
+  ) {
+    memory.evict = () => this.#evict(() => true, 1);
+  }
+
+  async lease(segment: SegmentAddress, requests: readonly StripeRequest[], signal: AbortSignal): Promise<Lease> {
+    const keys = requests.map(({ field }) => `${field}/${segment.id}`);
+    const held: Entry[] = [];
+    const hold = (index: number): boolean => {
+      const entry = this.#entries.get(keys[index]);
+      if (!entry) return false;
+      this.#entries.delete(keys[index]);
+      this.#entries.set(keys[index], entry);
+      entry.users++;
+      held[index] = entry;
+      return true;
+    };
+    const release = (): void => held.forEach((entry) => entry.users--);
+
+    const missing = [...keys.keys()].filter((index) => !hold(index));
+    if (missing.length === 0) return { stripes: held, bytesFetched: 0, release };
+    try {
+      const { stripes, bytesFetched } = await this.read(
+        segment,
+        missing.map((index) => requests[index]),
+        signal,
+      );
+      stripes.forEach(({ bytes, ...header }, i) => {
+        // Another query may have loaded it meanwhile.
+        if (hold(missing[i])) return;
+        const address = this.memory.allocate(bytes.length);
+        this.memory.bytes.set(bytes, address);
+        this.#entries.set(keys[missing[i]], { ...header, address, segment: segment.id, users: 0 });
+        hold(missing[i]);
+      });
+      return { stripes: held, bytesFetched, release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  forget(segments: ReadonlySet<string>): void {
+    this.#evict((entry) => segments.has(entry.segment), Infinity);
+  }
+
+  #evict(isUnwanted: (entry: Entry) => boolean, most: number): boolean {
+    let count = 0;
+    for (const [key, entry] of this.#entries) {
+      if (entry.users > 0 || !isUnwanted(entry)) continue;
+      this.#entries.delete(key);
+      this.memory.free(entry.address);
+      if (++count >= most) break;
+    }
+    return count > 0;
+  }
+}

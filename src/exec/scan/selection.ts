@@ -1,0 +1,112 @@
+import type { Emitter } from '../../codegen/emitter';
+import type { Memory } from '../../codegen/memory';
+import { ZONE_ROWS } from '../../segments/stripe';
+import { i32, type I32, type V128 } from '../../wasm/expressions';
+import type { Label, Variable } from '../../wasm/function';
+
+/** Tests the sixteen rows from `row` on, and gives a byte of ones for each that passes. */
+export type VectorTest = (row: I32) => V128;
+/** Gives 1 if the row passes, and 0 if not. */
+export type RowTest = (row: I32) => I32;
+
+// For each byte, the positions of its set bits as eight 16-bit lanes; then the bytes that those positions take;
+// then the selection of all rows.
+const SIZES_AT = 256 * 16;
+const ALL_ROWS_AT = SIZES_AT + 256;
+const tablesByMemory = new WeakMap<Memory, number>();
+
+function tablesIn(memory: Memory): number {
+  let address = tablesByMemory.get(memory);
+  if (address !== undefined) return address;
+  tablesByMemory.set(memory, (address = memory.allocate(ALL_ROWS_AT + 2 * ZONE_ROWS)));
+  const lanes = new Uint16Array(memory.wasm.buffer, address, ALL_ROWS_AT / 2 + ZONE_ROWS);
+  for (let byte = 0; byte < 256; byte++) {
+    let count = 0;
+    for (let bit = 0; bit < 8; bit++) if ((byte >> bit) & 1) lanes[8 * byte + count++] = bit;
+    memory.bytes[address + SIZES_AT + byte] = 2 * count;
+  }
+  for (let row = 0; row < ZONE_ROWS; row++) lanes[ALL_ROWS_AT / 2 + row] = row;
+  return address;
+}
+
+/** A test that lets nearly every row of a batch pass is left out for this many batches. */
+const RESTING_BATCHES = 15;
+
+/** The rows of a batch that are still in the running, as 16-bit distances from its first. No test branches on a row. */
+export class Selection {
+  readonly #tables: I32;
+  readonly #buffer: I32;
+  readonly #start: Variable<I32>;
+  readonly #end: Variable<I32>;
+
+  constructor(
+    private readonly emitter: Emitter,
+    private readonly from: I32,
+    private readonly to: I32,
+  ) {
+    const { f, program } = emitter;
+    this.#tables = emitter.parameter(tablesIn(program.arena.memory));
+    this.#buffer = emitter.parameter(program.arena.allocate(2 * ZONE_ROWS));
+    this.#start = f.variable(this.#tables.add(ALL_ROWS_AT));
+    this.#end = f.variable(this.#start.add(to.sub(from).shl(1)));
+  }
+
+  /** Only as the first test. */
+  keepVectors(tests: readonly VectorTest[]): void {
+    const { f } = this.emitter;
+    const [tables, end] = [this.#tables, this.#end];
+    const count = f.let(this.to.sub(this.from));
+    const [distances, eight] = [f.variable(i32(0).splat(2)), f.let(i32(8).splat(2))];
+    f.set(this.#start, this.#buffer);
+    f.set(end, this.#buffer);
+    f.for(this.from, this.to, 16, (row) => {
+      const bits = f.let(
+        tests
+          .map((test) => test(row))
+          .reduce((a, b) => a.and(b))
+          .bitmask(),
+      );
+      for (const half of [bits.and(0xff), bits.shrU(8)]) {
+        const byte = f.let(half);
+        f.store(end, tables.add(byte.shl(4)).loadV128().add(distances, 2));
+        f.set(end, end.add(tables.add(byte).loadU8(SIZES_AT)));
+        f.set(distances, distances.add(eight, 2));
+      }
+    });
+    // The last vector may have reached past the batch.
+    f.while(end.ne(this.#start).and(end.sub(2).loadU16().geU(count)), () => f.set(end, end.sub(2)));
+  }
+
+  keep(test: RowTest): void {
+    const { f } = this.emitter;
+    const kept = f.variable(this.#buffer);
+    f.for(this.#start, this.#end, 2, (at) => {
+      const distance = f.let(at.loadU16());
+      const passes = f.let(test(f.let(this.from.add(distance))));
+      f.storeNarrow(kept, distance, 2);
+      f.set(kept, kept.add(passes.shl(1)));
+    });
+    f.set(this.#start, this.#buffer);
+    f.set(this.#end, kept);
+  }
+
+  /** For a test that only saves later work: it rests while it drops too few rows to pay for itself. */
+  keepIfWorthwhile(test: RowTest): void {
+    const { f, frame, program } = this.emitter;
+    const restAt = program.reserve(4);
+    const before = f.let(this.#end.sub(this.#start));
+    f.if(
+      frame.loadI32(restAt),
+      () => f.store(frame, frame.loadI32(restAt).sub(1), restAt),
+      () => {
+        this.keep(test);
+        f.if(this.#end.sub(this.#start).mul(8).gtU(before.mul(7)), () => f.store(frame, i32(RESTING_BATCHES), restAt));
+      },
+    );
+  }
+
+  forEach(body: (row: I32, next: Label) => void): void {
+    const { f } = this.emitter;
+    f.for(this.#start, this.#end, 2, (at, next) => body(f.let(this.from.add(at.loadU16())), next));
+  }
+}

@@ -1,0 +1,97 @@
+import { Program } from '../../codegen/program';
+import { loadField } from '../../codegen/slots';
+import { i32 } from '../../wasm/expressions';
+import { inBatches } from '../pipeline/batches';
+import type { Query } from '../query';
+import { emitOrder } from '../sort/order';
+import type { SortField } from '../sort/sorter';
+
+const TIES = 0;
+const NEW_PEERS = 1;
+const NEW_PARTITION = 2;
+
+/** For each of some sorted rows, how it differs from the row before it. */
+export async function findBoundaries(
+  query: Query,
+  address: number,
+  count: number,
+  stride: number,
+  partitionBy: readonly SortField[],
+  orderBy: readonly SortField[],
+): Promise<Uint8Array> {
+  const program = new Program(query);
+  const marks = program.arena.allocate(count);
+  const mark = program.define('boundaries', (emitter, from, to) => {
+    const { f } = emitter;
+    const [rows, target] = [emitter.parameter(address), emitter.parameter(marks)];
+    f.for(from, to, 1, (index, next) => {
+      const row = f.let(rows.add(index.mul(stride)));
+      const previous = f.let(row.sub(stride));
+      const stopIfDiffers = (keys: readonly SortField[]): void =>
+        f.jumpIf(
+          emitOrder(
+            emitter,
+            keys,
+            (i) => loadField(f, row, keys[i].field),
+            (i) => loadField(f, previous, keys[i].field),
+          ),
+          next,
+        );
+      f.storeNarrow(target.add(index), i32(NEW_PARTITION), 1);
+      f.jumpIf(index.isZero(), next);
+      stopIfDiffers(partitionBy);
+      f.storeNarrow(target.add(index), i32(NEW_PEERS), 1);
+      stopIfDiffers(orderBy);
+      f.storeNarrow(target.add(index), i32(TIES), 1);
+    });
+  });
+  await inBatches(query, count, mark);
+  const boundaries = query.runtime.memory.bytes.slice(marks, marks + count);
+  program.release();
+  return boundaries;
+}
+
+/** Walks sorted rows, and knows the partition and the peers of the current one. Its rows count from the partition's start. */
+export class Position {
+  size = 0;
+  row = -1;
+  peerGroup = 0;
+  peersStart = 0;
+  peersEnd = 0;
+  /** Where each set of peers starts, and after the last, the partition's size. */
+  readonly groupStarts: Int32Array;
+  groupCount = 0;
+  #first = 0;
+
+  constructor(
+    private readonly boundaries: Uint8Array,
+    private readonly address: number,
+    private readonly stride: number,
+  ) {
+    this.groupStarts = new Int32Array(boundaries.length + 1);
+  }
+
+  addressOf(row: number): number {
+    return this.address + (this.#first + row) * this.stride;
+  }
+
+  advance(): void {
+    if (++this.row === this.size) this.#enterPartition();
+    if (this.row !== this.peersEnd) return;
+    this.peersStart = this.row;
+    this.peersEnd = this.groupStarts[++this.peerGroup + 1];
+  }
+
+  #enterPartition(): void {
+    const { boundaries, groupStarts } = this;
+    const first = (this.#first += this.size);
+    let [end, groups] = [first + 1, 1];
+    for (; end < boundaries.length && boundaries[end] !== NEW_PARTITION; end++) {
+      if (boundaries[end] === NEW_PEERS) groupStarts[groups++] = end - first;
+    }
+    groupStarts[groups] = this.size = end - first;
+    this.groupCount = groups;
+    this.row = this.peersEnd = 0;
+    this.peerGroup = -1;
+  }
+}

@@ -1,0 +1,167 @@
+import type { Facts } from '../../core/facts';
+import type { Value } from '../../core/values';
+import type { AggregateSite } from '../../functions/definition';
+import type { FieldId, SegmentAddress } from '../../segments/segment';
+import type { ColumnId, Expr, ExprOf } from '../expression';
+import type { Frame } from '../logical';
+
+/** A column that an operator keeps in rows. Every leaf lays those rows out alike, from these facts. */
+export interface Kept extends Facts {
+  readonly id: ColumnId;
+}
+
+export interface Ordering {
+  readonly id: ColumnId;
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+export interface ScanSegment extends SegmentAddress {
+  /** Always the same one for a segment, so that it finds the segment in its cache. */
+  readonly leaf: number;
+  readonly firstRow: number;
+}
+
+export interface JoinKey {
+  readonly probe: Expr;
+  readonly build: ColumnId;
+  readonly nullsMatch: boolean;
+}
+
+/** A call of an aggregate or a window function. Its arguments are columns of the operator's input. */
+export interface Call {
+  readonly column: Kept;
+  readonly name: string;
+  readonly overload: number;
+  readonly args: readonly ColumnId[];
+  readonly site: AggregateSite;
+  readonly distinct: boolean;
+  readonly filter?: ColumnId;
+  readonly orderBy: readonly (Ordering & Kept)[];
+}
+
+export interface Bound {
+  readonly kind: 'unbounded' | 'current' | 'preceding' | 'following';
+  readonly offset?: ColumnId;
+}
+
+export interface FramedCall extends Call {
+  readonly frame: Pick<Frame, 'unit' | 'exclude'> & { readonly start: Bound; readonly end: Bound };
+  readonly ignoreNulls: boolean;
+}
+
+/** Where rows go: all to the first leaf, all to every leaf, or each to the leaf that its keys hash to. */
+export type Route =
+  { readonly kind: 'gather' | 'broadcast' } | { readonly kind: 'hash'; readonly keys: readonly ColumnId[] };
+
+/** Every leaf runs the same tree of these on its share of the rows. They meet only in exchanges. */
+export type Operator =
+  | {
+      readonly kind: 'scan';
+      readonly segments: readonly ScanSegment[];
+      readonly columns: readonly (Kept & { readonly field: FieldId })[];
+      readonly conditions: readonly Expr[];
+    }
+  | { readonly kind: 'values'; readonly columns: readonly Kept[]; readonly rows: readonly (readonly Value[])[] }
+  | {
+      readonly kind: 'range';
+      readonly column: Kept;
+      readonly start: bigint;
+      readonly step: bigint;
+      readonly count: number;
+      readonly spread: boolean;
+    }
+  | { readonly kind: 'filter'; readonly input: Operator; readonly conditions: readonly Expr[] }
+  /** Adds columns to those of its input. */
+  | {
+      readonly kind: 'compute';
+      readonly input: Operator;
+      readonly columns: readonly { readonly id: ColumnId; readonly expr: Expr }[];
+    }
+  | { readonly kind: 'exchange'; readonly input: Operator; readonly columns: readonly Kept[]; readonly route: Route }
+  | {
+      readonly kind: 'join';
+      readonly probe: Operator;
+      readonly build: Operator;
+      readonly buildColumns: readonly Kept[];
+      /** The probe side's columns that are needed later: NULL beside a build row without a match. */
+      readonly probeColumns: readonly Kept[];
+      /** How the build rows reach the leaves; absent where they lie right already. */
+      readonly route?: Route;
+      readonly keys: readonly JoinKey[];
+      readonly residual: readonly Expr[];
+      /** What a probe row gives: its `pairs`, padded if there are none (`outer`, `single`), or itself at most once. */
+      readonly probeGives: 'pairs' | 'outer' | 'single' | Verdict | 'nothing';
+      /** Which build rows follow, once every probe row has been seen. */
+      readonly buildGives: Verdict | 'nothing';
+      readonly mark?: ColumnId;
+    }
+  | {
+      readonly kind: 'aggregate';
+      readonly input: Operator;
+      readonly groups: readonly Kept[];
+      readonly calls: readonly Call[];
+      readonly estimatedInput: number;
+      /** How partial groups meet; absent where all rows of a group are on one leaf. */
+      readonly merge?: 'gather' | 'hash';
+    }
+  | {
+      readonly kind: 'window';
+      readonly input: Operator;
+      readonly columns: readonly Kept[];
+      /** What brings each partition's rows to one leaf, unless they lie right already. */
+      readonly route?: Route;
+      readonly partitionBy: readonly ColumnId[];
+      readonly orderBy: readonly Ordering[];
+      readonly calls: readonly FramedCall[];
+    }
+  /** Keeps only the first `limit` rows, which may be Infinity. */
+  | {
+      readonly kind: 'sort';
+      readonly input: Operator;
+      readonly columns: readonly Kept[];
+      readonly keys: readonly Ordering[];
+      readonly limit: number;
+    }
+  | {
+      readonly kind: 'limit';
+      readonly input: Operator;
+      readonly columns: readonly Kept[];
+      readonly count: number;
+      readonly offset: number;
+    }
+  /** Each input computes the union's columns under their ids. */
+  | { readonly kind: 'union'; readonly inputs: readonly Operator[] }
+  | {
+      readonly kind: 'with';
+      readonly relation: number;
+      readonly definition: Operator;
+      readonly columns: readonly Kept[];
+      readonly body: Operator;
+    }
+  | { readonly kind: 'reference'; readonly relation: number; readonly ids: readonly ColumnId[] }
+  | {
+      readonly kind: 'recursion';
+      readonly relation: number;
+      readonly base: Operator;
+      readonly step: Operator;
+      readonly columns: readonly Kept[];
+      readonly distinct: boolean;
+    };
+
+/** The rows with a match, those without, or all of them with a mark that tells which. */
+export type Verdict = 'matched' | 'unmatched' | 'marked';
+
+export type OperatorOf<Kind extends Operator['kind']> = Extract<Operator, { kind: Kind }>;
+
+export interface PhysicalPlan {
+  readonly root: Operator;
+  readonly columns: readonly Kept[];
+  /** Calls and casts whose libraries must be loaded before any code is generated. */
+  readonly needLibraries: readonly ExprOf<'call' | 'cast'>[];
+  /** The leaves with an index below this take part. */
+  readonly leafCount: number;
+}
+
+/** Spreads even the smallest query over all leaves, with joins broadcast or partitioned whatever their size. */
+export type Spreading = 'broadcast' | 'partition';
