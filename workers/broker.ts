@@ -1,5 +1,6 @@
+import type { Endpoint } from 'comlink';
 import { serveBroker } from '../src/broker/broker';
 import { holdLifeline } from './lifeline';
 
-serveBroker(self);
+serveBroker(self as Endpoint);
 holdLifeline();

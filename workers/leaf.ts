@@ -1,5 +1,6 @@
+import type { Endpoint } from 'comlink';
 import { serveLeaf } from '../src/broker/leaf';
 import { holdLifeline } from './lifeline';
 
-serveLeaf(self);
+serveLeaf(self as Endpoint);
 holdLifeline();

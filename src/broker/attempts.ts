@@ -1,8 +1,7 @@
 import { LochanError } from '../core/errors';
-import type { Environment } from '../plan/bind';
 import type { Engine } from './engine';
 import type { Job } from './job';
-import { Scope } from './scope';
+import { Scope, type ScopeOptions } from './scope';
 
 /**
  * Runs work on the latest snapshot. A failed statement changes nothing, so while `mayRepeat` holds it is run again: once
@@ -12,13 +11,13 @@ export async function* attempts<T>(
   engine: Engine,
   job: Job,
   work: (scope: Scope) => AsyncIterable<T>,
-  { parameters, mayRepeat = () => true }: { parameters?: Environment['parameters']; mayRepeat?: () => boolean } = {},
+  { mayRepeat = () => true, ...options }: ScopeOptions & { mayRepeat?: () => boolean } = {},
 ): AsyncGenerator<T, void> {
   const outcomeCount = job.reflections.length;
   for (let sourceChanged = false; ; job.reflections.length = outcomeCount) {
     job.signal.throwIfAborted();
     const { snapshot, release } = await engine.catalog.pin();
-    const scope = new Scope(engine, job, snapshot, parameters);
+    const scope = new Scope(engine, job, snapshot, options);
     try {
       return yield* work(scope);
     } catch (error) {
@@ -35,11 +34,16 @@ export async function* attempts<T>(
 }
 
 /** As `attempts`, for work that gives one value. */
-export async function attempt<T>(engine: Engine, job: Job, work: (scope: Scope) => Promise<T>): Promise<T> {
+export async function attempt<T>(
+  engine: Engine,
+  job: Job,
+  work: (scope: Scope) => Promise<T>,
+  options?: ScopeOptions,
+): Promise<T> {
   const values: T[] = [];
   async function* once(scope: Scope): AsyncGenerator<T> {
     yield await work(scope);
   }
-  for await (const value of attempts(engine, job, once)) values.push(value);
+  for await (const value of attempts(engine, job, once, options)) values.push(value);
   return values[0];
 }

@@ -6,7 +6,7 @@ import { buffersOf, type Batch } from '../core/vector';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';
 import { attempt } from './attempts';
-import { resultBudget } from './budget';
+import { resultBudget, storeBudget } from './budget';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { Sources } from './ingest';
@@ -43,13 +43,14 @@ export class Broker {
   }
 
   async open(options: EngineOptions, leafPorts: readonly MessagePort[]): Promise<Store['kind']> {
-    const store = await openStore(options.workspace, options.storage);
+    const store = await openStore(options.workspace, options.storage, storeBudget(options));
     const catalog = await Catalog.open(store);
     const leaves = new Leaves(leafPorts, store.chunks);
     catalog.subscribe(({ retired }) => leaves.forget(retired));
     const reflections = new Reflections({
       catalog,
-      run: (work, signal) => this.#jobs.inBackground((job) => attempt(this.#engine, job, work), signal),
+      run: (work, signal, timeZone) =>
+        this.#jobs.inBackground((job) => attempt(this.#engine, job, work, { timeZone }), signal),
       idle: () => this.#jobs.idle(),
     });
     const parts = { sources: new Sources(), folder: new Folder(), settings: defaultSettings };

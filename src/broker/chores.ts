@@ -1,5 +1,5 @@
 import type { StripeReader } from '../segments/segment';
-import type { LeafSources } from '../sources/leaf';
+import { takeLocalFile, type LeafSources } from '../sources/leaf';
 import type { ChunkStore } from '../store/store';
 
 /** What a chore may use on its leaf. */
@@ -11,7 +11,12 @@ export interface LeafContext {
 }
 
 /** The work besides queries that the broker gives to leaves. Each entry downloads its code on first use. */
-export const chores = {} satisfies Record<string, () => Promise<(input: never, leaf: LeafContext) => Promise<unknown>>>;
+export const chores = {
+  storeSegment: async () => (await import('./writes/writer')).storeBatches,
+  storeCsvChunk: async () => (await import('../sources/csv/store')).storeChunk,
+  storeParquetPortion: async () => (await import('../sources/parquet/store')).storePortion,
+  takeLocalFile: async () => takeLocalFile,
+} satisfies Record<string, () => Promise<(input: never, leaf: LeafContext) => Promise<unknown>>>;
 
 export type ChoreName = keyof typeof chores;
 type Chore<Name extends ChoreName> = Awaited<ReturnType<(typeof chores)[Name]>>;

@@ -53,7 +53,7 @@ export interface StatementContext {
 export interface Background {
   readonly catalog: Catalog;
   /** Runs work as a job of its own. Like a statement, it starts again if a source changes under it. */
-  run<T>(work: (context: StatementContext) => Promise<T>, signal?: AbortSignal): Promise<T>;
+  run<T>(work: (context: StatementContext) => Promise<T>, signal?: AbortSignal, timeZone?: string): Promise<T>;
   /** Resolves when none of the user's jobs is running. */
   idle(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Progress } from '../exec/protocol';
-import type { JobProgress, Profile, ReflectionOutcome } from './profile';
+import type { ReflectionOutcome } from '../reflections/outcome';
+import type { JobProgress, Profile } from './profile';
 
 /** A job that ends sooner than this sends no progress at all. */
 const REPORT_MILLIS = 100;

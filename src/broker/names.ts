@@ -4,7 +4,7 @@ import type { Table } from '../catalog/table';
 import * as binder from '../plan/bind';
 import type { Statement } from '../sql/ast';
 import { parse } from '../sql/parser';
-import { printPath } from '../sql/printer';
+import { quotePath } from '../sql/printer';
 import type { StatementContext } from './context';
 import type { Engine } from './engine';
 import type { Job } from './job';
@@ -17,8 +17,6 @@ function referencesOf(view: View): readonly binder.DatasetReference[] {
   if (!references) viewReferences.set(view, (references = parse(view.sql).flatMap(binder.datasetsIn)));
   return references;
 }
-
-const urlKey = ({ url, format }: { url: string; format?: string }): string => `${format} ${url}`;
 
 /** What the names of datasets stand for in one statement. */
 export class Names {
@@ -40,10 +38,10 @@ export class Names {
     // The list grows by what each view refers to.
     const references = binder.datasetsIn(statement);
     for (const reference of references) {
-      const target = reference.kind === 'url' ? urlKey(reference) : context.snapshot.find(reference.path);
+      const target = reference.kind === 'url' ? reference.url : context.snapshot.find(reference.path);
       if (!target || seen.has(target)) continue;
       seen.add(target);
-      if (reference.kind === 'url') checks.push(this.#open(reference));
+      if (reference.kind === 'url') checks.push(this.#open(reference.url));
       else if (typeof target === 'string') continue;
       else if (target.kind === 'view') references.push(...referencesOf(target));
       else if (target.origin) checks.push(engine.sources.check(target, context));
@@ -55,7 +53,7 @@ export class Names {
 
   lookup(reference: binder.DatasetReference): binder.Dataset | undefined {
     if (reference.kind === 'url') {
-      const table = this.#urls.get(urlKey(reference));
+      const table = this.#urls.get(reference.url);
       return table && { kind: 'table', table };
     }
     const dataset = this.context.snapshot.find(reference.path);
@@ -66,7 +64,7 @@ export class Names {
 
   all(): string[] {
     const datasets = [...this.context.snapshot.datasets.values()];
-    return [...datasets.map(({ path }) => printPath(shortPath(path))), ...systemTableNames];
+    return [...datasets.map(({ path }) => quotePath(shortPath(path))), ...systemTableNames];
   }
 
   #systemTable(path: readonly string[]): binder.Dataset | undefined {
@@ -76,15 +74,15 @@ export class Names {
     if (this.#listing) return { kind: 'rows', columns: table.columns, rows: [] };
     this.#listing = true;
     try {
-      return { kind: 'rows', columns: table.columns, rows: table.rows(this.context, this.engine) };
+      return { kind: 'rows', columns: table.columns, rows: table.rows(this.context) };
     } finally {
       this.#listing = false;
     }
   }
 
-  async #open(reference: binder.DatasetReference & { kind: 'url' }): Promise<number | undefined> {
-    const { table, checkedAt } = await this.engine.sources.tableAt(reference.url, this.context);
-    this.#urls.set(urlKey(reference), table);
+  async #open(url: string): Promise<number | undefined> {
+    const { table, checkedAt } = await this.engine.sources.tableAt(url, this.context);
+    this.#urls.set(url, table);
     return checkedAt;
   }
 }

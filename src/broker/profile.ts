@@ -1,11 +1,5 @@
 import type { Field } from '../core/types';
-
-/** What became of one reflection that the planner considered. */
-export interface ReflectionOutcome {
-  readonly name: string;
-  readonly outcome: 'used' | 'too_expensive' | 'did_not_cover' | 'unavailable';
-  readonly reason: string;
-}
+import type { ReflectionOutcome } from '../reflections/outcome';
 
 /** How far a job has come. The counts cover all of its statements. */
 export interface JobProgress {

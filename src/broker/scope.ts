@@ -20,6 +20,12 @@ import type { EngineOptions } from './protocol';
 import { collectValues } from './rows';
 import type { Settings } from './settings';
 
+export interface ScopeOptions {
+  readonly parameters?: Environment['parameters'];
+  /** In place of the setting. */
+  readonly timeZone?: string;
+}
+
 /** One attempt at a statement, and a query's path from its syntax tree to its rows. */
 export class Scope implements StatementContext {
   readonly catalog: Catalog;
@@ -39,10 +45,10 @@ export class Scope implements StatementContext {
     readonly engine: Engine,
     readonly job: Job,
     public snapshot: Snapshot,
-    parameters?: Environment['parameters'],
+    { parameters, timeZone = engine.settings.TimeZone }: ScopeOptions,
   ) {
     ({ catalog: this.catalog, store: this.store, options: this.options, settings: this.settings } = engine);
-    this.session = { timeZone: this.settings.TimeZone, now: BigInt(Date.now()) * 1000n };
+    this.session = { timeZone, now: BigInt(Date.now()) * 1000n };
     this.signal = job.signal;
     this.planContext = new PlanContext((expr) => engine.folder.evaluate(expr, this.session, this.missing));
     this.#names = new Names(engine, job, this);
@@ -86,12 +92,11 @@ export class Scope implements StatementContext {
   /** The plan that `run` would run. */
   async optimize(bound: Plan, { reflections = true } = {}): Promise<Plan> {
     const start = performance.now();
-    const { planContext: context, snapshot, session } = this;
     const enabled = reflections && this.settings.use_reflections && !this.#hintedAgainstReflections;
     const normalized = await this.normalize(bound);
-    const { plan, outcomes } = this.engine.reflections.substitute(normalized, { context, snapshot, session, enabled });
+    const { plan, outcomes } = this.engine.reflections.substitute(normalized, this, enabled);
     this.job.reflections.push(...outcomes);
-    const finished = finish(plan, context, this.options.optimizer);
+    const finished = finish(plan, this.planContext, this.options.optimizer);
     this.job.planned(start);
     return finished;
   }

@@ -2,6 +2,7 @@ import { LochanError } from '../core/errors';
 import { didYouMean } from '../core/suggest';
 import { BOOLEAN, VARCHAR, type SqlType } from '../core/types';
 import type { Value } from '../core/values';
+import { findZone } from '../core/zones';
 import { bindConstant, type Environment } from '../plan/bind';
 import type { StatementOf } from '../sql/ast';
 
@@ -15,15 +16,9 @@ interface Definition {
   readonly accept?: (value: never) => Value | Error;
 }
 
-function acceptZone(zone: string): string | Error {
-  try {
-    const known = new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone;
-    // Browsers answer with an older name for some zones; only its spelling is taken.
-    return known.toLowerCase() === zone.toLowerCase() || known === 'UTC' ? known : zone;
-  } catch {
-    return new Error(`Unknown time zone "${zone}".${didYouMean(zone, Intl.supportedValuesOf('timeZone'))}`);
-  }
-}
+const acceptZone = (zone: string): string | Error =>
+  findZone(zone)?.name ??
+  new Error(`Unknown time zone "${zone}".${didYouMean(zone, Intl.supportedValuesOf('timeZone'))}`);
 
 const definitions: Record<keyof Settings, Definition> = {
   use_reflections: { type: BOOLEAN },

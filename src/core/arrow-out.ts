@@ -1,15 +1,15 @@
 /** Results as Arrow. Buffers that already have Arrow's layout are shared, not copied. */
 import * as arrow from 'apache-arrow';
 import { LochanError } from './errors';
+import { formatValue } from './format';
 import { copyEntries } from './slice';
 import { MAX_PRECISION, typeName, type Field, type IntegerType, type SqlType } from './types';
 import { encodeText } from './utf8';
-import { formatUuid } from './format';
 import { MICROS_PER_DAY, type Interval } from './values';
 import { valueAt, type Batch, type Vector } from './vector';
 
 /** Field metadata: the SQL type as JSON, which tells HUGEINT from DECIMAL and UUID from VARCHAR. */
-export const TYPE_KEY = 'lochan.type';
+const TYPE_KEY = 'lochan.type';
 
 /** Arrow hands out a decimal as bare words. The buffer that they lie in tells its type, should it be a parameter. */
 export const decimalBuffers = new WeakMap<ArrayBufferLike, SqlType>();
@@ -108,7 +108,7 @@ function toMonthDayNano(vector: Vector): Int32Array {
 const UUID_LENGTH = 36;
 
 function toUuidText(vector: Vector): Buffers {
-  const texts = Array.from({ length: vector.length }, (_, row) => formatUuid((valueAt(vector, row) ?? 0n) as bigint));
+  const texts = Array.from({ length: vector.length }, (_, row) => formatValue(valueAt(vector, row) ?? 0n, vector.type));
   return [Int32Array.from({ length: vector.length + 1 }, (_, row) => row * UUID_LENGTH), encodeText(texts.join(''))];
 }
 
@@ -140,7 +140,7 @@ function toData(vector: Vector, type: arrow.DataType): arrow.Data {
   const validity = nulls && toBitmap(nulls, length, false);
   const [offsets, values] = toBuffers(vector, type);
   // Arrow counts the NULLs itself, when asked, where it is given a count of -1.
-  return new arrow.Data(type, 0, length, nulls ? -1 : 0, [offsets, values, validity] as Partial<arrow.Buffers<never>>);
+  return new arrow.Data(type, 0, length, nulls ? -1 : 0, [offsets, values, validity] as Partial<arrow.Data['buffers']>);
 }
 
 export function toRecordBatch(schema: arrow.Schema, { rowCount, vectors }: Batch): arrow.RecordBatch {

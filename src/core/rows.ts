@@ -1,6 +1,6 @@
 /** Results as plain objects. No value loses a digit: where its usual form would, it is text. */
 import type { Vector } from 'apache-arrow';
-import { formatValue } from './format';
+import { formatValue, UUID_BIAS } from './format';
 import type { Field, SqlType } from './types';
 import { layoutOf, MICROS_PER_DAY, type Interval, type Value } from './values';
 import { valueAt, type Batch } from './vector';
@@ -12,8 +12,6 @@ export const zonelessDates = new WeakSet<Date>();
 const EXACT_DIGITS = 10n ** 15n;
 const MAX_DATE_MICROS = 100_000_000n * MICROS_PER_DAY;
 
-const textOf = (value: Value, type: SqlType): string => formatValue(value, type, 'UTC');
-
 const fromBigInt = (value: bigint): number | string =>
   Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 
@@ -21,7 +19,7 @@ function fromDecimal(unscaled: bigint, type: SqlType & { kind: 'decimal' }): num
   let digits = unscaled < 0n ? -unscaled : unscaled;
   while (digits >= EXACT_DIGITS && digits % 10n === 0n) digits /= 10n;
   const isExact = digits < EXACT_DIGITS && Math.abs(Number(unscaled)) / 10 ** type.scale <= Number.MAX_SAFE_INTEGER;
-  return isExact ? Number(`${unscaled}e-${type.scale}`) : textOf(unscaled, type);
+  return isExact ? Number(`${unscaled}e-${type.scale}`) : formatValue(unscaled, type);
 }
 
 function toDate(micros: bigint, type: SqlType): Date | undefined {
@@ -39,13 +37,13 @@ function toPlain(value: Value, type: SqlType): unknown {
     case 'decimal':
       return fromDecimal(value as bigint, type);
     case 'date':
-      return toDate(BigInt(value as number) * MICROS_PER_DAY, type) ?? textOf(value, type);
+      return toDate(BigInt(value as number) * MICROS_PER_DAY, type) ?? formatValue(value, type);
     case 'timestamp':
     case 'timestamptz':
-      return toDate(value as bigint, type) ?? textOf(value, type);
+      return toDate(value as bigint, type) ?? formatValue(value, type);
     case 'time':
     case 'uuid':
-      return textOf(value, type);
+      return formatValue(value, type);
     case 'interval':
       return { ...(value as Interval), micros: fromBigInt((value as Interval).micros) };
     default:
@@ -88,7 +86,7 @@ export function valueIn(vector: Vector, row: number, type: SqlType): Value {
   if (!data.getValid(index)) return null;
   if (['date', 'timestamp', 'timestamptz'].includes(type.kind)) return data.values[index];
   const cell = vector.get(row);
-  if (type.kind === 'uuid') return BigInt(`0x${cell.replaceAll('-', '')}`) - 2n ** 127n;
+  if (type.kind === 'uuid') return BigInt(`0x${cell.replaceAll('-', '')}`) - UUID_BIAS;
   if (type.kind === 'interval') return fromMonthDayNano(cell);
   if (cell instanceof Uint32Array) return fromWords(cell, 128);
   return layoutOf(type) === 'i64' ? BigInt(cell) : cell;

@@ -5,21 +5,51 @@ CREATE VIEW v (key) AS SELECT k + 1, upper(s) AS loud FROM t
 
 --- query ordered named
 DESCRIBE t
+===
+column_name VARCHAR | column_type VARCHAR | null VARCHAR | key VARCHAR | default VARCHAR | extra VARCHAR
+k | INTEGER | NO | PRI | NULL | NULL
+s | VARCHAR | NO | NULL | 'x' | NULL
+price | DECIMAL(5,2) | YES | NULL | NULL | NULL
+day | DATE | YES | NULL | NULL | NULL
 
 --- query ordered named
 DESCRIBE SELECT k + 1 AS next, price * 2 AS twice FROM t
+===
+column_name VARCHAR | column_type VARCHAR | null VARCHAR | key VARCHAR | default VARCHAR | extra VARCHAR
+next | INTEGER | YES | NULL | NULL | NULL
+twice | DECIMAL(15,2) | YES | NULL | NULL | NULL
 
 --- query ordered named
 DESCRIBE v
+===
+column_name VARCHAR | column_type VARCHAR | null VARCHAR | key VARCHAR | default VARCHAR | extra VARCHAR
+key | INTEGER | YES | NULL | NULL | NULL
+loud | VARCHAR | YES | NULL | NULL | NULL
 
 --- query ordered named
 SHOW TABLES
+===
+name VARCHAR
+t
+v
 
 --- query
 SELECT table_name, table_type FROM information_schema.tables
+===
+VARCHAR | VARCHAR
+t | BASE TABLE
+v | VIEW
 
 --- query
 SELECT table_name, column_name, ordinal_position, column_default, is_nullable, data_type FROM INFORMATION_SCHEMA.COLUMNS
+===
+VARCHAR | VARCHAR | INTEGER | VARCHAR | VARCHAR | VARCHAR
+t | day | 4 | NULL | YES | DATE
+t | k | 1 | NULL | NO | INTEGER
+t | price | 3 | NULL | YES | DECIMAL(5,2)
+t | s | 2 | 'x' | NO | VARCHAR
+v | key | 1 | NULL | YES | INTEGER
+v | loud | 2 | NULL | YES | VARCHAR
 
 --- query own
 SELECT table_schema, table_name, view_definition LIKE '%upper%' FROM information_schema.views
@@ -40,15 +70,33 @@ CREATE VIEW widths AS SELECT table_name, count(*) AS width FROM information_sche
 
 --- query
 FROM widths
+===
+VARCHAR | BIGINT
+t | 4
+v | 2
+widths | 2
 
 --- query ordered named
 SUMMARIZE SELECT k * 2 AS k, s, k > 1 AS big, CAST(nullif(k, 2) * 0 AS DOUBLE) AS zero FROM t WHERE k < 3 AND k > 1
+===
+column_name VARCHAR | column_type VARCHAR | min VARCHAR | max VARCHAR | approx_unique BIGINT | avg VARCHAR | std VARCHAR | q25 VARCHAR | q50 VARCHAR | q75 VARCHAR | count BIGINT | null_percentage DECIMAL(9,2)
+k | INTEGER | 4 | 4 | 1 | 4.0 | NULL | 4 | 4 | 4 | 1 | 0.00
+s | VARCHAR | "b \u007c c" | "b \u007c c" | 1 | NULL | NULL | NULL | NULL | NULL | 1 | 0.00
+big | BOOLEAN | true | true | 1 | NULL | NULL | NULL | NULL | NULL | 1 | 0.00
+zero | DOUBLE | NULL | NULL | 0 | NULL | NULL | NULL | NULL | NULL | 1 | 100.00
 
 --- query ordered named
 SUMMARIZE SELECT k FROM t WHERE false
+===
+column_name VARCHAR | column_type VARCHAR | min VARCHAR | max VARCHAR | approx_unique BIGINT | avg VARCHAR | std VARCHAR | q25 VARCHAR | q50 VARCHAR | q75 VARCHAR | count BIGINT | null_percentage DECIMAL(9,2)
+k | INTEGER | NULL | NULL | 0 | NULL | NULL | NULL | NULL | NULL | 0 | NULL
 
 --- query ordered named
 PIVOT (SELECT k % 2 AS odd, day, k FROM t) ON day USING sum(k) ORDER BY odd
+===
+odd INTEGER | 2020-01-01 HUGEINT | 2020-01-05 HUGEINT
+0 | NULL | 2
+1 | 1 | NULL
 
 # The result of several statements is the last one's.
 --- query own
@@ -78,6 +126,9 @@ SET timezone = 'america/new_york'
 
 --- query
 SELECT CAST(TIMESTAMPTZ '2024-07-01 12:00:00+00' AS VARCHAR)
+===
+VARCHAR
+2024-07-01 08:00:00-04
 
 --- error Unknown time zone "Europe/Berln".*Europe/Berlin
 SET TimeZone = 'Europe/Berln'
@@ -98,6 +149,9 @@ SET TimeZone = 'UTC'
 
 --- query
 SELECT CAST(TIMESTAMPTZ '2024-07-01 12:00:00+00' AS VARCHAR)
+===
+VARCHAR
+2024-07-01 12:00:00+00
 
 --- error own only a query
 EXPLAIN DROP TABLE t

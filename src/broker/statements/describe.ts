@@ -14,7 +14,10 @@ const fields = fieldsOf({
   extra: VARCHAR,
 });
 
-export async function describe({ query, table }: StatementOf<'describe'>, context: StatementContext): Promise<Rows> {
+export async function describe(
+  { query, table }: StatementOf<'describe' | 'summarize'>,
+  context: StatementContext,
+): Promise<Rows> {
   const plan = await context.bind(query);
   const dataset = table && context.snapshot.find(table.path);
   const columns: readonly ColumnDescription[] = dataset?.kind === 'table' ? tableColumns(dataset) : outputOf(plan);

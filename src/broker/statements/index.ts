@@ -1,4 +1,6 @@
-import type { Statement } from '../../sql/ast';
+import { LochanError } from '../../core/errors';
+import { didYouMean } from '../../core/suggest';
+import type { Statement, StatementOf } from '../../sql/ast';
 import type { Rows } from '../context';
 import type { Scope } from '../scope';
 import { changeOf } from '../settings';
@@ -8,14 +10,36 @@ import { explainStatement } from './explain';
 import { show } from './show';
 import { summarizeQuery } from './summarize';
 
-const isAboutReflections = (statement: Statement): boolean =>
-  statement.kind === 'optimizeReflections' ||
-  (statement.kind === 'alter' && statement.action.kind.includes('Reflection'));
+async function refreshMetadata({ name, ifExists }: StatementOf<'alter'>, scope: Scope): Promise<void> {
+  const dataset = scope.snapshot.find(name.path);
+  if (!dataset) {
+    if (ifExists) return;
+    const text = name.path.join('.');
+    const hint = didYouMean(text, scope.environment.datasetNames());
+    throw new LochanError('not_found', `There is no dataset "${text}".${hint}`, name.span);
+  }
+  scope.engine.sources.distrust();
+  scope.job.markUnchecked(await scope.engine.sources.check(dataset, scope));
+}
+
+function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | void> {
+  switch (statement.action.kind) {
+    case 'refreshMetadata':
+      return refreshMetadata(statement, scope);
+    case 'createReflection':
+    case 'dropReflection':
+    case 'enableReflection':
+    case 'disableReflection':
+    case 'refreshReflections':
+      return scope.engine.reflections.execute(statement, scope);
+    default:
+      return executeWrite(statement, scope);
+  }
+}
 
 /** A query's batches are made as they are read. Any other statement has done its work when this resolves. */
-export async function execute(statement: Statement, scope: Scope): Promise<Rows | undefined> {
+export async function execute(statement: Statement, scope: Scope): Promise<Rows | void> {
   const { engine } = scope;
-  if (isAboutReflections(statement)) return void (await engine.reflections.execute(statement, scope));
   switch (statement.kind) {
     case 'query':
       return scope.query(statement);
@@ -29,7 +53,11 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return show(statement, scope.snapshot);
     case 'set':
       engine.settings = { ...engine.settings, ...changeOf(statement, scope.environment) };
-      return undefined;
+      return;
+    case 'alter':
+      return alter(statement, scope);
+    case 'optimizeReflections':
+      return engine.reflections.execute(statement, scope);
     default:
       return executeWrite(statement, scope);
   }

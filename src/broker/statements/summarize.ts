@@ -1,7 +1,7 @@
 import { BIGINT, decimalType, isFloating, isNumeric, typeName, VARCHAR, type SqlType } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import type { Query } from '../../sql/ast';
-import { parse } from '../../sql/parser';
+import { parseQuery } from '../../sql/parser';
 import type { Rows, StatementContext } from '../context';
 import { collectValues, fieldsOf, rowsOf } from '../rows';
 
@@ -49,7 +49,7 @@ export async function summarizeQuery(query: Query, context: StatementContext): P
       (statistic) => `CAST(${statistic.of(names[index].text, type) || 'NULL'} AS ${typeName(statistic.type)})`,
     ),
   );
-  const [summary] = parse(`SELECT ${items.join(', ')} FROM summarized`) as Query[];
+  const summary = parseQuery(`SELECT ${items.join(', ')} FROM summarized`);
   const tables = [{ name: { text: 'summarized', span: query.span }, columns: names, query }];
   const [values] = await collectValues(
     (await context.query({ ...summary, with: { recursive: false, tables } })).batches,

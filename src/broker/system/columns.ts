@@ -4,8 +4,7 @@ import { LochanError } from '../../core/errors';
 import type { Field } from '../../core/types';
 import { bindQuery, type Environment } from '../../plan/bind';
 import { outputOf } from '../../plan/traversal';
-import type { Query } from '../../sql/ast';
-import { parse } from '../../sql/parser';
+import { parseQuery } from '../../sql/parser';
 
 export interface ColumnDescription extends Field, Partial<Omit<StoredColumn, keyof Field>> {
   readonly key?: 'PRI' | 'UNI';
@@ -25,7 +24,7 @@ export function tableColumns(dataset: StoredTable | FileDataset): ColumnDescript
 /** None where the view no longer binds. Querying it tells why. */
 function viewColumns(view: View, environment: Environment): Field[] {
   try {
-    const { plan, names } = bindQuery(parse(view.sql)[0] as Query, environment);
+    const { plan, names } = bindQuery(parseQuery(view.sql), environment);
     return outputOf(plan).map(({ type }, index) => ({ name: view.columnNames[index] ?? names[index], type }));
   } catch (error) {
     if (error instanceof LochanError) return [];

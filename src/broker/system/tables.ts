@@ -4,15 +4,14 @@ import { BIGINT, INTEGER, typeName, VARCHAR, type Field, type SqlType } from '..
 import type { Value } from '../../core/values';
 import { countRows, summarize } from '../../segments/statistics';
 import { describeUrl } from '../../sources/http/url';
-import { printPath } from '../../sql/printer';
+import { quotePath } from '../../sql/printer';
 import type { StatementContext } from '../context';
-import type { Engine } from '../engine';
-import { reflectionColumns } from '../reflections/system-table';
+import { reflectionColumns, reflectionRows } from '../reflections/system-table';
 import { columnsOf, schemaOf, type ColumnDescription } from './columns';
 
 interface SystemTable {
   readonly columns: readonly Field[];
-  rows(context: StatementContext, engine: Engine): readonly (readonly Value[])[];
+  rows(context: StatementContext): readonly (readonly Value[])[];
 }
 
 /** By name, each column's type and its value for an item. `undefined` is NULL. */
@@ -63,7 +62,7 @@ const standardName: Columns<Listed> = {
 
 const identity: Columns<Listed> = {
   dataset_id: [VARCHAR, ({ dataset }) => dataset.id],
-  path: [VARCHAR, ({ dataset }) => printPath(shortPath(dataset.path))],
+  path: [VARCHAR, ({ dataset }) => quotePath(shortPath(dataset.path))],
 };
 
 const systemTables = new Map(
@@ -104,7 +103,7 @@ const systemTables = new Map(
     }),
     'sys.reflections': {
       columns: reflectionColumns,
-      rows: ({ snapshot }, { reflections }) => reflections.systemTable(snapshot).rows,
+      rows: ({ snapshot }) => reflectionRows(snapshot),
     },
   }),
 );
