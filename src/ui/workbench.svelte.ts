@@ -48,7 +48,7 @@ export class Workbench {
 
   addFiles(files: Iterable<File>): void {
     this.side = 'data';
-    for (const file of files) void this.imports.addFile(file);
+    for (const file of files) void this.imports.add(file);
   }
 
   #show(dataset: Dataset): void {

@@ -40,6 +40,17 @@ test('a file that cannot be read is refused by its cause, and leaves no table', 
   await eventually(ui.datasetNames).toEqual(['flights']);
 });
 
+test('a CSV file in another encoding is refused, and read once the encoding is chosen', async ({ page, site }) => {
+  const ui = await visit(page, site);
+  await ui.choose('towns.csv', Buffer.from('town,people\nNîmes,148104\n', 'latin1'));
+  expect(await ui.dataAlert.innerText()).toMatch(/encoding/);
+  await ui.button('CSV options…').click();
+  await page.getByLabel('Encoding').selectOption('Western (Windows-1252)');
+  await ui.button('Read again').click();
+  await eventually(ui.rows).toEqual([['Nîmes', '148104']]);
+  expect(await ui.datasetNames()).toEqual(['flights', 'towns']);
+});
+
 test('a URL that cannot be read is refused by its cause, and leaves no table', async ({ page, site }) => {
   const withoutCors = await serve({ '/': DATA });
   const ui = await visit(page, site);

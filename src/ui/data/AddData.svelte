@@ -19,7 +19,7 @@
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const given = url;
-    if ((await imports.addUrl(given.trim())) && url === given) url = '';
+    if ((await imports.add(given.trim())) && url === given) url = '';
   }
 </script>
 

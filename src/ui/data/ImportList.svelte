@@ -2,8 +2,11 @@
   import X from '@lucide/svelte/icons/x';
   import Progress from '../controls/Progress.svelte';
   import { getWorkbench } from '../workbench.svelte';
+  import type { Import } from './imports.svelte';
+  import OptionsDialog from './OptionsDialog.svelte';
 
   const { imports } = getWorkbench();
+  let adjusting = $state.raw<Import>();
 </script>
 
 {#each imports.listed as entry (entry)}
@@ -16,9 +19,13 @@
       <button class="quiet" aria-label="Dismiss" onclick={() => imports.dismiss(entry)}><X size={14} /></button>
       {#if error}<p class="failure">{error.message}</p>{/if}
       {#each entry.notes as note, index (index)}<p>{note}</p>{/each}
+      {#if error?.code !== 'network' && !/\.parquet$/i.test(entry.source)}
+        <button class="options" onclick={() => (adjusting = entry)}>CSV options…</button>
+      {/if}
     </div>
   {/if}
 {/each}
+{#if adjusting}<OptionsDialog entry={adjusting} onclose={() => (adjusting = undefined)} />{/if}
 
 <style>
   .report {
@@ -41,5 +48,10 @@
   p {
     grid-column: span 2;
     padding-right: 6px;
+  }
+  .options {
+    justify-self: start;
+    min-height: 24px;
+    margin-top: 4px;
   }
 </style>

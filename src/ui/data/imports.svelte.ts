@@ -1,28 +1,36 @@
-import type { Lochan } from '../../client';
-import { Activity, type Controls } from '../activity.svelte';
+import type { AddOptions, Lochan } from '../../client';
+import { Activity } from '../activity.svelte';
 import type { Catalog, Dataset } from '../catalog.svelte';
 import { fileNameIn, freeName, nameForFile } from '../names';
 import { sampleUrl, type Sample } from './samples';
 
-type Add = (db: Lochan, name: string, controls: Controls) => Promise<{ readonly notes: readonly string[] }>;
-
-class Import {
+/** A file or a URL on its way to being a dataset. */
+export class Import {
   readonly activity = new Activity();
-  name?: string;
-  notes = $state.raw<readonly string[]>([]);
+  readonly origin: File | string;
+  /** The file's own name. */
   readonly source: string;
+  /** The dataset's name: at first the one that is wanted, and then one that is free. */
+  name: string;
+  options: AddOptions = {};
+  added = $state(false);
+  notes = $state.raw<readonly string[]>([]);
 
-  constructor(source: string) {
-    this.source = source;
+  constructor(origin: File | string) {
+    this.origin = origin;
+    this.source = typeof origin === 'string' ? fileNameIn(origin) : origin.name;
+    this.name = nameForFile(this.source);
   }
 }
 
-/** Files on their way in. One stays listed while it runs, and afterwards if it failed or has notes. */
+/** The imports to show. One stays listed while it runs, and afterwards if it failed or has notes. */
 export class Imports {
   listed = $state.raw<readonly Import[]>([]);
   readonly #db: Promise<Lochan>;
   readonly #catalog: Catalog;
   readonly #onAdded: (dataset: Dataset) => void;
+  /** The names that running imports will have. */
+  #claimed: readonly string[] = [];
 
   constructor(db: Promise<Lochan>, catalog: Catalog, onAdded: (dataset: Dataset) => void) {
     this.#db = db;
@@ -30,39 +38,48 @@ export class Imports {
     this.#onAdded = onAdded;
   }
 
-  addFile(file: File): Promise<boolean> {
-    return this.#add(file.name, nameForFile(file.name), (db, name, controls) => db.addFile(name, file, controls));
-  }
-
-  addUrl(url: string, wanted = nameForFile(fileNameIn(url))): Promise<boolean> {
-    return this.#add(fileNameIn(url), wanted, (db, name, controls) => db.addUrl(name, url, controls));
+  /** Resolves to whether the dataset was added. */
+  add(origin: File | string, name?: string): Promise<boolean> {
+    const entry = new Import(origin);
+    entry.name = name ?? entry.name;
+    this.listed = [...this.listed.filter(({ source, activity }) => source !== entry.source || !activity.error), entry];
+    return this.retry(entry, {});
   }
 
   addSample(sample: Sample): Promise<boolean> {
-    return this.addUrl(sampleUrl(sample), sample.name);
+    return this.add(sampleUrl(sample), sample.name);
+  }
+
+  /** Reads the file with these options. Where it was already added, its dataset is replaced. */
+  async retry(entry: Import, options: AddOptions): Promise<boolean> {
+    entry.options = options;
+    const added = await entry.activity.run((controls) => this.#read(entry, { ...options, ...controls }));
+    if (added ? entry.notes.length === 0 : entry.activity.error?.code === 'cancelled') this.dismiss(entry);
+    return added;
   }
 
   dismiss(entry: Import): void {
     this.listed = this.listed.filter((other) => other !== entry);
   }
 
-  async #add(source: string, wanted: string, add: Add): Promise<boolean> {
-    const entry = new Import(source);
-    this.listed = [...this.listed.filter((other) => other.source !== source || !other.activity.error), entry];
-    const added = await entry.activity.run(async (controls) => {
+  async #read(entry: Import, options: AddOptions): Promise<void> {
+    const [db] = await Promise.all([this.#db, this.#catalog.refresh()]);
+    const taken = [...this.#catalog.datasets.map(({ name }) => name), ...this.#claimed];
+    if (!entry.added) entry.name = freeName(entry.name, taken);
+    const { name, origin } = entry;
+    const all = { ...options, replace: entry.added };
+    this.#claimed = [...this.#claimed, name];
+    try {
+      const { notes } = await (typeof origin === 'string'
+        ? db.addUrl(name, origin, all)
+        : db.addFile(name, origin, all));
+      entry.notes = notes;
+      entry.added = true;
       await this.#catalog.refresh();
-      const name = (entry.name = freeName(wanted, this.#takenNames()));
-      entry.notes = (await add(await this.#db, name, controls)).notes;
-      await this.#catalog.refresh();
-      const dataset = this.#catalog.find(name);
-      if (dataset) this.#onAdded(dataset);
-    });
-    if (added ? entry.notes.length === 0 : entry.activity.error?.code === 'cancelled') this.dismiss(entry);
-    return added;
-  }
-
-  #takenNames(): string[] {
-    const arriving = this.listed.filter(({ activity }) => activity.running);
-    return [...this.#catalog.datasets, ...arriving].flatMap(({ name }) => name ?? []);
+    } finally {
+      this.#claimed = this.#claimed.filter((other) => other !== name);
+    }
+    const dataset = this.#catalog.find(name);
+    if (dataset) this.#onAdded(dataset);
   }
 }

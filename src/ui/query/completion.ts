@@ -1,6 +1,6 @@
 import type { Completion, CompletionSource } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
-import { quoteName } from '../../sql/print/names';
+import { quoteName } from '../../sql/names';
 import type { Dataset } from '../catalog.svelte';
 
 const WORD = /[\p{L}\p{N}_]*$/u;

@@ -1,6 +1,6 @@
 import { assert } from '../../core/errors';
 import type { MeasureKind, Name, TimeGrain } from '../../sql/ast';
-import { quoteName } from '../../sql/print/names';
+import { quoteName } from '../../sql/names';
 import type { Reflection } from '../catalog.svelte';
 
 /** A reflection's fields, as the page edits them. A raw one uses `display`; the other kind, the next two. */

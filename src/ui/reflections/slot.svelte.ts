@@ -1,4 +1,4 @@
-import { quoteName } from '../../sql/print/names';
+import { quoteName } from '../../sql/names';
 import { Activity } from '../activity.svelte';
 import type { Dataset, Reflection } from '../catalog.svelte';
 import type { Workbench } from '../workbench.svelte';
