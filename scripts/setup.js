@@ -1,6 +1,6 @@
 // Readies a clone for any npm script. It runs before the packages exist, so it imports only Node's own modules.
 import { execSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 
 const SAMPLES = ['flights-3m.parquet', 'airports.csv'];
 
@@ -15,5 +15,6 @@ function packagesAreCurrent() {
 
 if (!packagesAreCurrent()) execSync('npm install --include=dev --no-audit --no-fund', { stdio: 'inherit' });
 
-mkdirSync('public/samples', { recursive: true });
-for (const name of SAMPLES) copyFileSync(`node_modules/vega-datasets/data/${name}`, `public/samples/${name}`);
+for (const name of SAMPLES) {
+  cpSync(`node_modules/vega-datasets/data/${name}`, `public/samples/${name}`, { preserveTimestamps: true });
+}

@@ -1,5 +1,6 @@
 // Builds the site and serves it on the one port that vite.config.ts names.
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { build, preview, resolveConfig } from 'vite';
 
@@ -19,4 +20,6 @@ try {
 }
 
 await build({ logLevel: 'warn' });
+// A sample with a new date would count as changed, and its reflections would be rebuilt after every start.
+cpSync('public/samples', 'dist/samples', { recursive: true, preserveTimestamps: true });
 (await preview({ preview: { open: true } })).printUrls();

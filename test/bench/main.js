@@ -43,7 +43,8 @@ const browser = await launchChromium();
 try {
   const page = await browser.newPage();
   await page.goto(`${server.origin}/blank.html`);
-  await page.evaluate(async (tables) => (await import('/page.js')).start(tables), tables);
+  const inPage = await page.evaluateHandle((url) => import(url), `${server.origin}/page.js`);
+  await inPage.evaluate(({ start }, tables) => start(tables), tables);
 
   const rows = SIZES[size].toLocaleString('en');
   console.log(`${rows} rows, Chromium ${browser.version()}, ${cpus().length} cores; ms, first and best of ${rounds}`);
@@ -51,8 +52,8 @@ try {
   printRow('', ['first', 'best', 'first', 'best', 'first', 'best']);
   const speedUps = [];
   for (const { name, isQuery } of chosen) {
-    const { ours, theirs, fault } = await page.evaluate(
-      async ([name, rounds]) => (await import('/page.js')).measure(name, rounds),
+    const { ours, theirs, fault } = await inPage.evaluate(
+      ({ measure }, [name, rounds]) => measure(name, rounds),
       [name, rounds],
     );
     const [first, best] = [theirs?.first / ours?.first, theirs?.best / ours?.best];
