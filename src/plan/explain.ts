@@ -5,7 +5,6 @@ import { linkReferences } from './analysis/definitions';
 import { estimateRows } from './cost';
 import type { Column, ColumnId, Expr } from './expression';
 import type { AggregateCall, Assignment, FrameBound, Plan, SortKey, WindowCall } from './logical';
-import { isPassThrough } from './rewriting/builders';
 import { inputsOf, nodesOf, outputOf } from './traversal';
 
 type NameOf = (id: ColumnId) => string;
@@ -59,17 +58,27 @@ export function explainExpr(expr: Expr, nameOf: NameOf): string {
   }
 }
 
-/** Columns that share a name are numbered from the second on, in the order in which the plan computes them. */
+/** A column without an alias is named by the text of its expression, which would only repeat the plan. */
+const labelOf = ({ name }: Column): string =>
+  /^[\p{L}\w]+$/u.test(name) ? name : /^[^(']+$/.test(name) ? `"${name}"` : 'value';
+
+/** Different columns that share a name are numbered from the second on. A copy under the same name is not different. */
 function namesIn(plan: Plan): NameOf {
   const names = new Map<ColumnId, string>();
   const counts = new Map<string, number>();
   const visit = (node: Plan): void => {
     inputsOf(node).forEach(visit);
-    for (const { id, name } of outputOf(node)) {
-      if (names.has(id)) continue;
+    const assignments = node.kind === 'project' ? node.assignments : node.kind === 'aggregate' ? node.groups : [];
+    for (const { column, expr } of assignments) {
+      const source = expr.kind === 'column' ? names.get(expr.id) : undefined;
+      if (source?.replace(/#\d+$/, '') === labelOf(column)) names.set(column.id, source);
+    }
+    for (const column of outputOf(node)) {
+      if (names.has(column.id)) continue;
+      const name = labelOf(column);
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
-      names.set(id, count === 1 ? name : `${name}#${count}`);
+      names.set(column.id, count === 1 ? name : `${name}#${count}`);
     }
   };
   visit(plan);
@@ -87,8 +96,8 @@ function describe(plan: Plan, nameOf: NameOf, relations: readonly number[]): str
       list.map((expr) => (expr.kind === 'or' && list.length > 1 ? `(${show(expr)})` : show(expr))),
       ' AND ',
     );
-  const assignment = (item: Assignment): string =>
-    (isPassThrough(item) ? '' : `${nameOf(item.column.id)} := `) + show(item.expr);
+  const assignment = ({ column, expr }: Assignment): string =>
+    [...new Set([nameOf(column.id), show(expr)])].join(' := ');
   const sortKey = ({ expr, descending, nullsFirst }: SortKey): string =>
     show(expr) + (descending ? ' DESC' : '') + (nullsFirst ? ' NULLS FIRST' : '');
   const call = ({ column, name, distinct, args, orderBy, filter }: AggregateCall): string =>

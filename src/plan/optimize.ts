@@ -5,6 +5,7 @@ import type { Plan } from './logical';
 import { projectTo } from './rewriting/builders';
 import type { Rule } from './rewriting/rule';
 import { convertMarks } from './rules/convert-marks';
+import { detachScalarSubqueries } from './rules/detach-scalar-subqueries';
 import { dropNullChecks } from './rules/drop-null-checks';
 import { dropSorts } from './rules/drop-sorts';
 import { filterRelations } from './rules/filter-relations';
@@ -19,7 +20,6 @@ import { pruneColumns } from './rules/prune-columns';
 import { pushDownAggregates } from './rules/push-down-aggregates';
 import { pushDownFilters } from './rules/push-down-filters';
 import { pushDownLimits } from './rules/push-down-limits';
-import { shareSubexpressions } from './rules/share-subexpressions';
 import { simplifyAggregates } from './rules/simplify-aggregates';
 import { simplifyExpressions } from './rules/simplify-expressions';
 import { splitDistinctAggregates } from './rules/split-distinct-aggregates';
@@ -67,6 +67,7 @@ const FINISH: readonly Step[] = [
   dropNullChecks,
   filterRelations,
   ...settle,
+  { rule: detachScalarSubqueries, followUp: [pushDownFilters] },
   simplifyAggregates,
   ...tidy,
   orderJoins,
@@ -76,7 +77,6 @@ const FINISH: readonly Step[] = [
   pruneColumns,
   mergeProjections,
   pushDownLimits,
-  shareSubexpressions,
 ];
 
 function run(steps: readonly Step[], input: Plan, context: PlanContext, options: OptimizerOptions): Plan {

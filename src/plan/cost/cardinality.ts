@@ -5,7 +5,17 @@ import { idsOf, joinKey, usesColumns, usesOnly } from '../analysis/scope';
 import type { ColumnId, Expr } from '../expression';
 import { ROW_NUMBER_FIELD, type Plan, type PlanOf } from '../logical';
 import { outputOf } from '../traversal';
-import { asNumber, atMost, keySelectivity, spreadOf, spreadOver, type Spread, type SpreadOfColumn } from './columns';
+import {
+  asNumber,
+  atMost,
+  keySelectivity,
+  matchedSpread,
+  type Origin,
+  spreadOf,
+  spreadOver,
+  type Spread,
+  type SpreadOfColumn,
+} from './columns';
 import { narrowed, selectivity } from './selectivity';
 
 /** What stands in where nothing is known. */
@@ -15,24 +25,26 @@ const ROWS_FOR_EACH_VALUE = 10;
 /** Keeps products of many tables finite. */
 export const MOST_ROWS = 1e100;
 
-const rowCounts = new WeakMap<Plan, number>();
+const origins = new WeakMap<Plan, Origin>();
+
+function originOf(plan: Plan): Origin {
+  let origin = origins.get(plan);
+  if (!origin) origins.set(plan, (origin = { rows: Math.min(deriveRows(plan), MOST_ROWS) }));
+  return origin;
+}
 
 /** How many rows a plan is expected to give. Only a plan that is known to give none gets less than 1. */
-export function estimateRows(plan: Plan): number {
-  let rows = rowCounts.get(plan);
-  if (rows === undefined) rowCounts.set(plan, (rows = Math.min(deriveRows(plan), MOST_ROWS)));
-  return rows;
-}
+export const estimateRows = (plan: Plan): number => originOf(plan).rows;
 
 /** How many combinations of values the expressions are expected to take over a plan's rows. */
 export function estimateDistinct(plan: Plan, exprs: readonly Expr[]): number {
-  const byOrigin = new Map<object, number>();
+  const byOrigin = new Map<Origin, number>();
   for (const expr of exprs) {
     const spread = spreadOf(expr, columnsOf(plan));
-    const origin = spread.origin ?? spread;
+    const [origin = { rows: spread.distinct }] = spread.origins;
     byOrigin.set(
       origin,
-      Math.min((byOrigin.get(origin) ?? 1) * spread.distinct, Math.max(spread.originRows, spread.distinct)),
+      Math.min((byOrigin.get(origin) ?? 1) * spread.distinct, Math.max(origin.rows, spread.distinct)),
     );
   }
   return Math.min(
@@ -137,8 +149,7 @@ function scanSpread(plan: PlanOf<'scan'>, position: number): Spread {
     nullShare: nullCount / rows,
     min: asNumber(min),
     max: asNumber(max),
-    origin: plan,
-    originRows: rows,
+    origins: [originOf(plan)],
   };
 }
 
@@ -172,13 +183,14 @@ function joinedSpread({ type, left, right, conditions }: PlanOf<'join'>, id: Col
   return spread;
 }
 
-/** What is left of a key after a join with another. */
-export const matchedSpread = (own: Spread, other: Spread): Spread => ({
-  ...own,
-  distinct: Math.min(own.distinct, other.distinct),
-  domain: Math.min(own.domain, other.domain),
-  nullShare: 0,
-});
+const RANKS = new Set(['row_number', 'rank', 'dense_rank']);
+
+function windowSpread(plan: PlanOf<'window'>, id: ColumnId): Spread {
+  const rows = estimateRows(plan);
+  if (!plan.calls.some(({ column, name }) => column.id === id && RANKS.has(name))) return spreadOver(rows);
+  const size = Math.ceil(rows / Math.max(estimateDistinct(plan.input, plan.partitionBy), 1));
+  return { ...spreadOver(size), min: 1, max: size };
+}
 
 const spreadAt = (plan: Plan, position: number): Spread => columnSpread(plan, outputOf(plan)[position].id);
 
@@ -198,9 +210,10 @@ function deriveSpread(plan: Plan, id: ColumnId): Spread {
         ? spreadOf(plan.groups[position].expr, columnsOf(plan.input))
         : spreadOver(estimateRows(plan));
     case 'window':
+      return idsOf(plan.input).has(id) ? columnSpread(plan.input, id) : windowSpread(plan, id);
     case 'sort':
     case 'limit':
-      return idsOf(plan.input).has(id) ? columnSpread(plan.input, id) : spreadOver(estimateRows(plan));
+      return columnSpread(plan.input, id);
     case 'union': {
       // Branches that each give a constant differ in it; others mostly draw on the same values.
       const parts = plan.inputs.map((input) => spreadAt(input, position));
@@ -209,15 +222,15 @@ function deriveSpread(plan: Plan, id: ColumnId): Spread {
       return {
         ...spreadOver(most(({ distinct }) => distinct)),
         domain: most(({ domain }) => domain),
-        origin: plan,
-        originRows: estimateRows(plan),
+        origins: [originOf(plan)],
       };
     }
     case 'with':
       return columnSpread(plan.body, id);
     case 'reference': {
       const definition = definitionOf(plan);
-      return definition ? spreadAt(definition, position) : spreadOver(UNKNOWN_ROWS);
+      const spread = definition ? spreadAt(definition, position) : spreadOver(UNKNOWN_ROWS);
+      return { ...spread, origins: [...spread.origins, originOf(plan)] };
     }
     default:
       return spreadOver(estimateRows(plan));

@@ -1,5 +1,13 @@
+import { rangeOfType } from '../../core/facts';
 import type { Value } from '../../core/values';
-import type { ColumnId, Expr } from '../expression';
+import { usesColumns } from '../analysis/scope';
+import { columnRef, mapArgs, type ColumnId, type Expr } from '../expression';
+import { factsOf } from '../properties';
+
+/** A table, stored or computed. Its columns may form a key together. */
+export interface Origin {
+  readonly rows: number;
+}
 
 /** What is guessed of the values of a column or an expression. */
 export interface Spread {
@@ -10,16 +18,15 @@ export interface Spread {
   readonly nullShare: number;
   readonly min?: number;
   readonly max?: number;
-  /** The table or operator that the values come from, and its rows. Columns of one origin may form a key together. */
-  readonly origin?: object;
-  readonly originRows: number;
+  /** The tables that the values come from or were matched with, the column's own first. */
+  readonly origins: readonly Origin[];
 }
 
 export type SpreadOfColumn = (id: ColumnId) => Spread;
 
 export const spreadOver = (distinct: number): Spread => {
   const count = Math.max(1, distinct);
-  return { distinct: count, domain: count, nullShare: 0, originRows: count };
+  return { distinct: count, domain: count, nullShare: 0, origins: [] };
 };
 
 export const atMost = (spread: Spread, rows: number): Spread =>
@@ -41,7 +48,7 @@ export function spreadOf(expr: Expr, ofColumn: SpreadOfColumn): Spread {
   if (expr.kind === 'case' || expr.kind === 'coalesce')
     return spreadOver(parts.reduce((sum, { distinct }) => sum + distinct, 0));
   const varying = parts.filter(({ domain }) => domain > 1);
-  if (varying.length === 1) return { ...varying[0], min: undefined, max: undefined };
+  if (varying.length === 1) return throughFunction(expr, varying[0]);
   return spreadOver(
     Math.min(
       varying.reduce((product, { distinct }) => product * distinct, 1),
@@ -50,32 +57,72 @@ export function spreadOf(expr: Expr, ofColumn: SpreadOfColumn): Spread {
   );
 }
 
+/** A function of one column, such as `year(day)`, has no more values than lie within the bounds that it gives. */
+function throughFunction(expr: Expr, operand: Spread): Spread {
+  const { min, max } = operand;
+  const unbounded = { ...operand, min: undefined, max: undefined };
+  const varying = expr.args.filter(usesColumns);
+  if (min === undefined || max === undefined || min > max || varying.length !== 1) return unbounded;
+  const [{ type }] = varying;
+  if (!rangeOfType(type)) return unbounded;
+  const overOperand = mapArgs(expr, (arg) => (arg === varying[0] ? columnRef({ id: 0, type }) : arg));
+  const { range } = factsOf(overOperand, () => ({
+    type,
+    nullable: false,
+    range: [BigInt(Math.floor(min)), BigInt(Math.ceil(max))],
+  }));
+  if (!range || range[0] === rangeOfType(expr.type)?.[0]) return unbounded;
+  const [low, high] = range.map(Number);
+  const count = high - low + 1;
+  return {
+    ...operand,
+    min: low,
+    max: high,
+    distinct: Math.min(operand.distinct, count),
+    domain: Math.min(operand.domain, count),
+  };
+}
+
+type KeyPair = readonly [Spread, Spread];
+
+const valuesOf = ([a, b]: KeyPair): number => Math.max(a.distinct, b.distinct, Math.min(a.domain, b.domain));
+
+/** The rows of the largest table that all these columns come from, or 0 if there is none. */
+const sharedOriginRows = ([first, ...others]: readonly Spread[]): number =>
+  first.origins.reduce(
+    (most, origin) =>
+      origin.rows > most && others.every(({ origins }) => origins.includes(origin)) ? origin.rows : most,
+    0,
+  );
+
+const mostCombinations = (keys: readonly KeyPair[]): number =>
+  Math.min(sharedOriginRows(keys.map(([a]) => a)), sharedOriginRows(keys.map(([, b]) => b)));
+
 /**
  * The share of all pairs of rows that agree on these keys. The side with fewer values is taken to have only values of the
  * other. Keys that come from the same two tables are seldom independent: together they have no more values than the
  * smaller table has rows.
  */
-export function keySelectivity(keys: readonly (readonly [Spread, Spread])[]): number {
-  const valuesOf = ([a, b]: readonly [Spread, Spread]): number =>
-    Math.max(a.distinct, b.distinct, Math.min(a.domain, b.domain));
+export function keySelectivity(keys: readonly KeyPair[]): number {
   if (keys.length === 1) return 1 / valuesOf(keys[0]);
-  let selectivity = 1;
+  const composites: KeyPair[][] = [];
   for (const key of keys) {
-    const [a, b] = key;
-    const together = keys.filter(
-      (other) =>
-        other === key || (a.origin && b.origin && other[0].origin === a.origin && other[1].origin === b.origin),
-    );
-    if (together[0] !== key) continue;
-    const counts = together.map(valuesOf);
-    selectivity /= Math.max(
-      ...counts,
-      Math.min(
-        counts.reduce((x, y) => x * y),
-        a.originRows,
-        b.originRows,
-      ),
-    );
+    const composite = composites.find((others) => mostCombinations([...others, key]) > 0);
+    if (composite) composite.push(key);
+    else composites.push([key]);
   }
-  return selectivity;
+  return composites.reduce((share, composite) => {
+    const counts = composite.map(valuesOf);
+    const independent = counts.reduce((product, count) => product * count);
+    return share / Math.max(...counts, Math.min(independent, mostCombinations(composite)));
+  }, 1);
 }
+
+/** What is left of a key after a join with another. */
+export const matchedSpread = (own: Spread, other: Spread): Spread => ({
+  ...own,
+  distinct: Math.min(own.distinct, other.distinct),
+  domain: Math.min(own.domain, other.domain),
+  nullShare: 0,
+  origins: [...own.origins, ...other.origins.slice(0, 2)],
+});

@@ -55,6 +55,9 @@ export const join = (type: JoinType, left: Plan, right: Plan, conditions: readon
   conditions,
 });
 
+/** What a SELECT without FROM reads. */
+export const ONE_ROW: Plan = { kind: 'values', columns: [], rows: [[]] };
+
 export const noRows = (columns: readonly Column[]): Plan => ({ kind: 'values', columns, rows: [] });
 
 export const definitionsIn = (assignments: readonly Assignment[]): Map<ColumnId, Expr> =>

@@ -1,4 +1,5 @@
 import { present } from '../../core/errors';
+import { linkReferences } from '../analysis/definitions';
 import type { Plan } from '../logical';
 import { projectTo } from '../rewriting/builders';
 import type { Rule } from '../rewriting/rule';
@@ -16,6 +17,12 @@ export const orderJoins: Rule = { name: 'order-joins', needs: ['join'], apply: o
 const MOST_FOR_EXHAUSTIVE = 10;
 
 function order(plan: Plan): Plan {
+  if (plan.kind === 'with') {
+    // Its readers are estimated from the definition as it will run.
+    const ordered = { ...plan, definition: order(plan.definition) };
+    linkReferences(ordered);
+    return { ...ordered, body: order(plan.body) };
+  }
   if (!isReorderable(plan)) return mapInputs(plan, order);
   const trees = new Trees(graphOf(plan, order));
   return projectTo(trees.toPlan(search(trees)), outputOf(plan));

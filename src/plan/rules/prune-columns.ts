@@ -2,7 +2,7 @@ import { matchesAtMostOnce } from '../analysis/keys';
 import { freeColumns, idsOf } from '../analysis/scope';
 import { columnsIn, type Column, type ColumnId } from '../expression';
 import type { Plan, PlanOf } from '../logical';
-import { isPassThrough, projectTo } from '../rewriting/builders';
+import { isPassThrough, ONE_ROW, projectTo } from '../rewriting/builders';
 import type { Rule } from '../rewriting/rule';
 import { expressionsOf, mapInputs, outputOf, transformPlan } from '../traversal';
 
@@ -57,7 +57,7 @@ class Pruner {
       }
       case 'aggregate': {
         const node = { ...plan, aggregates: kept(plan.aggregates) };
-        return outputOf(node).length ? below(node) : { kind: 'values', columns: [], rows: [[]] };
+        return outputOf(node).length ? below(node) : ONE_ROW;
       }
       case 'window': {
         const calls = kept(plan.calls);

@@ -1,7 +1,7 @@
 import { present } from '../../../core/errors';
 import { isEquality, joinKey } from '../../analysis/scope';
-import { columnsOf, estimateRows, matchedSpread, MOST_ROWS } from '../../cost/cardinality';
-import { atMost, keySelectivity, spreadOf, type Spread } from '../../cost/columns';
+import { columnsOf, estimateRows, MOST_ROWS } from '../../cost/cardinality';
+import { atMost, keySelectivity, matchedSpread, spreadOf, type Spread } from '../../cost/columns';
 import { selectivity } from '../../cost/selectivity';
 import { joinCost } from '../../cost/work';
 import { compare, type Expr } from '../../expression';
@@ -14,6 +14,8 @@ interface Key {
   readonly expr: Expr;
   readonly spread: Spread;
 }
+
+const tableRows = ({ spread }: Key): number => spread.origins.at(0)?.rows ?? 0;
 
 /** Some of the relations, joined in one particular order. */
 export interface Tree {
@@ -108,7 +110,7 @@ export class Trees {
         const key = mine ?? theirs;
         return key && key.spread.distinct > rows ? { expr: key.expr, spread: atMost(key.spread, rows) } : key;
       }
-      const [larger, smaller] = mine.spread.originRows >= theirs.spread.originRows ? [mine, theirs] : [theirs, mine];
+      const [larger, smaller] = tableRows(mine) >= tableRows(theirs) ? [mine, theirs] : [theirs, mine];
       return { expr: larger.expr, spread: atMost(matchedSpread(larger.spread, smaller.spread), rows) };
     });
     return { relations: left.relations | right.relations, rows, cost, keys, pairing };
