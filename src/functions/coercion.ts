@@ -143,7 +143,8 @@ export const unionType = (types: readonly SqlType[]): SqlType | undefined =>
     types.map((type) => ({ type })),
     (left, right) => {
       const [a, b] = [left.type, right.type];
-      if (a.kind === 'varchar' || b.kind === 'varchar') return a.kind === 'blob' ? a : b.kind === 'blob' ? b : VARCHAR;
+      if (a.kind === 'varchar' || b.kind === 'varchar')
+        return [a, b].find(({ kind }) => kind === 'blob' || kind === 'uuid') ?? VARCHAR;
       if (a.kind === 'boolean' && isNumeric(b)) return b;
       return b.kind === 'boolean' && isNumeric(a) ? a : combine(left, right);
     },

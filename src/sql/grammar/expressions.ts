@@ -73,8 +73,11 @@ function prefixed(cursor: Cursor): Expression {
   const inner = binding(cursor, op === 'not' ? NOT : op === '~' || op === '@' ? ADD : SIGN);
   const span = cursor.since(first);
   if (op !== '-' || inner.kind !== 'number') return { kind: 'unary', op, operand: inner, span };
-  return { kind: 'number', text: inner.text.startsWith('-') ? inner.text.slice(1) : `-${inner.text}`, span };
+  return { kind: 'number', text: negative(inner.text), span };
 }
+
+const negative = (text: string): string =>
+  text.startsWith('-') ? text.slice(1) : /^[0.]+$/.test(text) ? text : `-${text}`;
 
 /** The caller knows where the whole starts, and adds the span. */
 type Unspanned<T = Expression> = T extends Expression ? Omit<T, 'span'> : never;

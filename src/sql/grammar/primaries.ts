@@ -136,7 +136,7 @@ function interval(cursor: Cursor): Expression | undefined {
 /** A column, a call, a typed literal or a table's star. */
 function named(cursor: Cursor): Expression {
   const first = cursor.token;
-  cursor.refuse('lambda', 'lambdas');
+  if (first.key === 'lambda' && cursor.peek(2).key === ':') throw unsupported('lambdas', first);
   const isName = first.kind === 'quoted' || (first.kind === 'word' && !reservedWords.has(first.key));
   if (!isName) throw cursor.fail('an expression');
   if (atTypedLiteral(cursor) && typeWords.test(first.key)) {

@@ -39,17 +39,11 @@ export function queryAfter(cursor: Cursor, first: Span, common: Query['with']): 
   const modifiers = { orderBy: orderBy(cursor), ...limits(cursor) };
   cursor.refuse('for update', 'FOR UPDATE');
   const span = cursor.since(first);
-  // Parentheses that hold no clause of their own do not hide the query's tables from an ORDER BY outside them.
-  const isBare = (inner: Query): boolean => !inner.with && !inner.orderBy && !inner.limit && !inner.offset;
-  if (body.kind === 'query' && isBare({ ...body, with: common, ...modifiers })) return { ...body, span };
-  return {
-    kind: 'query',
-    with: common,
-    body: body.kind === 'query' && isBare(body) ? body.body : body,
-    ...modifiers,
-    span,
-  };
+  const whole: Query = { kind: 'query', with: common, body, ...modifiers, span };
+  return body.kind === 'query' && isBare(whole) ? { ...body, span } : whole;
 }
+
+const isBare = (node: Query): boolean => !(node.with ?? node.orderBy ?? node.limit ?? node.offset);
 
 export function withClause(cursor: Cursor): Query['with'] {
   if (!cursor.accept('with')) return undefined;
@@ -112,8 +106,11 @@ function setOperations(
 function term(cursor: Cursor): QueryBody {
   const first = cursor.token;
   switch (first.key) {
-    case '(':
-      return cursor.parenthesized(query);
+    case '(': {
+      // Mere parentheses do not hide a query's tables from an ORDER BY outside them.
+      const inner = cursor.parenthesized(query);
+      return isBare(inner) ? inner.body : inner;
+    }
     case 'select':
     case 'from':
       return select(cursor);
