@@ -75,6 +75,15 @@ export class Catalog {
     return this.#sweeper.writing(work);
   }
 
+  /** Lets segments that no commit will list outlast the `writing` that stored them. Gives the way to discard them. */
+  async keep(segments: readonly Segment[]): Promise<() => void> {
+    const release = await this.#store.locks?.keep(segments.map(({ id }) => id));
+    return () => {
+      release?.();
+      this.discard(segments);
+    };
+  }
+
   /** Deletes segments that were stored, and that no commit will list and no query reads. */
   discard(segments: readonly Segment[]): void {
     const ids = segments.map(({ id }) => id);

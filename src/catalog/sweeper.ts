@@ -106,7 +106,8 @@ export class Sweeper {
       const stored = await this.store.listSegments();
       const snapshot = await this.snapshots.reread();
       const listed = storedSegments(snapshot);
-      const ids = [...stored].filter((id) => !listed.has(id));
+      const kept = new Set(await locks.kept());
+      const ids = [...stored].filter((id) => !listed.has(id) && !kept.has(id));
       if (ids.length) this.#garbage.push({ commit: snapshot.commit, ids });
     });
   }

@@ -13,21 +13,25 @@ const hold = (name: string): Promise<() => Promise<unknown>> =>
     const released: Promise<unknown> = navigator.locks.request(name, { mode: 'shared' }, keep).catch(refused);
   });
 
+/** The ends of the names of all tabs' locks that start so. */
+async function namesAfter(prefix: string): Promise<string[]> {
+  const { held = [], pending = [] } = await navigator.locks.query();
+  return [...held, ...pending].flatMap(({ name }) => (name?.startsWith(prefix) ? [name.slice(prefix.length)] : []));
+}
+
 /**
  * Every tab always holds one lock whose name ends in the oldest commit that it reads, so a query takes no lock of its
  * own, and a tab that is never idle still lets old versions go. Writers share a further lock.
  */
 export async function webLocks(database: string): Promise<WebLocks | undefined> {
   if (!globalThis.navigator?.locks) return undefined;
-  const [reading, writing] = [`reads:${database}:`, `writes:${database}`];
+  // Escaped, so that no workspace's names start with another's.
+  const [reading, keeping, writing] = ['reads', 'keeps', 'writes'].map(
+    (verb) => `${verb}:${encodeURIComponent(database)}:`,
+  );
   let held = { commit: 0, release: await hold(`${reading}0`) };
 
-  async function commitsRead(): Promise<number[]> {
-    const { held = [], pending = [] } = await navigator.locks.query();
-    return [...held, ...pending]
-      .flatMap(({ name = '' }) => (name.startsWith(reading) ? [Number(name.slice(reading.length))] : []))
-      .filter(Number.isInteger);
-  }
+  const commitsRead = async (): Promise<number[]> => (await namesAfter(reading)).map(Number);
 
   return {
     async readFrom(commit) {
@@ -37,6 +41,8 @@ export async function webLocks(database: string): Promise<WebLocks | undefined> 
       await before.release();
     },
     oldestRead: async () => Math.min(held.commit, ...(await commitsRead())),
+    keep: (segments) => hold(keeping + segments.join()),
+    kept: async () => (await namesAfter(keeping)).flatMap((ids) => ids.split(',')),
     whileWriting: async (work) => navigator.locks.request(writing, { mode: 'shared' }, work),
     unlessWriting: async (work) =>
       navigator.locks.request(writing, { ifAvailable: true }, async (lock) => (lock ? work() : undefined)),

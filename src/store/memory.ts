@@ -7,12 +7,18 @@ const sizeOf = (chunks: readonly ArrayBuffer[]): number => chunks.reduce((size, 
 function localLocks(): Locks {
   let oldest = 0;
   let writers = 0;
+  const claims = new Set<readonly string[]>();
   let sweep: Promise<unknown> = Promise.resolve();
   return {
     async readFrom(commit) {
       oldest = commit;
     },
     oldestRead: async () => oldest,
+    async keep(segments) {
+      claims.add(segments);
+      return () => claims.delete(segments);
+    },
+    kept: async () => [...claims].flat(),
     async whileWriting(work) {
       writers++;
       try {

@@ -31,6 +31,10 @@ export interface Locks {
   readFrom(commit: number): Promise<void>;
   /** The least commit that any tab, this one included, may be reading. */
   oldestRead(): Promise<number>;
+  /** Claims segments that no commit lists, until the function that it gives is called. */
+  keep(segments: readonly string[]): Promise<() => unknown>;
+  /** The segments that any tab has claimed. */
+  kept(): Promise<string[]>;
   whileWriting<T>(work: () => Promise<T>): Promise<T>;
   /** Runs work with all writers kept out. Gives `undefined` at once if one is writing. */
   unlessWriting<T>(work: () => Promise<T>): Promise<T | undefined>;

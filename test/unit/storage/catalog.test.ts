@@ -249,3 +249,18 @@ test('a store in memory keeps to its limit, and has the room of a dropped table 
   await tab.drop(table);
   expect((await tab.create('u', ...values)).table.segments).toHaveLength(1);
 });
+
+test.each(['indexeddb', 'memory'])(
+  'in %s, segments that are kept without a commit hold up no sweep',
+  async (storage) => {
+    const tab = await openTab(storage);
+    const { id, release } = await tab.catalog.writing(async () => {
+      const segment = await storeSegment(tab.store.chunks, columns, rows(1));
+      return { id: segment.id, release: await tab.catalog.keep([segment]) };
+    });
+    await expect(tab.write([2], () => expect.unreachable('failed'))).rejects.toThrow('failed');
+    await expect.poll(() => tab.store.listSegments(), { timeout: 4000 }).toEqual(new Set([id]));
+    release();
+    await expect.poll(tab.countSegments).toBe(0);
+  },
+);
