@@ -46,7 +46,8 @@ export const formatNamed = (name: string, { format }: ReadOptions): Format | und
 /** A column's name may start with the letters of a mark too, but then no control character follows. */
 export const formatMarked = (head: Uint8Array): Format | undefined =>
   Object.values(formats).find(
-    ({ mark }) => mark && hasMark(head, mark) && head.subarray(0, 16).some((byte) => byte < 9),
+    ({ mark }) =>
+      mark && hasMark(head, mark) && head.subarray(0, 16).some((byte) => byte < 9 || (byte > 13 && byte < 32)),
   );
 
 /** Tells a file's format from its content and its name, or else what it seems to be. */

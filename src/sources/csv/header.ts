@@ -79,13 +79,10 @@ class Sample {
     const isNames = (i: number): boolean => isFull(rows[i]) && !rows[i].cells.some((cell) => this.isValue(cell));
     const last = Math.min(rows.length - 1, MOST_TITLE_ROWS);
     if (extent < 2 || isNames(0)) return 0;
-    // Export details, in as many cells as the table has, and then a blank line.
-    for (let i = 1; i < last; i++) {
-      if (!this.followsGap(i)) continue;
-      if (isNames(i) && this.namesValues(i) && !this.valueColumnsUnder(0).every((c) => !this.isValue(rows[0].cells[c])))
-        return i;
-      break;
-    }
+    // Export details as pairs of a label and a value, and then a blank line.
+    const gap = rows.slice(0, last).findIndex((_, i) => this.followsGap(i));
+    const arePairs = rows.slice(0, gap).every((row) => filledIn(row) <= 2 && !this.isValue(row.cells[0]));
+    if (gap > 0 && arePairs && isNames(gap) && this.namesValues(gap)) return gap;
     const full = rows.slice(0, last + 1).findIndex(isFull);
     if (full <= 0) return 0;
     const above = rows.slice(0, full);

@@ -1,4 +1,5 @@
 import { decodeText } from '../../core/utf8';
+import { nearestQuotient } from './quotient';
 import { isDigit, isWord, type CellParser } from './slots';
 
 const SPACE = 32;
@@ -59,6 +60,22 @@ export const parseHugeint: CellParser = (bytes, start, end, slots, row) => {
   return value !== undefined;
 };
 
+/** Digits with a point that are too many for a double, or NaN where they have to be read as a string. */
+function longFraction(bytes: Uint8Array, start: number, end: number, scale: number): number {
+  let head = 0;
+  let shift = 1;
+  let tail = 0;
+  for (let at = start; at < end; at++) {
+    if (bytes[at] === POINT) continue;
+    if (head < POWERS_OF_TEN[SAFE_DIGITS - 1]) head = head * 10 + (bytes[at] - ZERO);
+    else {
+      tail = tail * 10 + (bytes[at] - ZERO);
+      shift *= 10;
+    }
+  }
+  return scale > 0 && shift <= 1e7 ? nearestQuotient(head, shift, tail, POWERS_OF_TEN[scale]) : NaN;
+}
+
 export const parseDouble: CellParser = (bytes, start, end, slots, row) => {
   const first = afterSign(bytes, start);
   const sign = bytes[start] === MINUS ? -1 : 1;
@@ -76,10 +93,12 @@ export const parseDouble: CellParser = (bytes, start, end, slots, row) => {
     slots.doubles[row] = isInfinite ? sign * Infinity : NaN;
     return isInfinite || isWord(bytes, first, end, 'nan');
   }
-  // Both operands are exact, so the quotient is correctly rounded.
-  if (at === end && mantissa < Number.MAX_SAFE_INTEGER && scale < POWERS_OF_TEN.length) {
-    slots.doubles[row] = (sign * mantissa) / POWERS_OF_TEN[scale];
-    return true;
+  if (at === end && scale < POWERS_OF_TEN.length) {
+    // With two exact operands, the quotient is correctly rounded.
+    const isExact = mantissa < Number.MAX_SAFE_INTEGER;
+    const value = isExact ? mantissa / POWERS_OF_TEN[scale] : longFraction(bytes, first, end, scale);
+    slots.doubles[row] = sign * value;
+    if (!Number.isNaN(value)) return true;
   }
   if (at < end && ((bytes[at] | 32) !== 'e'.charCodeAt(0) || !isDigit(bytes[end - 1]))) return false;
   const text = decodeText(bytes.subarray(start, end));

@@ -2,7 +2,8 @@ import { Binary, Dictionary, Field, Int32, RecordBatchReader, Schema, Table, tab
 import { CompressionCodecs, ConvertedTypes, FieldRepetitionTypes, ParquetTypes } from 'hyparquet/src/constants.js';
 import * as parquet from 'parquet-wasm';
 import { vectorFromArrow } from '../../core/arrow-in';
-import { LochanError } from '../../core/errors';
+import { assert, LochanError } from '../../core/errors';
+import { INTEGER } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Vector } from '../../core/vector';
 import { joinBytes } from '../bytes';
@@ -46,15 +47,33 @@ function dictionaryHint(values: Utf8 | Binary): Uint8Array {
 const hints = { text: dictionaryHint(new Utf8()), binary: dictionaryHint(new Binary()) };
 
 /**
+ * DuckDB takes the differences of 32-bit integers in 64 bits, which parquet-wasm refuses. Read as 64-bit integers, their
+ * low halves are right whichever way they were written.
+ */
+const isWidened = (chunk: Chunk, { element }: ParquetColumn): boolean =>
+  element.type === 'INT32' && chunk.isDelta === true;
+
+function lowHalves(vector: Vector): Vector {
+  assert(vector.layout === 'i64', '64-bit integers');
+  const words = new Int32Array(vector.values.buffer, vector.values.byteOffset, 2 * vector.length);
+  const values = new Int32Array(vector.length);
+  for (let row = 0; row < values.length; row++) values[row] = words[2 * row];
+  return { ...vector, type: INTEGER, layout: 'i32', values };
+}
+
+/**
  * Makes a Parquet file of one chunk. parquet-wasm reads a whole file synchronously and throws on damage, whereas its
  * reader of chosen columns hangs. Our own footer also asks for the dictionary to be kept, and for physical values,
  * so that nothing depends on the hints of the file's writer, and INT96 does not wrap.
  */
-function fileOf(pages: Uint8Array, chunk: Chunk, { type, element }: ParquetColumn, rowCount: number): Uint8Array {
+function fileOf(pages: Uint8Array, chunk: Chunk, column: ParquetColumn, rowCount: number): Uint8Array {
+  const { type, element } = column;
   const isInt96 = element.type === 'INT96';
   const isVariable = element.type === 'BYTE_ARRAY';
   const isText = isVariable && type.kind === 'varchar';
-  const physical = ParquetTypes.findIndex((name) => name === (isInt96 ? 'FIXED_LEN_BYTE_ARRAY' : element.type));
+  const physical = ParquetTypes.findIndex(
+    (name) => name === (isInt96 ? 'FIXED_LEN_BYTE_ARRAY' : isWidened(chunk, column) ? 'INT64' : element.type),
+  );
   const [name, rows, size, start] = [encodeText(NAME), BigInt(rowCount), BigInt(pages.length), BigInt(MARK.length)];
   // The numbers are the field ids of parquet.thrift.
   const schemaElement = {
@@ -98,7 +117,8 @@ export function decodeChunk(
     const stream = parquet.readParquet(fileOf(pages, chunk, column, span.groupRows), options).intoIPCStream();
     const [batch] = RecordBatchReader.from(stream).readAll();
     if (batch?.numRows !== span.count) throw new Error('it has fewer rows than the footer says');
-    return toLogical(vectorFromArrow(batch.data.children[0]), column);
+    const physical = vectorFromArrow(batch.data.children[0]);
+    return toLogical(isWidened(chunk, column) ? lowHalves(physical) : physical, column);
   } catch (error) {
     const cause =
       error instanceof WebAssembly.RuntimeError ? 'it is damaged, or too large for memory' : (error as Error).message;

@@ -10,6 +10,8 @@ export interface Chunk extends ByteRange {
   readonly decodedBytes: number;
   /** Whether its values are likely all codes into a dictionary. */
   readonly isDictionary: boolean;
+  /** Whether all of its values are packed as differences. */
+  readonly isDelta?: boolean;
   readonly nullCount?: number;
   readonly distinctCount?: number;
   /** The least and the greatest value as stored, where the writer is known to have used the column's order. */
@@ -109,6 +111,7 @@ function chunkOf(chunk: ColumnChunk, { created_by }: FileMetaData, name: string)
     codec: meta.codec,
     decodedBytes: Number(meta.total_uncompressed_size),
     isDictionary: meta.encodings.some(isCoded) && encodings.every(isCoded),
+    isDelta: meta.encodings.filter((encoding) => encoding !== 'RLE').join() === 'DELTA_BINARY_PACKED',
     nullCount: countsNulls ? Number(null_count) : undefined,
     distinctCount: distinct_count ? Number(distinct_count) : undefined,
   };
