@@ -4,7 +4,6 @@
   import Progress from '../controls/Progress.svelte';
   import { formatBytes, formatCount, formatDuration, formatRoughRows } from '../figures';
   import { getWorkbench } from '../workbench.svelte';
-  import Editor from './Editor.svelte';
   import Outcome from './Outcome.svelte';
 
   const workbench = getWorkbench();
@@ -21,7 +20,12 @@
 <svelte:window {onkeydown} />
 
 <PaneGroup direction="vertical">
-  <Pane defaultSize={34} minSize={10}><Editor /></Pane>
+  <Pane defaultSize={34} minSize={10}>
+    <!-- The editor is most of the page's weight, so the rest does not wait for it. -->
+    {#await import('./Editor.svelte') then { default: Editor }}<Editor />{:catch}<p class="failure" role="alert">
+        The editor could not be loaded. Reload the page.
+      </p>{/await}
+  </Pane>
   <PaneResizer class="resizer" aria-label="Height of the editor" />
   <Pane minSize={20}>
     <section aria-label="Result">
