@@ -1,17 +1,33 @@
 import { present } from '../core/errors';
 import { basicAggregates } from './aggregates/basic';
+import { collectedAggregates } from './aggregates/collected';
+import { foldAggregates } from './aggregates/folds';
+import { momentAggregates } from './aggregates/moments';
+import { quantileAggregates } from './aggregates/quantiles';
 import { conditionalFunctions } from './conditional';
 import type { AggregateOverload, Overload, ScalarOverload, SqlFunction, WindowOverload } from './definition';
+import { hashingFunctions } from './hashing';
 import { bitFunctions } from './numbers/bits';
 import { mathFunctions } from './numbers/math';
 import { roundingFunctions } from './numbers/rounding';
 import { operators } from './operators';
 import { caseFunctions } from './text/case';
 import { concatenationFunctions } from './text/concatenation';
+import { encodingFunctions } from './text/encoding';
+import { formattingFunctions } from './text/formatting';
 import { likeFunctions } from './text/like';
+import { regexpFunctions } from './text/regexp';
+import { searchFunctions } from './text/search';
+import { shapingFunctions } from './text/shaping';
+import { similarityFunctions } from './text/similarity';
 import { sliceFunctions } from './text/slices';
+import { timeBucket } from './time/buckets';
+import { constructionFunctions } from './time/construction';
+import { differenceFunctions } from './time/differences';
 import { intervalFunctions } from './time/intervals';
 import { partFunctions } from './time/parts';
+import { strftimeFunctions } from './time/strftime';
+import { strptimeFunctions } from './time/strptime';
 import { dateTrunc } from './time/truncation';
 import { zoneFunctions } from './time/zones';
 import { windowFunctions } from './windows';
@@ -22,12 +38,24 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
   Mathematics: mathFunctions,
   Bits: bitFunctions,
   'Conditions and types': conditionalFunctions,
-  Text: [...concatenationFunctions, ...sliceFunctions, ...caseFunctions],
-  Patterns: likeFunctions,
-  'Dates and times': [...zoneFunctions, dateTrunc],
+  Text: [...concatenationFunctions, ...sliceFunctions, ...caseFunctions, ...searchFunctions, ...shapingFunctions],
+  Patterns: [...likeFunctions, ...regexpFunctions],
+  Similarity: similarityFunctions,
+  'Formatting and encoding': [...formattingFunctions, ...encodingFunctions],
+  'Hashes and UUIDs': hashingFunctions,
+  'Dates and times': [
+    ...zoneFunctions,
+    dateTrunc,
+    timeBucket,
+    ...differenceFunctions,
+    ...constructionFunctions,
+    ...strftimeFunctions,
+    ...strptimeFunctions,
+  ],
   'Parts of dates': partFunctions,
   Intervals: intervalFunctions,
-  Aggregates: basicAggregates,
+  Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],
+  Statistics: [...quantileAggregates, ...momentAggregates],
   'Window functions': windowFunctions,
 };
 

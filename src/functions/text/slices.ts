@@ -1,5 +1,6 @@
 /** Functions that measure text or give a part of it, without copying. */
 import type { Emitter } from '../../codegen/emitter';
+import { exactConstant } from '../../codegen/exact';
 import { asBytes, asI64, integer, rangeOf, type Compiled } from '../../codegen/value';
 import { within } from '../../core/facts';
 import { BIGINT, BLOB, VARCHAR } from '../../core/types';
@@ -15,7 +16,7 @@ const FAR = 1n << 40n;
 const limited = (value: I64, min: bigint, max: bigint): I64 =>
   value.lt(min).select(i64(min), value.gt(max).select(i64(max), value));
 
-const position = (emitter: Emitter, value: Compiled): I64 =>
+export const position = (emitter: Emitter, value: Compiled): I64 =>
   emitter.f.let(within(rangeOf(value), [-FAR, FAR]) ? asI64(value) : limited(asI64(value), -FAR, FAR));
 
 /** The characters from `from` to just before `to`, counted from 0. Either may lie outside the text. */
@@ -38,7 +39,7 @@ function fromEnd(emitter: Emitter, text: Compiled, index: I64, isFromEnd: I32): 
   return f.let(result);
 }
 
-const substring: Emit = (emitter, [text, first, size]) => {
+export const substring: Emit = (emitter, [text, first, size]) => {
   const offset = position(emitter, first);
   const from = fromEnd(emitter, text, offset.sub(offset.ge(0).toI64U()), offset.lt(0));
   const to = emitter.f.let(size ? from.add(position(emitter, size)) : i64(2n * FAR));
@@ -53,6 +54,14 @@ const left: Emit = (emitter, [text, size]) => {
 const right: Emit = (emitter, [text, size]) => {
   const wanted = position(emitter, size);
   return characters(emitter, text, fromEnd(emitter, text, i64(0).sub(wanted), wanted.ge(0)), i64(2n * FAR));
+};
+
+const between: Emit = (emitter, [text, ...ends]) => {
+  const [first, last] = ends.map((end) => {
+    const index = position(emitter, end);
+    return fromEnd(emitter, text, index.add(index.lt(0).toI64U()), index.lt(0));
+  });
+  return characters(emitter, text, first.sub(1), last.lt(first).select(first.sub(1), last));
 };
 
 const byteLength: Emit = (_, [value]) => count(asBytes(value).length);
@@ -81,6 +90,16 @@ export const sliceFunctions = [
     [emitted(takesUpTo(2, [VARCHAR, BIGINT, BIGINT], VARCHAR), substring, TOTAL)],
     { aliases: ['substr'] },
   ),
+  scalar('array_extract(text, index)', '`text[index]`: one character, counted from 1, or from the end if negative.', [
+    emitted(
+      takes([VARCHAR, BIGINT], VARCHAR),
+      (emitter, args, site) => substring(emitter, [...args, exactConstant(1n)], site),
+      TOTAL,
+    ),
+  ]),
+  scalar('array_slice(text, first, last)', '`text[first:last]`: the characters between, both included.', [
+    emitted(takes([VARCHAR, BIGINT, BIGINT], VARCHAR), between, TOTAL),
+  ]),
   scalar('left(text, count)', 'The first characters, or all but the last if `count` is negative.', [
     emitted(takes([VARCHAR, BIGINT], VARCHAR), left, TOTAL),
   ]),

@@ -1,14 +1,14 @@
 import { exactConstant, fitInto, multiply } from '../../codegen/exact';
 import { asF64, asI64 } from '../../codegen/value';
 import { floorDivide } from '../../core/calendar';
-import { units, validInterval, type Unit } from '../../core/calendar-units';
+import { findDatePart, isUnit, units, validInterval, type Unit } from '../../core/calendar-units';
 import { formatValue } from '../../core/format';
 import { BIGINT, DOUBLE, INTEGER, INTERVAL, type SqlType } from '../../core/types';
 import { intervalMicros, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
 import { i64 } from '../../wasm/expressions';
 import { wholeToExact } from '../casts/numbers';
 import type { ScalarFunction, ScalarOverload } from '../definition';
-import { emitted, hosted, scalar, swapped, takes, type Emit, type Traits } from '../entries';
+import { emitted, hosted, macro, scalar, swapped, takes, taking, type Emit, type Traits } from '../entries';
 import { overflowError, overflowIf } from '../overflow';
 import { intervalOf } from './moment';
 
@@ -73,8 +73,11 @@ export const intervalRatio = intervalOperator(
   { givesNulls: true },
 );
 
+const pluralOf = (unit: Unit): string =>
+  unit === 'millennium' ? 'millennia' : unit === 'century' ? 'centuries' : `${unit}s`;
+
 function unitConstructor(unit: Unit): ScalarFunction {
-  const plural = unit === 'millennium' ? 'millennia' : unit === 'century' ? 'centuries' : `${unit}s`;
+  const plural = pluralOf(unit);
   const name = `to_${plural}`;
   const field = units[unit].months ? 'months' : units[unit].days ? 'days' : 'micros';
   const size = BigInt(units[unit][field]);
@@ -101,6 +104,14 @@ const normalized = (interval: Interval): Interval | undefined => {
 
 export const intervalFunctions = [
   ...(Object.keys(units) as Unit[]).map(unitConstructor),
+  macro(
+    'timestampadd(unit, count, value)',
+    'A date or timestamp, that many years, months, days or other units later.',
+    taking(3, ({ call }, [, count, value], [{ constant }]) => {
+      const part = typeof constant === 'string' ? findDatePart(constant) : undefined;
+      return part && isUnit(part) ? call('+', value, call(`to_${pluralOf(part)}`, count)) : undefined;
+    }),
+  ),
   scalar('normalized_interval(interval)', 'The equal interval with under 24 hours and under 30 days.', [
     intervalOperator('normalized_interval', [INTERVAL], normalized),
   ]),

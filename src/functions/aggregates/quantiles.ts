@@ -1,0 +1,122 @@
+import { DOUBLE, INTERVAL, isFloating, TIMESTAMP, type SqlType } from '../../core/types';
+import { intervalMicros, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import type { AggregateOverload } from '../definition';
+import { aggregate, refuse, takes, type Rule } from '../entries';
+import { magnitude } from '../numbers/division';
+import { select, successor } from './selection';
+
+type Quantile = (values: Value[], fraction: number, type: SqlType) => Value;
+
+/** The type in which values are interpolated, if they can be. */
+function continuousType(type: SqlType): SqlType | undefined {
+  if (type.kind === 'integer' || type.kind === 'null') return DOUBLE;
+  if (type.kind === 'date') return TIMESTAMP;
+  return isFloating(type) || /^(decimal|time|interval)/.test(type.kind) ? type : undefined;
+}
+
+const daysAndTime = (micros: bigint): Interval => ({
+  months: 0,
+  days: Number(micros / MICROS_PER_DAY),
+  micros: micros % MICROS_PER_DAY,
+});
+
+/** A decimal is cut towards zero, and a time rounded. */
+function interpolate(low: Value, high: Value, share: number, type: SqlType): Value {
+  if (typeof low === 'number') {
+    const value = low === high ? low : low * (1 - share) + (high as number) * share;
+    return type.kind === 'float' ? Math.fround(value) : value;
+  }
+  const [from, to] = [low, high].map((end) => (typeof end === 'bigint' ? end : intervalMicros(end as Interval)));
+  const step = Number(to - from) * share;
+  const below = from + BigInt(Math.floor(step));
+  const result = below + BigInt(type.kind === 'decimal' ? below < 0n && step % 1 > 0 : step % 1 >= 0.5);
+  const bounded = result > to ? to : result;
+  return type.kind === 'interval' ? daysAndTime(bounded) : bounded;
+}
+
+const continuous: Quantile = (values, fraction, type) => {
+  const rank = (values.length - 1) * (fraction < 0 ? 1 + fraction : fraction);
+  const index = Math.floor(rank);
+  const low = select(values, index);
+  return rank === index ? low : interpolate(low, successor(values, index), rank - index, type);
+};
+
+const discrete: Quantile = (values, fraction) => {
+  // Rounded first, so that 7% of 100 values is 7 of them, though 0.07 * 100 is a little more.
+  const count = Math.max(1, Math.ceil(Number((values.length * Math.abs(fraction)).toPrecision(15))));
+  return select(values, fraction < 0 ? values.length - count : count - 1);
+};
+
+function fractionOf(fractions: readonly number[]): number {
+  const [fraction] = fractions;
+  if (!(Math.abs(fraction) <= 1)) refuse(`A quantile must be from -1 to 1, not ${fraction}.`);
+  return fractions.every((other) => other === fraction) ? fraction : refuse('A quantile must be a constant.');
+}
+
+function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlType | undefined): AggregateOverload {
+  return {
+    signature([value]) {
+      const type = value && typeFor(value.type);
+      return type && takes([type, DOUBLE], type);
+    },
+    collect:
+      ({ returns }) =>
+      (values: Value[], fractions: number[]) =>
+        values.length ? quantile(values, fractionOf(fractions), returns) : null,
+  };
+}
+
+const discreteOverload = quantileOverload(discrete, (type) => type);
+
+const median: AggregateOverload = {
+  signature([value]) {
+    const type = value && (continuousType(value.type) ?? value.type);
+    return type && takes([type], type);
+  },
+  collect:
+    ({ returns }) =>
+    (values: Value[]) =>
+      values.length ? (continuousType(returns) ? continuous : discrete)(values, 0.5, returns) : null,
+};
+
+const deviationRule: Rule = ([value]) => {
+  const type = value && continuousType(value.type);
+  return type && type.kind !== 'interval' ? takes([type], type.kind.startsWith('time') ? INTERVAL : type) : undefined;
+};
+
+const medianDeviation: AggregateOverload = {
+  signature: deviationRule,
+  collect:
+    ({ args: [{ type }], returns }) =>
+    (values: Value[]) => {
+      if (values.length === 0) return null;
+      const middle = continuous(values, 0.5, type);
+      const distances = values.map((value) =>
+        typeof value === 'bigint' ? magnitude(value - (middle as bigint)) : Math.abs(Number(value) - Number(middle)),
+      );
+      const result = continuous(distances, 0.5, type);
+      if (returns.kind === 'interval') return daysAndTime(result as bigint);
+      return type.kind === 'float' ? Math.fround(result as number) : result;
+    },
+};
+
+export const quantileAggregates = [
+  aggregate('median(x)', 'The middle value, or for numbers and times, halfway between the middle two.', [median]),
+  aggregate(
+    'quantile_cont(x, fraction)',
+    'The value that this fraction of the values lies below, interpolated. A negative fraction counts from the top.',
+    [quantileOverload(continuous, continuousType)],
+  ),
+  aggregate(
+    'quantile_disc(x, fraction)',
+    'The first value that at least this fraction of the values reaches.',
+    [discreteOverload],
+    {
+      aliases: ['quantile'],
+    },
+  ),
+  aggregate('approx_quantile(x, fraction)', 'A value near the quantile. It may be approximate.', [discreteOverload], {
+    aliases: ['reservoir_quantile'],
+  }),
+  aggregate('mad(x)', 'The median distance from the median.', [medianDeviation]),
+];

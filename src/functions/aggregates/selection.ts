@@ -1,0 +1,32 @@
+import { compareValues, type Value } from '../../core/values';
+
+/**
+ * Puts the value of rank `k` at index `k`, with none greater before it and none less after it, and gives it.
+ * Pivots are random, so no input makes this take more than linear time on average.
+ */
+export function select<T extends Value>(values: T[], k: number): T {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
+    let [i, j] = [low, high];
+    while (i <= j) {
+      while (compareValues(values[i], pivot) < 0) i++;
+      while (compareValues(values[j], pivot) > 0) j--;
+      if (i > j) break;
+      const kept = values[i];
+      values[i++] = values[j];
+      values[j--] = kept;
+    }
+    if (k <= j) high = j;
+    else if (k >= i) low = i;
+    else break;
+  }
+  return values[k];
+}
+
+/** The least value after index `k`, which after `select` is that of the next rank. */
+export function successor<T extends Value>(values: readonly T[], k: number): T {
+  let least = values[k + 1];
+  for (let i = k + 2; i < values.length; i++) if (compareValues(values[i], least) < 0) least = values[i];
+  return least;
+}

@@ -1,0 +1,133 @@
+/** Regular expressions in RE2's syntax, which match in linear time. */
+import type { RE2JS } from 're2js';
+import { showValue } from '../../core/format';
+import { BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
+import type { Overload, ScalarOverload } from '../definition';
+import { hosted, prepared, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL, type Run } from '../entries';
+import { lazyModule } from '../library';
+import { checkLength } from './shaping';
+
+const library = lazyModule(() => import('re2js'));
+
+const escapeRegexp = (text: string): string =>
+  text.replace(/[^\w\u0080-\uffff]/g, (character) => (character === '\0' ? '\\x00' : `\\${character}`));
+
+function compile(pattern: string, options: string, allowed: string): RE2JS {
+  const { RE2JS, RE2JSException } = library.loaded();
+  const unknown = [...options].find((option) => !`${allowed} \t\n`.includes(option));
+  if (unknown) refuse(`The option '${unknown}' does not apply here. The options are ${[...allowed].join(', ')}.`);
+  // Of options that contradict each other, the last one holds.
+  const flags = (/i[^c]*$/.test(options) ? RE2JS.CASE_INSENSITIVE : 0) | (/s[^mnp]*$/.test(options) ? RE2JS.DOTALL : 0);
+  try {
+    return RE2JS.compile(options.includes('l') ? escapeRegexp(pattern) : pattern, flags);
+  } catch (error) {
+    if (!(error instanceof RE2JSException)) throw error;
+    return refuse(`The regular expression ${showValue(pattern, VARCHAR)} is not valid: ${error.message}.`);
+  }
+}
+
+type Compiler = (pattern: string, options?: string) => RE2JS;
+
+const withPattern = (signature: Overload['signature'], build: (regexp: Compiler) => Run, more = ''): ScalarOverload =>
+  prepared(
+    signature,
+    () => {
+      const compilerFor = rememberLast((options: string) =>
+        rememberLast((pattern: string) => compile(pattern, options, `cilmnps${more}`)),
+      );
+      return build((pattern, options = '') => compilerFor(options)(pattern));
+    },
+    { library },
+  );
+
+const testing = (method: 'test' | 'testExact'): ScalarOverload =>
+  withPattern(
+    takesUpTo(2, [VARCHAR, VARCHAR, VARCHAR], BOOLEAN),
+    (regexp) => (text: string, pattern: string, options?: string) => regexp(pattern, options)[method](text),
+  );
+
+const LAST_GROUP = 9;
+
+// Testing is much faster than finding groups, so it goes first.
+
+function extract(text: string, regexp: RE2JS, group: number): string {
+  if (group < 0 || group > LAST_GROUP) refuse(`The group must be from 0 to ${LAST_GROUP}, not ${group}.`);
+  if (group > regexp.groupCount() || !regexp.test(text)) return '';
+  const matcher = regexp.matcher(text);
+  return (matcher.find() && matcher.group(group)) || '';
+}
+
+/** Text as it stands, and the numbers of groups. An escape that means nothing is a group that no pattern has. */
+const parseReplacement = (replacement: string): (string | number)[] =>
+  replacement.split(/(\\.?)/s).map((piece, i) => {
+    if (i % 2 === 0) return piece;
+    return piece === '\\\\' ? '\\' : /\d/.test(piece) ? Number(piece[1]) : Infinity;
+  });
+
+function replace(text: string, regexp: RE2JS, pieces: readonly (string | number)[], isGlobal: boolean): string {
+  if (pieces.some((piece) => typeof piece === 'number' && piece > regexp.groupCount()) || !regexp.test(text))
+    return text;
+  const matcher = regexp.matcher(text);
+  let [result, copied, lastEnd] = ['', 0, -1];
+  while (matcher.find()) {
+    // An empty match right after another does not count.
+    if (matcher.end() === lastEnd) continue;
+    result += text.slice(copied, matcher.start());
+    for (const piece of pieces) result += typeof piece === 'string' ? piece : (matcher.group(piece) ?? '');
+    checkLength('regexp_replace', result.length);
+    copied = lastEnd = matcher.end();
+    if (!isGlobal) break;
+  }
+  return result + text.slice(copied);
+}
+
+function globToRegexp(glob: string): string {
+  return glob.replace(/\[(!?)([^][^\]]*)\]|\\([^])|[^]/gu, (token, not?: string, set?: string, escaped?: string) => {
+    if (set) return `[${not ? '^' : ''}${set.replace(/[\\[\]^]/g, '\\$&')}]`;
+    if (token === '[' || token === '\\') return '[^\\s\\S]';
+    return token === '*' ? '.*' : token === '?' ? '.' : escapeRegexp(escaped ?? token);
+  });
+}
+
+export const regexpFunctions = [
+  scalar(
+    'regexp_matches(text, pattern[, options])',
+    'Whether some part matches. The options: `i` ignores case, `s` lets `.` match a line break, `l` is literal.',
+    [testing('test')],
+  ),
+  scalar('regexp_full_match(text, pattern[, options])', 'Whether the whole text matches; also `~` and SIMILAR TO.', [
+    testing('testExact'),
+  ]),
+  scalar('regexp_extract(text, pattern[, group][, options])', 'The first match, or a group of it; empty if none.', [
+    withPattern(
+      takesUpTo(2, [VARCHAR, VARCHAR, INTEGER, VARCHAR], VARCHAR),
+      (regexp) =>
+        (text: string, pattern: string, group: number = 0, options?: string) =>
+          extract(text, regexp(pattern, options), group),
+    ),
+  ]),
+  scalar(
+    'regexp_replace(text, pattern, replacement[, options])',
+    'Replaces the first match, or every one with the option `g`. In the replacement, `\\1` is the first group.',
+    [
+      withPattern(
+        takesUpTo(3, [VARCHAR, VARCHAR, VARCHAR, VARCHAR], VARCHAR),
+        (regexp) => {
+          const parse = rememberLast(parseReplacement);
+          return (text: string, pattern: string, replacement: string, options: string = '') =>
+            replace(text, regexp(pattern, options), parse(replacement), options.includes('g'));
+        },
+        'g',
+      ),
+    ],
+  ),
+  scalar('regexp_escape(text)', 'A pattern that matches just this text.', [
+    hosted(takes([VARCHAR], VARCHAR), escapeRegexp, TOTAL),
+  ]),
+  scalar('glob(text, pattern)', 'GLOB: whether the text matches a pattern with `*`, `?` and `[a-z]`.', [
+    withPattern(takes([VARCHAR, VARCHAR], BOOLEAN), (regexp) => {
+      const translate = rememberLast(globToRegexp);
+      return (text: string, pattern: string) => regexp(translate(pattern), 's').testExact(text);
+    }),
+  ]),
+];

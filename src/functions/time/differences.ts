@@ -1,0 +1,130 @@
+/** How far apart two times are, in some unit. */
+import { less } from '../../codegen/comparison';
+import type { Emitter } from '../../codegen/emitter';
+import { add, exactConstant, multiply, subtract, type Exact } from '../../codegen/exact';
+import { asI64, integer, type Compiled } from '../../codegen/value';
+import { civilOfDays, daysInMonth, isFiniteTimestamp, splitTimestamp } from '../../core/calendar';
+import { units, type DatePart } from '../../core/calendar-units';
+import { BIGINT, HUGEINT, INTERVAL, TIME, TIMESTAMP, TIMESTAMPTZ, type SqlType } from '../../core/types';
+import { MICROS_PER_DAY, type Interval } from '../../core/values';
+import { toLocal, UTC, type Zone } from '../../core/zones';
+import { i64, type I64 } from '../../wasm/expressions';
+import type { ScalarOverload } from '../definition';
+import { macro, prepared, scalar, takes } from '../entries';
+import { quotient } from '../numbers/division';
+import { checked } from '../overflow';
+import { partOverloads } from './by-part';
+import { addMonths, civilOf, isoWeek, monthNumber } from './civil';
+import { calendarTypes, localOf, momentOf, nullIfInfinite, zoneOf, type Moment } from './moment';
+import { measurableParts, unitOf } from './truncation';
+
+type Difference = (emitter: Emitter, part: DatePart, args: readonly Compiled[], zone: Zone) => Exact;
+
+const small = ({ f }: Emitter, value: I64): Compiled => integer(HUGEINT, f.let(value), [-(1n << 40n), 1n << 40n]);
+
+/** How many boundaries of the unit lie between. Weeks are an exception: they count every seven days. */
+const boundariesBetween: Difference = (emitter, part, args, zone) => {
+  const { f } = emitter;
+  const [start, end] = args.map((value) => momentOf(emitter, value, zone));
+  const change = (count: (moment: Moment) => I64): I64 => count(end).sub(count(start));
+  const { months, days, micros } = units[unitOf(part)];
+  const dayCount = change((moment) => moment.days);
+  if (days) return { value: small(emitter, dayCount.div(days)) };
+  if (months) {
+    const periods = change(({ days: day }) => {
+      if (part === 'isoyear') return isoWeek(f, day).year;
+      const civil = civilOf(f, day);
+      return months >= 12 ? civil.year.div(months / 12) : monthNumber(civil).div(months);
+    });
+    return { value: small(emitter, periods) };
+  }
+  const inDays = multiply(emitter, small(emitter, dayCount), exactConstant(MICROS_PER_DAY / micros)).value;
+  const rest = change(({ time }) => time.divU(micros)).sub(change(({ offset }) => offset).div(micros));
+  return add(emitter, inDays, small(emitter, rest));
+};
+
+const wholeUnitsBetween: Difference = (emitter, part, args, zone) => {
+  const { f } = emitter;
+  const { months, days, micros } = units[unitOf(part)];
+  if (micros) {
+    const [start, end] = args.map((value) => localOf(emitter, value, UTC));
+    return quotient(emitter, subtract(emitter, end, start).value, exactConstant(micros));
+  }
+  const isBackward = f.let(less(emitter, args[1], args[0]));
+  const [start, end] = [args, args.toReversed()].map(([a, b]) =>
+    momentOf(emitter, integer(a.type, isBackward.select(asI64(b), asI64(a))), zone),
+  );
+  const monthOf = (moment: Moment): I64 => monthNumber(civilOf(f, moment.days));
+  const most = f.let(days ? end.days.sub(start.days) : monthOf(end).sub(monthOf(start)));
+  const reached = days ? end.days : addMonths(f, start.days, most);
+  const isShort = reached.eq(end.days).select(start.time.gt(end.time), reached.gt(end.days));
+  const count = f.let(most.sub(isShort.toI64U()).div(days || months));
+  return { value: small(emitter, isBackward.select(i64(0).sub(count), count)) };
+};
+
+const differenceOverloads = (name: string, difference: Difference): ScalarOverload[] =>
+  partOverloads(
+    [...calendarTypes, TIME].map((type) => ({
+      name,
+      args: [type, type],
+      parts: measurableParts.filter((part) => type.kind !== 'time' || units[unitOf(part)].micros),
+      returns: () => BIGINT,
+      traits: { givesNulls: true },
+      emit: (emitter, part, args, site) =>
+        nullIfInfinite(emitter, args, BIGINT, () =>
+          checked(emitter, BIGINT, difference(emitter, part, args, zoneOf(site)), { name, args }),
+        ),
+    })),
+  );
+
+/** Subtracts field by field, and borrows a month of the length that the earlier one has. */
+function age(end: bigint, start: bigint): Interval {
+  if (end < start) {
+    const { months, days, micros } = age(start, end);
+    return { months: -months, days: -days, micros: -micros };
+  }
+  const [[endDay, endTime], [startDay, startTime]] = [end, start].map(splitTimestamp);
+  const [to, from] = [endDay, startDay].map(civilOfDays);
+  const borrowsDay = endTime < startTime;
+  const days = to.day - from.day - Number(borrowsDay);
+  return {
+    months: (to.year - from.year) * 12 + to.month - from.month - Number(days < 0),
+    days: days < 0 ? days + daysInMonth(from.year, from.month) : days,
+    micros: BigInt(endTime - startTime) + (borrowsDay ? MICROS_PER_DAY : 0n),
+  };
+}
+
+const ageOverload = (type: SqlType): ScalarOverload =>
+  prepared(
+    takes([type, type], INTERVAL),
+    (site) => {
+      const zone = type.kind === 'timestamptz' ? zoneOf(site) : UTC;
+      return (end: bigint, start: bigint) =>
+        isFiniteTimestamp(end) && isFiniteTimestamp(start) ? age(toLocal(end, zone), toLocal(start, zone)) : null;
+    },
+    { total: true, givesNulls: true },
+  );
+
+export const differenceFunctions = [
+  scalar(
+    'date_diff(part, start, end)',
+    'How many times a new year, month, day or other part begins between two times.',
+    differenceOverloads('date_diff', boundariesBetween),
+    { aliases: ['datediff'] },
+  ),
+  scalar(
+    'date_sub(part, start, end)',
+    'How many whole years, months, days or other parts lie between two times.',
+    differenceOverloads('date_sub', wholeUnitsBetween),
+    { aliases: ['datesub', 'timestampdiff'] },
+  ),
+  scalar(
+    'age_between(end, start)',
+    'The difference in years, months, days and time.',
+    [TIMESTAMP, TIMESTAMPTZ].map(ageOverload),
+  ),
+  macro('age([end, ]start)', 'As `age_between`, up to the start of today unless an end is given.', ({ call }, args) => {
+    if (args.length === 1) return call('age_between', call('today'), args[0]);
+    return args.length === 2 ? call('age_between', ...args) : undefined;
+  }),
+];
