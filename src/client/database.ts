@@ -25,7 +25,10 @@ function toAbsolute(url: string | URL): string {
   try {
     return new URL(url, globalThis.document?.baseURI).href;
   } catch {
-    throw new LochanError('invalid_argument', `"${String(url)}" is not a URL.`);
+    throw new LochanError(
+      'invalid_argument',
+      'This is not a URL. Give a whole address, such as https://example.org/a.parquet.',
+    );
   }
 }
 

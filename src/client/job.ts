@@ -11,10 +11,9 @@ import type { Job } from './types';
 
 export type Listener = (progress: JobProgress) => void;
 
-const abandoned = new FinalizationRegistry<() => void>((release) => release());
-
-// Apart from the class, since a closure made in a method would keep the job alive.
-const releaser = (broker: Broker, id: string) => (): void => unawaited(broker.release(id));
+const abandoned = new FinalizationRegistry<{ broker: Broker; id: string }>(({ broker, id }) =>
+  unawaited(broker.release(id)),
+);
 
 export class SubmittedJob implements Job {
   readonly #broker: Broker;
@@ -35,7 +34,7 @@ export class SubmittedJob implements Job {
     this.#broker = broker;
     this.#outcome = run((progress) => this.#tell(progress)).then(({ batches, ...outcome }) => {
       if (batches) this.#batches = Promise.resolve(batches);
-      else abandoned.register(this, releaser(broker, id));
+      else abandoned.register(this, { broker, id });
       return outcome;
     });
     this.#outcome.then(

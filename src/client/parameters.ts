@@ -1,7 +1,7 @@
 import type { Request } from '../broker/protocol';
 import { decimalBuffers } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
-import { fromMonthDayNano, fromWords, zonelessDates } from '../core/rows';
+import { fromMonthDayNano, fromWords, ZONELESS } from '../core/rows';
 import { signedRange, within } from '../core/facts';
 import * as types from '../core/types';
 import type { Interval } from '../core/values';
@@ -20,7 +20,7 @@ function fromObject(value: object): Constant | undefined {
     if (Number.isNaN(value.getTime())) return undefined;
     return {
       value: BigInt(value.getTime()) * 1000n,
-      type: zonelessDates.has(value) ? types.TIMESTAMP : types.TIMESTAMPTZ,
+      type: ZONELESS in value ? types.TIMESTAMP : types.TIMESTAMPTZ,
     };
   }
   // A copy, since a view would take all of its buffer along to the broker.

@@ -2,32 +2,38 @@
 import type { Vector } from 'apache-arrow';
 import { formatValue, UUID_BIAS } from './format';
 import type { Field, SqlType } from './types';
-import { layoutOf, MICROS_PER_DAY, type Interval, type Value } from './values';
+import { decodeText } from './utf8';
+import { layoutOf, type Interval, type Value } from './values';
 import { valueAt, type Batch } from './vector';
 
-/** The Dates that stand for a DATE or a TIMESTAMP and not for an instant, should they be parameters. */
-export const zonelessDates = new WeakSet<Date>();
+/** A hidden mark on the Dates that stand for a DATE or a TIMESTAMP and not for an instant, should they be parameters. */
+export const ZONELESS = Symbol('zoneless');
 
 /** A double keeps any decimal of 15 digits. */
 const EXACT_DIGITS = 10n ** 15n;
-const MAX_DATE_MICROS = 100_000_000n * MICROS_PER_DAY;
+/** The powers of ten that a double holds exactly. */
+const POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const MILLIS_PER_DAY = 86_400_000;
 
 const fromBigInt = (value: bigint): number | string =>
   Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 
 function fromDecimal(unscaled: bigint, type: SqlType & { kind: 'decimal' }): number | string {
   let digits = unscaled < 0n ? -unscaled : unscaled;
+  if (digits < EXACT_DIGITS && type.scale < POWERS.length) return Number(unscaled) / POWERS[type.scale];
   while (digits >= EXACT_DIGITS && digits % 10n === 0n) digits /= 10n;
   const isExact = digits < EXACT_DIGITS && Math.abs(Number(unscaled)) / 10 ** type.scale <= Number.MAX_SAFE_INTEGER;
   return isExact ? Number(`${unscaled}e-${type.scale}`) : formatValue(unscaled, type);
 }
 
-function toDate(micros: bigint, type: SqlType): Date | undefined {
-  if (micros % 1000n !== 0n || micros > MAX_DATE_MICROS || micros < -MAX_DATE_MICROS) return undefined;
-  const date = new Date(Number(micros / 1000n));
-  if (type.kind !== 'timestamptz') zonelessDates.add(date);
-  return date;
+function toDate(millis: number, type: SqlType): Date | undefined {
+  const date = new Date(millis);
+  if (Number.isNaN(date.getTime())) return undefined;
+  return type.kind === 'timestamptz' ? date : Object.defineProperty(date, ZONELESS, { value: true });
 }
+
+const fromTimestamp = (micros: bigint, type: SqlType): Date | undefined =>
+  micros % 1000n === 0n ? toDate(Number(micros / 1000n), type) : undefined;
 
 function toPlain(value: Value, type: SqlType): unknown {
   if (value === null) return null;
@@ -37,10 +43,10 @@ function toPlain(value: Value, type: SqlType): unknown {
     case 'decimal':
       return fromDecimal(value as bigint, type);
     case 'date':
-      return toDate(BigInt(value as number) * MICROS_PER_DAY, type) ?? formatValue(value, type);
+      return toDate((value as number) * MILLIS_PER_DAY, type) ?? formatValue(value, type);
     case 'timestamp':
     case 'timestamptz':
-      return toDate(value as bigint, type) ?? formatValue(value, type);
+      return fromTimestamp(value as bigint, type) ?? formatValue(value, type);
     case 'time':
     case 'uuid':
       return formatValue(value, type);
@@ -56,11 +62,12 @@ export function toRows(fields: readonly Field[], batches: readonly Batch[]): Rec
   const blank: Record<string, unknown> = Object.fromEntries(fields.map(({ name }) => [name, null]));
   const rows: Record<string, unknown>[] = [];
   for (const { rowCount, vectors } of batches) {
-    for (let index = 0; index < rowCount; index++) {
-      const row = { ...blank };
-      fields.forEach(({ name, type }, column) => (row[name] = toPlain(valueAt(vectors[column], index), type)));
-      rows.push(row);
-    }
+    const first = rows.length;
+    for (let index = 0; index < rowCount; index++) rows.push({ ...blank });
+    fields.forEach(({ name, type }, column) => {
+      const vector = vectors[column];
+      for (let index = 0; index < rowCount; index++) rows[first + index][name] = toPlain(valueAt(vector, index), type);
+    });
   }
   return rows;
 }
@@ -78,13 +85,15 @@ export const fromMonthDayNano = ([months, days, ...nanos]: Int32Array): Interval
   micros: fromWords(nanos, 64) / 1000n,
 });
 
-/** A cell of a result's Arrow column, exactly. Arrow's own `get` rounds times and leaves decimals as words. */
+/** A cell of a result's Arrow column, exactly. Arrow's own `get` rounds times, drops a leading U+FEFF and leaves decimals as words. */
 export function valueIn(vector: Vector, row: number, type: SqlType): Value {
   let [chunk, index] = [0, row];
   while (index >= vector.data[chunk].length) index -= vector.data[chunk++].length;
   const data = vector.data[chunk];
   if (!data.getValid(index)) return null;
   if (['date', 'timestamp', 'timestamptz'].includes(type.kind)) return data.values[index];
+  if (type.kind === 'varchar')
+    return decodeText(data.values.subarray(data.valueOffsets[index], data.valueOffsets[index + 1]));
   const cell = vector.get(row);
   if (type.kind === 'uuid') return BigInt(`0x${cell.replaceAll('-', '')}`) - UUID_BIAS;
   if (type.kind === 'interval') return fromMonthDayNano(cell);

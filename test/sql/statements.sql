@@ -77,13 +77,14 @@ v | 2
 widths | 2
 
 --- query ordered named
-SUMMARIZE SELECT k * 2 AS k, s, k > 1 AS big, CAST(nullif(k, 2) * 0 AS DOUBLE) AS zero FROM t WHERE k < 3 AND k > 1
+SUMMARIZE SELECT 7 AS k, s, k > 1 AS big, CAST(nullif(k, 2) * 0 AS DOUBLE) AS zero, DATE '2020-01-01' AS day FROM t
 ===
 column_name VARCHAR | column_type VARCHAR | min VARCHAR | max VARCHAR | approx_unique BIGINT | avg VARCHAR | std VARCHAR | q25 VARCHAR | q50 VARCHAR | q75 VARCHAR | count BIGINT | null_percentage DECIMAL(9,2)
-k | INTEGER | 4 | 4 | 1 | 4.0 | NULL | 4 | 4 | 4 | 1 | 0.00
-s | VARCHAR | "b \u007c c" | "b \u007c c" | 1 | NULL | NULL | NULL | NULL | NULL | 1 | 0.00
-big | BOOLEAN | true | true | 1 | NULL | NULL | NULL | NULL | NULL | 1 | 0.00
-zero | DOUBLE | NULL | NULL | 0 | NULL | NULL | NULL | NULL | NULL | 1 | 100.00
+k | INTEGER | 7 | 7 | 1 | 7.0 | 0.0 | 7 | 7 | 7 | 3 | 0.00
+s | VARCHAR | "" | "b \u007c c" | 3 | NULL | NULL | NULL | NULL | NULL | 3 | 0.00
+big | BOOLEAN | false | true | 2 | NULL | NULL | NULL | NULL | NULL | 3 | 0.00
+zero | DOUBLE | 0.0 | 0.0 | 1 | 0.0 | 0.0 | 0.0 | 0.0 | 0.0 | 3 | 33.33
+day | DATE | 2020-01-01 | 2020-01-01 | 1 | 2020-01-01 00:00:00 | NULL | 2020-01-01 | 2020-01-01 | 2020-01-01 | 3 | 0.00
 
 --- query ordered named
 SUMMARIZE SELECT k FROM t WHERE false
@@ -97,6 +98,12 @@ PIVOT (SELECT k % 2 AS odd, day, k FROM t) ON day USING sum(k) ORDER BY odd
 odd INTEGER | 2020-01-01 HUGEINT | 2020-01-05 HUGEINT
 0 | NULL | 2
 1 | 1 | NULL
+
+--- query
+SELECT chr(65279) || 'a', '', 'NULL', 'a | b', chr(10)
+===
+VARCHAR | VARCHAR | VARCHAR | VARCHAR | VARCHAR
+a | "" | "NULL" | "a \u007c b" | "\n"
 
 # The result of several statements is the last one's.
 --- query own

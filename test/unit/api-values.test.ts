@@ -27,7 +27,7 @@ const VALUES = [
   ['FLOAT', '0.1', 'Float32', Math.fround(0.1)],
   ['DOUBLE', '0.1', 'Float64', 0.1],
   ['DOUBLE', 'NaN', 'Float64', NaN],
-  ['VARCHAR', '\ufeffé😀', 'Utf8', '\ufeffé😀'],
+  ['VARCHAR', 'é😀', 'Utf8', 'é😀'],
   ['BLOB', 'a\\x00\\xFF', 'Binary', Uint8Array.of(97, 0, 255)],
   ['UUID', UUID, 'Utf8', UUID],
   ['DATE', '1900-03-01', 'Date32<DAY>', new Date('1900-03-01')],

@@ -15,13 +15,14 @@ const isTemporal = ({ kind }: SqlType): boolean => ['date', 'time', 'timestamp',
 
 const quantile = (share: number): Statistic => ({
   type: VARCHAR,
-  of: (x, type) => (isNumeric(type) || isTemporal(type)) && `approx_quantile(${x}, ${share})`,
+  of: (x, type) =>
+    (isNumeric(type) || isTemporal(type)) && `quantile_${isFloating(type) ? 'cont' : 'disc'}(${x}, ${share})`,
 });
 
 const statistics: Record<string, Statistic> = {
   min: { type: VARCHAR, of: (x) => `min(${x})` },
   max: { type: VARCHAR, of: (x) => `max(${x})` },
-  approx_unique: { type: BIGINT, of: (x) => `approx_count_distinct(${x})` },
+  approx_unique: { type: BIGINT, of: (x) => `count(DISTINCT ${x})` },
   avg: { type: VARCHAR, of: (x, type) => (isNumeric(type) || isTemporal(type)) && `avg(${x})` },
   std: {
     type: VARCHAR,
