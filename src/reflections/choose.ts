@@ -20,8 +20,9 @@ interface Demand {
   readonly inOrder: boolean;
 }
 
+/** A window function that is no aggregate, such as `row_number`, always does. */
 const takesRowsAsTheyCome = ({ name, orderBy }: AggregateCall): boolean =>
-  (aggregateNamed(name)?.ordered ?? true) && orderBy.length === 0;
+  orderBy.length === 0 && (aggregateNamed(name) ?? { ordered: true }).ordered === true;
 
 function demandOn(input: Plan, parent: Plan, above: Demand): Demand {
   const own = columnsIn(expressionsOf(parent));
@@ -114,7 +115,8 @@ class Chooser {
         : this.improve(input, onInput);
     });
     if (plan.kind !== 'aggregate') return kept;
-    const cheapest = this.#cheapest((candidate) => this.#matcher.groups(plan, candidate), demand);
+    const { inOrder } = demandOn(plan.input, plan, demand);
+    const cheapest = this.#cheapest((candidate) => this.#matcher.aggregate(plan, inOrder, candidate), demand);
     const rolledUp = cheapest && this.#improveSources(cheapest, demand);
     return rolledUp && this.#beats(rolledUp, kept, demand) ? rolledUp : kept;
   }

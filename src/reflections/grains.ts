@@ -1,4 +1,5 @@
 import type { Grain } from '../catalog/reflection';
+import { findDatePart, type DatePart } from '../core/calendar-units';
 import { DATE, sameType, type SqlType } from '../core/types';
 import { compareValues, type Value } from '../core/values';
 import { cast } from '../plan/compose';
@@ -45,6 +46,9 @@ const FORMAT_GRAINS: readonly (readonly [Grain, string])[] = [
 const isTime = ({ kind }: SqlType): boolean => kind === 'date' || kind === 'timestamp' || kind === 'timestamptz';
 const constantOf = (expr: Expr | undefined): Value | undefined => (expr?.kind === 'literal' ? expr.value : undefined);
 
+const partNamed = (name: Value | undefined): DatePart | undefined =>
+  typeof name === 'string' ? findDatePart(name) : undefined;
+
 function formatGrain(format: Value | undefined): Grain | undefined {
   if (typeof format !== 'string') return undefined;
   const used = [...format.matchAll(/%-?(.)/g)].map(([, specifier]) => specifier);
@@ -57,7 +61,7 @@ function steadyGrain(expr: Expr): Grain | undefined {
   if (expr.kind !== 'call') return undefined;
   const constant = expr.args.map(constantOf).find((value) => value !== undefined);
   if (expr.name === 'strftime') return formatGrain(constant);
-  if (expr.name === 'date_trunc' || expr.name === 'date_part') return PART_GRAINS.get(constant);
+  if (expr.name === 'date_trunc' || expr.name === 'date_part') return PART_GRAINS.get(partNamed(constant));
   return expr.args.length === 1 ? FUNCTION_GRAINS.get(expr.name) : undefined;
 }
 
@@ -74,7 +78,9 @@ export interface Bucket {
 export function bucketsIn(floor: Expr, stored: Expr): Bucket[] {
   const time = floor.args.at(-1);
   const isDay = floor.kind === 'cast' && floor.type.kind === 'date';
-  const grain = isDay ? 'day' : floor.kind === 'call' && floor.name === 'date_trunc' && constantOf(floor.args[0]);
+  const grain = isDay
+    ? 'day'
+    : floor.kind === 'call' && floor.name === 'date_trunc' && partNamed(constantOf(floor.args[0]));
   if (!time || !isTime(time.type) || !isGrain(grain)) return [];
   const isWidenedDate = time.kind === 'cast' && sameType(time.args[0].type, DATE);
   return (isWidenedDate ? [time, time.args[0]] : [time]).map((seen) => ({

@@ -1,9 +1,9 @@
 import type { PlanContext } from '../plan/context';
-import { columnRef, type Column } from '../plan/expression';
+import { columnRef, type Column, type Expr } from '../plan/expression';
 import type { Plan, PlanOf } from '../plan/logical';
 import { isVolatile } from '../plan/properties';
 import { project } from '../plan/rewriting/builders';
-import { expressionsOf, nodesOf } from '../plan/traversal';
+import { expressionsOf, mapExpressions, nodesOf } from '../plan/traversal';
 import { predicatesOf, type Block } from './block';
 import { read, type Candidate } from './candidate';
 import { covers, type Attempt, type Cover } from './cover';
@@ -28,42 +28,57 @@ export class Matcher {
   }
 
   /** Plans for some columns of a block, row for row. `inOrder` is whether an operator above depends on their order. */
-  *rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
+  rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
+    return this.#rowForRow(plan, needed.map(columnRef), inOrder, candidate, (input, exprs) =>
+      project(
+        input,
+        needed.map((column, i) => ({ column, expr: exprs[i] })),
+      ),
+    );
+  }
+
+  /** Plans for an aggregate: from finer groups, or from rows that hold the very expressions that it computes. */
+  *aggregate(plan: PlanOf<'aggregate'>, inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
+    const { rows, groups } = candidate.forms;
+    const wanted = expressionsOf(plan);
+    if (wanted.some(isVolatile)) return;
+    if (groups)
+      yield* this.#try(groups, this.describer.block(plan.input), candidate, (cover, attempt) =>
+        rollUp(plan, cover, attempt),
+      );
+    if (rows.values.every(({ value }) => value.kind === 'column')) return;
+    yield* this.#rowForRow(plan.input, wanted, inOrder, candidate, (input, exprs) =>
+      mapExpressions({ ...plan, input }, (expr) => exprs[wanted.indexOf(expr)]),
+    );
+  }
+
+  /** `use` gets a plan for a block's rows, and `wanted` in the columns of that plan. */
+  *#rowForRow(
+    plan: Plan,
+    wanted: readonly Expr[],
+    inOrder: boolean,
+    candidate: Candidate,
+    use: (input: Plan, exprs: readonly Expr[]) => Plan,
+  ): Generator<Plan | Miss> {
     const { forms, appended, reorders } = candidate;
-    const query = this.describer.block(plan);
     if (forms.groups) yield new Miss('shape', () => 'It holds groups, and the query needs single rows.');
     if (appended && nodesOf(forms.plan).some(({ kind }) => kind === 'aggregate')) return;
-    const wanted = [
-      ...needed.map((column) => inline(columnRef(column), query)),
-      ...query.order.map(({ expr }) => expr),
-    ];
+    const query = this.describer.block(plan);
+    const inlined = [...wanted.map((expr) => inline(expr, query)), ...query.order.map(({ expr }) => expr)];
     const finish = ({ form, stored, plan: covered }: Cover, { wording }: Attempt): Plan | Miss => {
-      const exprs = mapAll(wanted, (expr) => stored.express(expr));
-      if (!exprs) return new Miss('columns', () => wording.lacks(wanted, stored, form));
+      const exprs = mapAll(inlined, (expr) => stored.express(expr));
+      if (!exprs) return new Miss('columns', () => wording.lacks(inlined, stored, form));
       if (inOrder && reorders && query.order.length === 0)
         return new Miss(
           'order',
           () => 'It is sorted, and the query depends on the order of the rows. Add an ORDER BY.',
         );
-      const keys = query.order.map((key, i) => ({ ...key, expr: exprs[needed.length + i] }));
-      const input: Plan = keys.length ? { kind: 'sort', input: covered(), keys } : covered();
-      return project(
-        input,
-        needed.map((column, i) => ({ column, expr: exprs[i] })),
-      );
+      const keys = query.order.map((key, i) => ({ ...key, expr: exprs[wanted.length + i] }));
+      return use(keys.length ? { kind: 'sort', input: covered(), keys } : covered(), exprs);
     };
     // Where groups can be rolled up, what keeps them from it is the better reason.
     for (const result of this.#try(forms.rows, query, candidate, finish))
       if (!forms.groups || !(result instanceof Miss)) yield result;
-  }
-
-  /** Plans for an aggregate, from finer groups. */
-  *groups(plan: PlanOf<'aggregate'>, candidate: Candidate): Generator<Plan | Miss> {
-    const { groups } = candidate.forms;
-    if (!groups || expressionsOf(plan).some(isVolatile)) return;
-    yield* this.#try(groups, this.describer.block(plan.input), candidate, (cover, attempt) =>
-      rollUp(plan, cover, attempt),
-    );
   }
 
   *#try(
