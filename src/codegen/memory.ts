@@ -21,13 +21,13 @@ export class Memory {
   /** Frees something that can be loaded again, and tells whether there was any. */
   evict: () => boolean = () => false;
 
-  readonly #limit: number;
+  readonly limit: number;
   /** In order of address, and never adjacent. */
   readonly #gaps: Gap[] = [{ start: FIRST_ADDRESS, end: this.bytes.length }];
   readonly #sizes = new Map<number, number>();
 
   constructor(limit: number) {
-    this.#limit = Math.min(limit, MOST_BYTES);
+    this.limit = Math.min(limit, MOST_BYTES);
   }
 
   /** The block's bytes are whatever was there before. */
@@ -72,7 +72,7 @@ export class Memory {
     const end = this.bytes.length;
     const last = this.#gaps.at(-1);
     const needed = Math.ceil((size - (last?.end === end ? end - last.start : 0)) / PAGE);
-    const allowed = Math.floor((this.#limit - end) / PAGE);
+    const allowed = Math.floor((this.limit - end) / PAGE);
     if (needed > allowed) return false;
     try {
       // Growing is slow whatever the amount, and pages cost nothing until they are touched.
@@ -92,7 +92,7 @@ export class Memory {
     return new LochanError(
       'out_of_memory',
       `Out of memory: the query needs another ${megabytes(byteCount)}, and a worker's share of memoryLimit is ` +
-        `${megabytes(this.#limit)}. Filter or aggregate earlier, select fewer columns, or raise memoryLimit.`,
+        `${megabytes(this.limit)}. Filter or aggregate earlier, select fewer columns, or raise memoryLimit.`,
     );
   }
 }
