@@ -1,0 +1,82 @@
+import { expect } from 'vitest';
+import { test } from './fixture';
+import { openLibrary } from './site.js';
+
+const rows = (page, sql) => page.evaluate((text) => db.rows(text), sql);
+
+/** Counts what the workspace stores besides its records. */
+const countChunks = (page) =>
+  page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('lochan/default'));
+    const transaction = database.transaction(['small', 'chunks']);
+    const counts = await Promise.all(['small', 'chunks'].map((name) => result(transaction.objectStore(name).count())));
+    database.close();
+    return counts[0] + counts[1];
+  });
+
+test('tables, views and constraints are there after a reload, and only in their workspace', async ({ site, page }) => {
+  await openLibrary(page, site.url);
+  await rows(
+    page,
+    `CREATE TABLE t (k BIGINT PRIMARY KEY, s VARCHAR DEFAULT 'none');
+     INSERT INTO t SELECT i, 'row ' || i FROM range(300000) AS r(i);
+     DELETE FROM t WHERE k < 10;
+     CREATE VIEW v AS SELECT count(*) AS n, min(s) AS least, max(s) AS greatest FROM t`,
+  );
+  await openLibrary(page, site.url);
+  await rows(page, 'INSERT INTO t (k) VALUES (-1)');
+  await expect(rows(page, 'INSERT INTO t (k) VALUES (299999)')).rejects.toThrow('Duplicate key');
+  expect(await rows(page, 'FROM v')).toEqual([{ n: 299_991, least: 'none', greatest: 'row 99999' }]);
+  await openLibrary(page, site.url, { workspace: 'other' });
+  expect(await rows(page, 'SHOW TABLES')).toEqual([]);
+});
+
+test('two tabs see each other at once, and lose no write', async ({ site, context }) => {
+  const tabs = [await context.newPage(), await context.newPage()];
+  for (const tab of tabs) await openLibrary(tab, site.url, { workers: 1 });
+  await rows(tabs[0], 'CREATE TABLE counter AS SELECT 0 AS n; CREATE TABLE log (n INTEGER)');
+  await Promise.all(
+    tabs.map(async (tab) => {
+      for (let i = 0; i < 20; i++) await rows(tab, `UPDATE counter SET n = n + 1; INSERT INTO log VALUES (${i})`);
+    }),
+  );
+  for (const tab of tabs) {
+    expect(await rows(tab, 'SELECT (FROM counter) AS n, sum(n) AS total FROM log')).toEqual([{ n: 40, total: 380 }]);
+  }
+});
+
+test('a query keeps its version while another tab drops the table, whose data goes afterwards', async ({
+  site,
+  context,
+}) => {
+  const [reader, writer] = [await context.newPage(), await context.newPage()];
+  for (const tab of [reader, writer]) await openLibrary(tab, site.url, { workers: 1 });
+  await rows(writer, 'CREATE TABLE t AS SELECT i, random() AS x FROM range(3000000) AS r(i)');
+  await reader.evaluate(async () => {
+    globalThis.batches = db.stream('FROM t')[Symbol.asyncIterator]();
+    globalThis.rowCount = (await batches.next()).value.numRows;
+  });
+  await rows(writer, 'DROP TABLE t');
+  await writer.waitForTimeout(500);
+  expect(await countChunks(writer)).toBeGreaterThan(0);
+  const rowCount = await reader.evaluate(async () => {
+    for (let next; !(next = await batches.next()).done;) rowCount += next.value.numRows;
+    return rowCount;
+  });
+  expect(rowCount).toBe(3_000_000);
+  await expect.poll(() => countChunks(writer), { timeout: 10_000 }).toBe(0);
+});
+
+test('full storage fails the statement clearly and keeps earlier data', async ({ site, context, page }) => {
+  await page.goto(`${site.url}blank.html`);
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: site.origin, quotaSize: 20e6 });
+  await openLibrary(page, site.url);
+  await rows(page, 'CREATE TABLE t AS SELECT 0.5::DOUBLE AS x');
+  await expect(rows(page, 'INSERT INTO t SELECT random() FROM range(10000000)')).rejects.toThrow(
+    'storage for this site is full',
+  );
+  expect(await rows(page, 'FROM t')).toEqual([{ x: 0.5 }]);
+  await expect.poll(() => countChunks(page), { timeout: 10_000 }).toBe(1);
+});
