@@ -50,12 +50,14 @@ export interface Answer {
   rows: (string | null)[][];
 }
 
+const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** Text that could be taken for something else, or lost, is written as JSON. */
 const showCell = (cell: string | null) =>
   cell === null
     ? 'NULL'
     : /^$|^NULL$|^[\s"#]|^(---|===)|\s$|[|\p{C}\u2028\u2029]/u.test(cell)
-      ? JSON.stringify(cell).replaceAll('|', '\\u007c')
+      ? JSON.stringify(cell).replace(/[|\x7f-\x9f\u2028\u2029\ufeff]/g, escaped)
       : cell;
 
 export function showAnswer({ names, types, rows }: Answer, { named, ordered }: Block) {

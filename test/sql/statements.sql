@@ -99,11 +99,12 @@ odd INTEGER | 2020-01-01 HUGEINT | 2020-01-05 HUGEINT
 0 | NULL | 2
 1 | 1 | NULL
 
---- query
+# DuckDB's Node client drops a leading U+FEFF.
+--- query own
 SELECT chr(65279) || 'a', '', 'NULL', 'a | b', chr(10)
 ===
 VARCHAR | VARCHAR | VARCHAR | VARCHAR | VARCHAR
-a | "" | "NULL" | "a \u007c b" | "\n"
+"\ufeffa" | "" | "NULL" | "a \u007c b" | "\n"
 
 # The result of several statements is the last one's.
 --- query own
