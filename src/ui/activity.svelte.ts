@@ -24,6 +24,8 @@ export async function complete(db: Lochan, sql: string, controls: Controls): Pro
 export class Activity {
   progress = $state.raw<JobProgress>();
   error = $state.raw<LochanError>();
+  /** On the clock of `performance.now()`. */
+  startedAt = 0;
   #controller = $state.raw<AbortController>();
 
   get running(): boolean {
@@ -36,6 +38,7 @@ export class Activity {
     const controller = new AbortController();
     const isLatest = (): boolean => this.#controller === controller;
     this.#controller = controller;
+    this.startedAt = performance.now();
     this.progress = this.error = undefined;
     try {
       await work({

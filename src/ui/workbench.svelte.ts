@@ -49,6 +49,8 @@ export class Workbench {
   addFiles(files: Iterable<File>): void {
     this.side = 'data';
     for (const file of files) void this.imports.add(file);
+    // Imports may be the user's only copy, so ask the browser not to evict them. Insecure pages have no such call.
+    if (this.storage === 'indexeddb') void navigator.storage?.persist();
   }
 
   #show(dataset: Dataset): void {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
 
   interface Props {
     title: string;
@@ -11,14 +11,17 @@
 
   const { title, children, actions, onclose }: Props = $props();
   const id = $props.id();
+
+  let dialog: HTMLDialogElement;
+  onMount(() => dialog.showModal());
 </script>
 
-<dialog aria-labelledby={id} {onclose} {@attach (dialog) => dialog.showModal()}>
+<dialog aria-labelledby={id} {onclose} bind:this={dialog}>
   <form method="dialog">
     <h2 {id}>{title}</h2>
     {@render children()}
     <footer>
-      <button>Cancel</button>
+      <button type="button" onclick={() => dialog.close()}>Cancel</button>
       {@render actions()}
     </footer>
   </form>

@@ -6,8 +6,7 @@
 
   let elapsed = $state(0);
   $effect(() => {
-    const begun = performance.now();
-    const timer = setInterval(() => (elapsed = performance.now() - begun), 100);
+    const timer = setInterval(() => (elapsed = performance.now() - activity.startedAt), 100);
     return () => clearInterval(timer);
   });
 
@@ -21,7 +20,7 @@
 
 <div class="progress">
   <div>
-    <p class="detail clipped">{[`${label}…`, ...facts.filter(Boolean)].join(' · ')}</p>
+    <p class="detail clipped">{label}… {facts.filter(Boolean).join(' · ')}</p>
     <div
       role="progressbar"
       aria-label={label}

@@ -20,14 +20,12 @@
   const { rows, columns: shown } = $derived(viewport);
 
   let element: HTMLElement;
-  let active = $state.raw<Cell>({ row: 0, column: 0 });
-  let chosen = $state(false);
+  // A short result with text of many lines, such as a plan, starts with that text open.
+  const opened = rowCount > 3 ? undefined : columns.find(({ index }) => pages.text(0, index)?.includes('\n'));
+  let active = $state.raw<Cell>({ row: 0, column: opened?.index ?? 0 });
+  let chosen = $state(opened !== undefined);
   const activeText = $derived(pages.text(active.row, active.column) ?? '');
-  const showsWhole = $derived(
-    activeText.includes('\n')
-      ? chosen || rowCount === 1
-      : chosen && widthOf(activeText.length) > columns[active.column].width,
-  );
+  const isClipped = $derived(activeText.includes('\n') || widthOf(activeText.length) > columns[active.column].width);
 
   $effect(() => {
     const [first, end] = [rows[0] - READ_AHEAD, rows[0] + rows.length + READ_AHEAD];
@@ -123,7 +121,7 @@
 </div>
 {#if rowCount === 0}<p class="note">No rows.</p>{/if}
 {#if pages.error}<p class="note failure" role="alert">{pages.error}</p>{/if}
-{#if showsWhole}<textarea readonly aria-label="The whole cell" value={activeText}></textarea>{/if}
+{#if chosen && isClipped}<textarea readonly aria-label="The whole cell" value={activeText}></textarea>{/if}
 
 <style>
   [role='grid'] {

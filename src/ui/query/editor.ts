@@ -1,4 +1,10 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  moveCompletionSelection,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { keywordCompletionSource } from '@codemirror/lang-sql';
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
@@ -58,13 +64,22 @@ export function createEditor(parent: HTMLElement, { text, datasets, onChange }: 
       syntaxHighlighting(highlighting),
       theme,
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       bracketMatching(),
       closeBrackets(),
-      autocompletion({ icons: false, override: [completeNames(datasets), keywordCompletionSource(dialect, true)] }),
+      // With nothing selected, Enter after an alias starts a line and does not replace the alias.
+      autocompletion({
+        selectOnOpen: false,
+        icons: false,
+        override: [completeNames(datasets), keywordCompletionSource(dialect, true)],
+      }),
       placeholder('Write SQL here'),
       keymap.of([
-        { key: 'Tab', run: acceptCompletion },
+        {
+          key: 'Tab',
+          run: (view) => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view)),
+        },
         ...closeBracketsKeymap,
         ...historyKeymap,
         // The whole screen takes this one, to run the query.

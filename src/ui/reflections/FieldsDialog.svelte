@@ -63,7 +63,11 @@
                 {@render check(
                   `Dimension ${name}`,
                   !!dimension,
-                  () => (layout.dimensions = toggled(layout.dimensions, dimension, { column: name })),
+                  () =>
+                    (layout.dimensions = toggled(layout.dimensions, dimension, {
+                      column: name,
+                      grain: isTemporal(column) ? 'day' : undefined,
+                    })),
                 )}
                 {#if dimension && isTemporal(column)}
                   <select
@@ -94,7 +98,7 @@
     </table>
   </div>
   {#snippet actions()}
-    {#if place.reflection}<button onclick={() => slot.remove()}>Remove</button>{/if}
+    {#if place.reflection}<button type="button" onclick={() => slot.remove()}>Remove</button>{/if}
     <button class="primary" disabled={!isComplete(layout)} onclick={() => slot.save(layout)}>Save and build</button>
   {/snippet}
 </Dialog>

@@ -14,8 +14,7 @@
   const summary = $derived.by(() => {
     const { display_columns, sort_columns, dimensions, measures } = slot.fields;
     const parts = [
-      display_columns,
-      measures?.replace(/ \([A-Z, ]+\)(?=, |$)/g, ''),
+      display_columns || measures?.replace(/ \([A-Z, ]+\)(?=, |$)/g, '') || 'Row counts',
       dimensions && `by ${dimensions}`,
       sort_columns && `in order of ${sort_columns}`,
     ];

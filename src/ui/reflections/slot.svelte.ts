@@ -63,7 +63,7 @@ export class Slot {
   }
 
   remove(): void {
-    this.#chosen = undefined;
+    this.#chosen = this.editing = undefined;
     this.#change(false, this.#alter('DROP'));
   }
 
