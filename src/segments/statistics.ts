@@ -11,9 +11,6 @@ const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a +
 
 export const countRows = (segments: readonly Segment[]): number => sum(segments.map(({ rowCount }) => rowCount));
 
-export const countBytes = (segments: readonly Segment[]): number =>
-  sum(segments.map(({ statistics }) => sum(Object.values(statistics).map(({ byteCount }) => byteCount))));
-
 /** The items if every one is known. */
 const allKnown = <T>(items: readonly (T | undefined)[]): readonly T[] | undefined =>
   items.includes(undefined) ? undefined : (items as readonly T[]);

@@ -18,7 +18,7 @@ export interface Changes {
 }
 
 /** How the tabs that have a workspace open hear of one another. */
-export interface Tabs {
+interface Tabs {
   /** No other tab has had the workspace open since this one has. */
   readonly alone: boolean;
   /** Only a hint, which may come late. */

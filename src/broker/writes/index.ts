@@ -54,8 +54,7 @@ async function perform(statement: Write, context: StatementContext): Promise<num
 
 /** Runs a statement that changes the catalog, atomically. One that writes rows gives their count. */
 export async function executeWrite(statement: Statement, context: StatementContext): Promise<Rows | undefined> {
-  if (!isWrite(statement))
-    throw new LochanError('unsupported', 'REFRESH METADATA and FORGET METADATA are not supported.', statement.span);
+  if (!isWrite(statement)) throw new LochanError('unsupported', 'This form of ALTER is not supported.', statement.span);
   const count = await perform(statement, context);
   return typeof count === 'number' ? rowsOf([{ name: 'Count', type: BIGINT }], [[BigInt(count)]]) : undefined;
 }

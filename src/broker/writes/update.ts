@@ -1,13 +1,34 @@
 import { alterTable } from '../../catalog/changes';
 import type { StoredTable } from '../../catalog/dataset';
-import { ROW_NUMBER_NAME } from '../../plan/bind';
+import { LochanError } from '../../core/errors';
 import { BIGINT } from '../../core/types';
+import { findFunction } from '../../functions/registry';
+import { ROW_NUMBER_NAME } from '../../plan/bind';
 import { countRows } from '../../segments/statistics';
 import type { Expression, Query, StatementOf, TableExpression } from '../../sql/ast';
+import { walk } from '../../sql/traversal';
 import type { StatementContext } from '../context';
 import { targetOf } from './columns';
 import { commitRewrite, rewriteRows } from './rewrite';
 import { commit, modify, requireColumns } from './target';
+
+/** In the query below, these would work across rows and not on each. */
+function refuseAggregates(values: readonly Expression[]): void {
+  walk(values, (node) => {
+    if (node.kind === 'call' && (node.over || findFunction(node.name)?.kind === 'aggregate')) {
+      const message = 'SET cannot use an aggregate or a window function. Compute it in a subquery.';
+      throw new LochanError('invalid_query', message, node.span);
+    }
+    return node.kind !== 'query';
+  });
+}
+
+function refuseSameName(name: string, other: TableExpression): void {
+  if (other.kind === 'join') return [other.left, other.right].forEach((side) => refuseSameName(name, side));
+  const otherName = other.alias?.name.text ?? (other.kind === 'table' ? other.name.path.at(-1) : undefined);
+  if (otherName?.toLowerCase() !== name.toLowerCase()) return;
+  throw new LochanError('ambiguous', `"${name}" names the table that is changed. Give this one an alias.`, other.span);
+}
 
 /** The query for the rows that a statement picks: each one's number, once, and then `values`. */
 function changesQuery(
@@ -25,6 +46,8 @@ function changesQuery(
     alias: statement.alias && { name: alias, columns: [] },
   };
   const right = statement.kind === 'update' ? statement.from : statement.using;
+  if (right) refuseSameName(alias.text, right);
+  refuseAggregates(values);
   const rowNumber: Expression = { kind: 'column', path: [alias.text, ROW_NUMBER_NAME], span };
   return {
     kind: 'query',

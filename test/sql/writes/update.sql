@@ -72,8 +72,14 @@ UPDATE t SET n = 1, N = 2
 --- error no column named "m"
 UPDATE t SET m = 1
 
---- error aggregate
+--- error SET cannot use an aggregate
 UPDATE t SET n = sum(n)
+
+--- error window function
+UPDATE t SET n = row_number() OVER ()
+
+--- error Give this one an alias
+UPDATE t SET n = 1 FROM t
 
 --- query ordered named
 DELETE FROM t WHERE k BETWEEN 4 AND 10 OR n IS NULL
