@@ -1,52 +1,57 @@
 import { present } from '../core/errors';
-import { columnsIn, type ColumnId, type Expr } from '../plan/expression';
+import { columnsIn, type Expr } from '../plan/expression';
 import type { Plan } from '../plan/logical';
 import { canFail } from '../plan/properties';
 import { filter, join } from '../plan/rewriting/builders';
 import { nodesOf, outputOf } from '../plan/traversal';
 import { isSource, type Block, type Source, type Step } from './block';
 
-const conditionsOf = (step: Step): readonly Expr[] => (isSource(step) ? (step.attachment?.conditions ?? []) : [step]);
-const idsOf = (plan: Plan): ColumnId[] => outputOf(plan).map(({ id }) => id);
+export const conditionsOf = (step: Step): readonly Expr[] =>
+  isSource(step) ? (step.attachment?.conditions ?? []) : [step];
 const isProduct = (step: Step): step is Source => isSource(step) && !step.attachment;
 
 /** What can fail must see only the rows that passed the steps before it. */
 const mayFail = (step: Step): boolean =>
   (isSource(step) && step.attachment?.type === 'single') || conditionsOf(step).some((condition) => canFail(condition));
 
-function apply(plan: Plan, step: Step): Plan {
-  if (!isSource(step))
-    return plan.kind === 'filter' ? filter(plan.input, [...plan.conditions, step]) : filter(plan, [step]);
-  return step.attachment ? { ...step.attachment, left: plan } : join('inner', plan, step.plan);
+/** Whether some plans have all the columns that a step's conditions read. */
+function worksOn(step: Step, ...plans: readonly Plan[]): boolean {
+  const missing = columnsIn(conditionsOf(step));
+  for (const plan of isSource(step) ? [...plans, step.plan] : plans)
+    for (const { id } of outputOf(plan)) missing.delete(id);
+  return missing.size === 0;
 }
+
+/** Applies the filters and attached joins that `input` has the columns for, and takes them out of `pending`. */
+function applyReady(input: Plan, pending: Step[], isAllowed: (step: Step, index: number) => boolean): Plan {
+  for (let plan = input; ;) {
+    const index = pending.findIndex((step, i) => !isProduct(step) && isAllowed(step, i) && worksOn(step, plan));
+    if (index < 0) return plan;
+    const [step] = pending.splice(index, 1);
+    if (isSource(step)) plan = { ...present(step.attachment, 'an attached join'), left: plan };
+    else plan = plan.kind === 'filter' ? filter(plan.input, [...plan.conditions, step]) : filter(plan, [step]);
+  }
+}
+
+const reads = (body: Plan, relation: number): boolean =>
+  nodesOf(body).some((node) => node.kind === 'reference' && node.relation === relation);
 
 /** Makes a plan of a block's steps again, starting from `first`. It joins what is connected before what is not. */
 export function assemble(first: Plan, steps: readonly Step[], shared: Block['shared']): Plan {
   const pending = [...steps];
-  let plan = first;
+  const isInTurn = (step: Step, index: number): boolean => index === 0 || !mayFail(step);
+  let plan = applyReady(first, pending, isInTurn);
   while (pending.length) {
-    const available = new Set(idsOf(plan));
-    const worksWith = (step: Step, more: readonly ColumnId[]): boolean =>
-      [...columnsIn(conditionsOf(step))].every((id) => available.has(id) || more.includes(id));
-    const isReady = (step: Step, index: number): boolean =>
-      !isProduct(step) && worksWith(step, isSource(step) ? idsOf(step.plan) : []) && (index === 0 || !mayFail(step));
-    const isConnected = (step: Step): boolean =>
-      isProduct(step) &&
-      pending.some(
-        (other) =>
-          !isSource(other) &&
-          [...columnsIn([other])].some((id) => available.has(id)) &&
-          !worksWith(other, []) &&
-          worksWith(other, idsOf(step.plan)),
-      );
+    const products = pending.filter(isProduct);
+    const connects = (step: Step, other: Plan): boolean =>
+      !isSource(step) && worksOn(step, plan, other) && !worksOn(step, plan) && !worksOn(step, other);
     const next = present(
-      pending.find(isReady) ?? pending.find(isConnected) ?? pending.find(isProduct),
-      'a step whose columns are there',
+      products.find((source) => pending.some((step) => connects(step, source.plan))) ?? products.at(0),
+      'a source that the remaining steps wait for',
     );
     pending.splice(pending.indexOf(next), 1);
-    plan = apply(plan, next);
+    const filtered = applyReady(next.plan, pending, (step) => !isSource(step) && !mayFail(step));
+    plan = applyReady(join('inner', plan, filtered), pending, isInTurn);
   }
-  const isRead = (relation: number, body: Plan): boolean =>
-    nodesOf(body).some((node) => node.kind === 'reference' && node.relation === relation);
-  return shared.reduce((body, node) => (isRead(node.relation, body) ? { ...node, body } : body), plan);
+  return shared.reduce((body, node) => (reads(body, node.relation) ? { ...node, body } : body), plan);
 }

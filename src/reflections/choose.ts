@@ -5,6 +5,7 @@ import type { AggregateCall, Plan } from '../plan/logical';
 import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
 import { projectTo } from '../plan/rewriting/builders';
 import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
+import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
 import { Matcher } from './match';
 import { Miss, type ReflectionOutcome } from './outcome';
@@ -110,7 +111,9 @@ class Chooser {
   #improveSources(plan: Plan, demand: Demand): Plan {
     const kept = mapInputs(plan, (input) => {
       const onInput = demandOn(input, plan, demand);
-      return this.#matcher.describer.absorbs(plan, input)
+      const { describer } = this.#matcher;
+      const isJoinedSource = plan.kind === 'join' && sourcesOf(describer.block(input)).length === 1;
+      return describer.absorbs(plan, input) && !isJoinedSource
         ? this.#improveSources(input, onInput)
         : this.improve(input, onInput);
     });

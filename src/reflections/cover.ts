@@ -1,7 +1,7 @@
 import type { PlanContext } from '../plan/context';
 import { isNull, not, type Column, type Expr } from '../plan/expression';
 import type { Plan } from '../plan/logical';
-import { assemble } from './assemble';
+import { assemble, conditionsOf } from './assemble';
 import { isSource, predicatesOf, type Block, type Step } from './block';
 import type { Form } from './forms';
 import { Miss } from './outcome';
@@ -70,9 +70,7 @@ function cover(
   const enforced = (): Premises => new Premises([...filters, ...predicatesOf(needed.filter((_, i) => expressed[i]))]);
   for (const step of needed.filter((_, i) => !expressed[i])) {
     if (!isSource(step) && enforced().imply(step)) continue;
-    return new Miss('columns', () =>
-      wording.lacks(isSource(step) ? (step.attachment?.conditions ?? []) : [step], stored, form),
-    );
+    return new Miss('columns', () => wording.lacks(conditionsOf(step), stored, form));
   }
   const steps = expressed.filter((step) => step !== undefined);
   return {

@@ -73,6 +73,8 @@ function withInnerJoins(plan: Plan, padded: ReadonlySet<Plan>): Plan {
 export class Forms {
   readonly rows: Form;
   readonly groups?: Form;
+  /** Whether it is just some columns of one table. */
+  readonly isCopy: boolean;
   readonly #describer: Describer;
 
   constructor(
@@ -82,6 +84,11 @@ export class Forms {
     this.#describer = new Describer(plan, context);
     this.rows = rowsForm(plan, this.#describer);
     this.groups = groupsForm(this.rows, this.#describer);
+    const { block, values } = this.rows;
+    this.isCopy =
+      block.steps.length === 1 &&
+      sourcesOf(block)[0].plan.kind === 'scan' &&
+      values.every(({ value }) => value.kind === 'column');
   }
 
   /** A form, and where the query has an inner join in place of one of its left joins, the form of its matched rows. */

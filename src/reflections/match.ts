@@ -4,7 +4,7 @@ import type { Plan, PlanOf } from '../plan/logical';
 import { isVolatile } from '../plan/properties';
 import { project } from '../plan/rewriting/builders';
 import { expressionsOf, mapExpressions, nodesOf } from '../plan/traversal';
-import { predicatesOf, type Block } from './block';
+import { predicatesOf, sourcesOf, type Block } from './block';
 import { read, type Candidate } from './candidate';
 import { covers, type Attempt, type Cover } from './cover';
 import { Describer, inline } from './describe';
@@ -28,8 +28,10 @@ export class Matcher {
   }
 
   /** Plans for some columns of a block, row for row. `inOrder` is whether an operator above depends on their order. */
-  rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
-    return this.#rowForRow(plan, needed.map(columnRef), inOrder, candidate, (input, exprs) =>
+  *rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
+    // Each table of a join is also tried on its own, which finds all that a copy can do and is far quicker to cost.
+    if (candidate.forms.isCopy && sourcesOf(this.describer.block(plan)).length > 1) return;
+    yield* this.#rowForRow(plan, needed.map(columnRef), inOrder, candidate, (input, exprs) =>
       project(
         input,
         needed.map((column, i) => ({ column, expr: exprs[i] })),

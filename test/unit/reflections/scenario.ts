@@ -79,7 +79,7 @@ export function* scenario(draw: (below: number) => number): Generator<string> {
   const where = (conditions: string[]) => (conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '');
   const from = pick(JOINS);
   const filters = times(pick([0, 0, 1, 1, 2]), () => predicate([...columnsOf(from), 'x']));
-  const kept = ['a', ...some(columnsOf(from).slice(1), 60)];
+  const kept = ['a', ...some(columnsOf(from).slice(1), 75)];
   const layout = () => pick(['', ` LOCALSORT BY (${pick(kept)})`, ` PARTITION BY (${pick(kept)})`]);
   const summary = `SELECT ${kept.map(key).map((expr, i) => `${expr} AS c${i}`)}, count(*) AS n, ${aggregate(kept)} AS z
     FROM ${from}${where(filters)} GROUP BY ALL${pick(['', ` HAVING count(*) > ${draw(9)}`])}`;
@@ -87,7 +87,7 @@ export function* scenario(draw: (below: number) => number): Generator<string> {
   function query(): string {
     if (chance(10))
       return `SELECT ${pick(['*', 'c0, z', 'sum(n)'])} FROM summary${where(some([`c0 > ${draw(3)}`, `n > ${draw(20)}`], 40))}`;
-    const source = chance(65) ? from : pick(JOINS);
+    const source = chance(75) ? from : pick(JOINS);
     const columns = columnsOf(source).filter((column) => kept.includes(column) || chance(25));
     const own = source === from || !filters.some((filter) => /\b[kw]\b/.test(filter)) ? some(filters, 92) : [];
     const rows = `FROM ${source}${where([...own, ...times(draw(3), () => predicate(chance(10) ? ['x'] : columns))])}`;
@@ -116,6 +116,7 @@ export function* scenario(draw: (below: number) => number): Generator<string> {
       `DELETE FROM f WHERE x = ${draw(20)}`,
       `UPDATE f SET b = ${draw(3)} WHERE x > ${draw(20)}`,
     ]);
-    if (chance(50)) yield `ALTER TABLE f REFRESH REFLECTIONS`;
+    yield query();
+    if (chance(85)) yield 'ALTER TABLE f REFRESH REFLECTIONS';
   }
 }
