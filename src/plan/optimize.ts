@@ -4,6 +4,7 @@ import type { PlanContext } from './context';
 import type { Plan } from './logical';
 import { projectTo } from './rewriting/builders';
 import type { Rule } from './rewriting/rule';
+import { compareWithExtremes } from './rules/compare-with-extremes';
 import { convertMarks } from './rules/convert-marks';
 import { detachScalarSubqueries } from './rules/detach-scalar-subqueries';
 import { dropNullChecks } from './rules/drop-null-checks';
@@ -68,6 +69,7 @@ const FINISH: readonly Step[] = [
   filterRelations,
   ...settle,
   { rule: detachScalarSubqueries, followUp: [pushDownFilters] },
+  compareWithExtremes,
   simplifyAggregates,
   ...tidy,
   orderJoins,

@@ -7,13 +7,17 @@ CREATE TABLE i AS FROM (VALUES (1, 10, '4'), (1, 11, '5'), (2, NULL, '6'), (4, 7
 SELECT k, (SELECT count(*) + 1 FROM i WHERE i.k = o.k), (SELECT sum(n) FROM i WHERE i.k < o.k),
   (SELECT regr_count(n, k) FROM i WHERE i.k = o.k), (SELECT count(*) FROM i WHERE i.k = o.k HAVING count(*) < 2)
 FROM o
+=== duckdb
+SELECT k, (SELECT count(*) + 1 FROM i WHERE i.k = o.k), (SELECT sum(n) FROM i WHERE i.k < o.k),
+  (SELECT count(n + k)::UINTEGER FROM i WHERE i.k = o.k), (SELECT count(*) FROM i WHERE i.k = o.k HAVING count(*) < 2)
+FROM o
 ===
 INTEGER | BIGINT | HUGEINT | UINTEGER | BIGINT
 1 | 3 | NULL | 2 | NULL
 2 | 2 | 21 | 0 | 1
 2 | 2 | 21 | 0 | 1
-3 | 1 | 21 | NULL | 0
-NULL | 1 | NULL | NULL | 0
+3 | 1 | 21 | 0 | 0
+NULL | 1 | NULL | 0 | 0
 
 --- query
 SELECT k, (SELECT count(*) FROM i WHERE i.k IS NOT DISTINCT FROM o.k), (SELECT count(*) FROM i WHERE i.k = o.k GROUP BY i.k) FROM o
@@ -58,8 +62,6 @@ NULL | 7
 
 --- query
 SELECT o.k, x.* FROM o, LATERAL (SELECT n, count(*) FROM i WHERE i.k = o.k GROUP BY ROLLUP (n)) x
-=== duckdb
-SELECT o.k, x.* FROM o, LATERAL (SELECT n, count(*) FROM i WHERE i.k = o.k GROUP BY n UNION ALL SELECT NULL, count(*) FROM i WHERE i.k = o.k) x
 ===
 INTEGER | INTEGER | BIGINT
 1 | 10 | 1
@@ -204,3 +206,32 @@ NULL | 5 | 4
 SELECT * FROM (SELECT count(*) FROM i) WHERE false
 ===
 BIGINT
+
+--- query
+SELECT n, n > ALL (SELECT k FROM i WHERE k > 1), 10 <> ANY (SELECT n FROM i WHERE k = 1), n = ALL (SELECT n FROM i WHERE k = 4),
+  EXISTS (SELECT 1 FROM i WHERE i.n < o.n)
+FROM o
+===
+INTEGER | BOOLEAN | BOOLEAN | BOOLEAN | BOOLEAN
+10 | true | true | false | true
+20 | true | true | false | true
+5 | true | true | false | false
+7 | true | true | true | false
+NULL | NULL | true | NULL | false
+
+--- query
+SELECT k, (SELECT count(DISTINCT n) FROM i WHERE i.k = o.k), (SELECT DISTINCT o.k FROM i WHERE i.k = o.k) FROM o
+===
+INTEGER | BIGINT | INTEGER
+1 | 2 | 1
+2 | 0 | 2
+2 | 0 | 2
+3 | 0 | NULL
+NULL | 0 | NULL
+
+# DuckDB loses the row of the empty set here, though not where the subquery stands alone.
+--- query own
+SELECT k, (SELECT 1 FROM i WHERE i.k = o.k GROUP BY CUBE (i.k) LIMIT 1) FROM o WHERE k = 3
+===
+INTEGER | INTEGER
+3 | 1

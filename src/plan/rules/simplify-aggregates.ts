@@ -6,7 +6,7 @@ import { fingerprint } from '../fingerprint';
 import type { AggregateCall, Plan, PlanOf } from '../logical';
 import { isVolatile } from '../properties';
 import { functionOf } from '../rewriting/aggregates';
-import { project } from '../rewriting/builders';
+import { isPassThrough, project } from '../rewriting/builders';
 import { onEach, type Rule } from '../rewriting/rule';
 import { outputOf } from '../traversal';
 
@@ -29,9 +29,12 @@ export const simplifyAggregates: Rule = {
     const varying = plan.groups.filter(({ expr }) => expr.kind !== 'literal');
     if (varying.length)
       for (const { column, expr } of plan.groups) if (expr.kind === 'literal') replacements.set(column.id, expr);
-    const groups = (varying.length ? varying : plan.groups).filter(({ column, expr }) =>
-      isFirst(column, fingerprint(expr), [expr]),
+    // A key that passes through is defined below, so it cannot become a copy of another.
+    const candidates = varying.length ? varying : plan.groups;
+    const unique = [...candidates.filter(isPassThrough), ...candidates.filter((group) => !isPassThrough(group))].filter(
+      ({ column, expr }) => isFirst(column, fingerprint(expr), [expr]),
     );
+    const groups = unique.length < plan.groups.length ? unique : plan.groups;
     const aggregates = plan.aggregates
       .map((call) => simplifyCall(call, plan, context))
       .filter((call) => isFirst(call.column, callKey(call), call.filter ? [...call.args, call.filter] : call.args));

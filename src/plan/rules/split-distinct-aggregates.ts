@@ -3,7 +3,7 @@ import { fingerprint } from '../fingerprint';
 import type { AggregateCall, Plan } from '../logical';
 import { isVolatile } from '../properties';
 import { inTwoSteps, rollsUp } from '../rewriting/aggregates';
-import { extend, freshColumn, projectTo } from '../rewriting/builders';
+import { extend, passThrough, projectTo } from '../rewriting/builders';
 import { onEach, type Rule } from '../rewriting/rule';
 import { outputOf } from '../traversal';
 
@@ -26,12 +26,11 @@ export const splitDistinctAggregates: Rule = {
     if (!expr || isVolatile(expr) || !distinct.every(takesOnlyIt) || !others.every(rollsUp)) return plan;
 
     const value = { column: context.newColumn('value', expr.type), expr };
-    const keys = plan.groups.map((group) => ({ ...group, column: freshColumn(group.column, context) }));
     const { partials, finals, results } = inTwoSteps(others, context);
     const outer: Plan = {
       kind: 'aggregate',
-      input: { kind: 'aggregate', input: plan.input, groups: [...keys, value], aggregates: partials },
-      groups: plan.groups.map(({ column }, i) => ({ column, expr: columnRef(keys[i].column) })),
+      input: { kind: 'aggregate', input: plan.input, groups: [...plan.groups, value], aggregates: partials },
+      groups: plan.groups.map(({ column }) => passThrough(column)),
       aggregates: [
         ...distinct.map((call) => ({ ...call, distinct: false, args: call.args.with(0, columnRef(value.column)) })),
         ...finals,

@@ -56,6 +56,13 @@ const RULES = {
     ],
     spares: ['SELECT item FROM products WHERE size = (SELECT age FROM customers WHERE customer = item)'],
   },
+  'compare-with-extremes': {
+    changes: [
+      'SELECT item FROM products WHERE size > ALL (SELECT buyer FROM sales)',
+      'SELECT size <> ANY (SELECT buyer FROM sales) FROM products',
+    ],
+    spares: ['SELECT item FROM products WHERE size < ANY (SELECT buyer FROM sales WHERE product = item)'],
+  },
   'propagate-emptiness': {
     changes: [
       'SELECT sale, size FROM sales LEFT JOIN (SELECT * FROM products WHERE 1 = 0) ON product = item',
