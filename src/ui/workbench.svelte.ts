@@ -65,9 +65,10 @@ export class Workbench {
     await this.catalog.refresh();
     const [first] = this.catalog.datasets;
     if (first) this.expanded.add(first.path);
-    // The sample is added once, so that it stays away when it is dropped.
-    if (first || recall('sampleAdded')) return;
-    if ((await this.imports.addSample(FLIGHTS)) && this.storage === 'indexeddb') remember('sampleAdded', 'true');
+    // A stored workspace gets the sample once, so that it stays away when it is dropped.
+    const isStored = this.storage === 'indexeddb';
+    if (first || (isStored && recall('sampleAdded'))) return;
+    if ((await this.imports.addSample(FLIGHTS)) && isStored) remember('sampleAdded', 'true');
   }
 }
 

@@ -126,6 +126,19 @@ test('the editor completes datasets and columns, quoted as they need', async ({ 
     await page.getByRole('option', { name: option }).click();
   }
   expect(await ui.editor.innerText()).toBe('FROM prices SELECT "unit price"');
+
+  await ui.write('FROM prices ');
+  for (const [typed, key] of [
+    ['u', 'Enter'],
+    ['WHERE u.', 'Tab'],
+  ]) {
+    await page.keyboard.type(typed);
+    await page.getByRole('option', { name: 'unit price' }).waitFor();
+    // The editor ignores keys in the moment after its list opens.
+    await page.waitForTimeout(150);
+    await page.keyboard.press(key);
+  }
+  expect(await ui.editor.innerText()).toBe('FROM prices u\nWHERE u."unit price"');
 });
 
 test('a long query is cancelled, and the next one runs', async ({ page, site }) => {
