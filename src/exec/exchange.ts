@@ -23,7 +23,7 @@ async function send(query: Query, exchange: number, to: number, blocks: Iterable
   const inFlight: Promise<void>[] = [];
   let [parcel, size]: [Block[], number] = [[], 0];
   const post = (last: boolean): void => {
-    const delivery = peer.deliver({ query: query.id, exchange, from: query.leaf.index, blocks: parcel, last });
+    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, blocks: parcel, last });
     // Not every delivery is awaited. One fails only if its leaf has died, and then the broker ends the query.
     inFlight.push(delivery.catch(() => undefined));
     [parcel, size] = [[], 0];
@@ -78,7 +78,7 @@ export async function trade(
 export async function tradeRows(query: Query, outgoing: readonly (Rows | undefined)[], kept: Rows): Promise<void> {
   const { runtime, heap } = query;
   const runsFor = outgoing.map((rows) => rows && [...rows.runs]);
-  const senders = kept.runs.map(() => query.leaf.index);
+  const senders = kept.runs.map(() => query.leafIndex);
   function* pack(runs: readonly Run[]): Generator<Block> {
     for (const run of runs)
       yield { sequence: run.sequence, rowCount: run.count, buffer: packRun(runtime, kept.layout, run) };
@@ -122,7 +122,7 @@ export class Partitions {
 
   /** Gives this leaf's rows from all leaves. */
   async trade(): Promise<Rows> {
-    const kept = this.lists[this.query.leaf.index];
+    const kept = this.lists[this.query.leafIndex];
     await tradeRows(this.query, this.lists, kept);
     for (const rows of this.lists) if (rows !== kept) rows.release();
     return kept;
@@ -156,6 +156,6 @@ export async function collectRows(
   if (!route) return rows;
   const receivers = route.kind === 'gather' ? 1 : query.leafCount;
   await tradeRows(query, new Array<Rows>(receivers).fill(rows), rows);
-  if (query.leaf.index >= receivers) rows.clear();
+  if (query.leafIndex >= receivers) rows.clear();
   return rows;
 }

@@ -11,7 +11,7 @@ const RANGE_MORSEL = 1 << 17;
 
 export function openValues(query: Query, { columns, rows: values }: OperatorOf<'values'>): Pipeline[] {
   const rows = new Rows(query.arena, rowLayout(columns));
-  if (query.leaf.index === 0) {
+  if (query.leafIndex === 0) {
     const address = rows.addRun(values.length, 0);
     rows.layout.fields.forEach((field, column) => {
       const write = fieldWriter(query.runtime.memory, field, query.heap);
@@ -28,8 +28,8 @@ export function openRange(query: Query, { column, start, step, count, spread }: 
   const source: Pipeline['source'] = {
     sequence,
     *morsels() {
-      if (query.leaf.index >= leafCount) return;
-      for (first = query.leaf.index * RANGE_MORSEL; first < count; first += leafCount * RANGE_MORSEL) {
+      if (query.leafIndex >= leafCount) return;
+      for (first = query.leafIndex * RANGE_MORSEL; first < count; first += leafCount * RANGE_MORSEL) {
         const rowCount = Math.min(RANGE_MORSEL, count - first);
         query.progress.rowsScanned += rowCount;
         yield { sequence: sequence + first / count, rowCount };

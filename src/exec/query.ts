@@ -30,13 +30,15 @@ function nextTask(): Promise<void> {
 /** One leaf's state while it runs one query. */
 export class Query implements Environment {
   readonly id: number;
-  readonly leafCount: number;
   readonly session: Session;
   readonly tuning: Tuning;
   readonly constantHash?: boolean;
   readonly runtime: Runtime;
   readonly heap: Heap;
   arena: Arena;
+  /** This leaf among those that share the work at hand. */
+  leafIndex: number;
+  leafCount: number;
 
   readonly progress = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
   /** The rows of each `with`, and of the last round of each recursion. */
@@ -53,6 +55,7 @@ export class Query implements Environment {
     readonly signal: AbortSignal,
   ) {
     this.id = task.query;
+    this.leafIndex = leaf.index;
     this.leafCount = task.plan.leafCount;
     this.session = task.session;
     this.tuning = task.tuning;
@@ -71,6 +74,17 @@ export class Query implements Environment {
 
   nextExchange(): number {
     return this.#exchange++;
+  }
+
+  /** Does work that every leaf does whole, as if it were the only one. Its rows count as scanned once. */
+  async alone<T>(work: () => Promise<T>): Promise<T> {
+    const { leafIndex, leafCount, progress } = this;
+    const before = { ...progress };
+    [this.leafIndex, this.leafCount] = [0, 1];
+    const result = await work();
+    [this.leafIndex, this.leafCount] = [leafIndex, leafCount];
+    if (leafIndex > 0) Object.assign(progress, before);
+    return result;
   }
 
   get mustPause(): boolean {

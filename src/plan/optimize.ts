@@ -7,6 +7,7 @@ import type { Rule } from './rewriting/rule';
 import { compareWithExtremes } from './rules/compare-with-extremes';
 import { convertMarks } from './rules/convert-marks';
 import { detachScalarSubqueries } from './rules/detach-scalar-subqueries';
+import { dropDependentKeys } from './rules/drop-dependent-keys';
 import { dropNullChecks } from './rules/drop-null-checks';
 import { dropSorts } from './rules/drop-sorts';
 import { filterRelations } from './rules/filter-relations';
@@ -76,6 +77,7 @@ const FINISH: readonly Step[] = [
   mergeProjections,
   pushDownAggregates,
   splitDistinctAggregates,
+  dropDependentKeys,
   pruneColumns,
   mergeProjections,
   pushDownLimits,

@@ -63,7 +63,15 @@ export function encodeStripe(type: SqlType, vectors: readonly Vector[]): Encoded
   const distinctCount = counted.distinctCount ?? Math.min(estimateDistinct(sketch), rowCount - nullCount);
   return {
     stripe: { type, valueCount: rowCount, nullCount, encoding, bytes },
-    statistics: { min, max, nullCount, distinctCount, sketch, byteCount: bytes.length },
+    statistics: {
+      min,
+      max,
+      nullCount,
+      distinctCount,
+      unique: counted.distinctCount === rowCount,
+      sketch,
+      byteCount: bytes.length,
+    },
   };
 }
 

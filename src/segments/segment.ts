@@ -13,6 +13,8 @@ export interface ColumnStatistics {
   readonly nullCount?: number;
   /** An estimate; absent where unknown. */
   readonly distinctCount?: number;
+  /** Proven: no value repeats, and none is NULL. It may hold where this is absent. */
+  readonly unique?: boolean;
   /** A sketch from which the distinct count of several segments together is estimated. */
   readonly sketch?: Uint8Array;
   readonly byteCount: number;

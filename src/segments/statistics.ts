@@ -77,6 +77,7 @@ function combine(segments: readonly Segment[], field: FieldId): ColumnStatistics
     max,
     nullCount: nullCounts && sum(nullCounts),
     distinctCount: combineDistinct(parts, min, max),
+    unique: columns.every(({ unique }) => unique) && areClustered(columns),
     byteCount: sum(columns.map(({ byteCount }) => byteCount)),
   };
 }

@@ -65,9 +65,12 @@ export class Aggregation {
     if (operator.merge)
       await this.#merge(await (operator.merge === 'hash' ? this.#sendToOwners() : this.#sendToFirst()));
     this.#groups.close();
-    for (const { seen } of this.#measures) (seen?.close(), seen?.rows.release());
+    for (const { seen } of this.#measures) {
+      seen?.close();
+      seen?.rows.release();
+    }
 
-    const isSpent = query.leaf.index > 0 && (operator.merge === 'gather' || this.#onlyRow !== undefined);
+    const isSpent = query.leafIndex > 0 && (operator.merge === 'gather' || this.#onlyRow !== undefined);
     return this.#read(isSpent ? { layout, runs: [] } : rows, (scope, row, next) => {
       const { emitter } = scope;
       if (operator.merge === 'hash') emitter.f.jumpIf(row.loadI32(SENT), next);
@@ -138,7 +141,7 @@ export class Aggregation {
 
   async #sendToFirst(): Promise<Rows> {
     const incoming = new Rows(this.query.arena, this.#groups.layout);
-    await tradeRows(this.query, [this.query.leaf.index === 0 ? incoming : this.#groups.rows], incoming);
+    await tradeRows(this.query, [this.query.leafIndex === 0 ? incoming : this.#groups.rows], incoming);
     return incoming;
   }
 
@@ -149,7 +152,7 @@ export class Aggregation {
     const send = (scope: Scope, row: I32, next: Label): void => {
       const { emitter } = scope;
       const owner = partitions.emitOwner(emitter, this.#keys(scope));
-      emitter.f.jumpIf(owner.eq(emitter.parameter(query.leaf.index)), next);
+      emitter.f.jumpIf(owner.eq(emitter.parameter(query.leafIndex)), next);
       copyBytes(emitter.f, partitions.emitAppend(emitter, owner), row, i32(layout.stride));
       emitter.f.store(row, i32(1), SENT);
     };

@@ -5,7 +5,7 @@ import type { Opener } from '../open';
 import { extend, type Pipeline } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
 import type { Query } from '../query';
-import { sliceRuns } from '../rows/rows';
+import { sliceRuns, type Rows } from '../rows/rows';
 import { idsOf, rowSource } from '../rows/source';
 import type { Hint } from '../scan/hints';
 import { emitVerdict, probeStep } from './probe';
@@ -50,15 +50,15 @@ async function shareMatches(query: Query, { address, count, layout }: JoinTable)
   );
 }
 
-/** The build rows that the join gives once all probing is over. Of a broadcast table each leaf gives a share. */
+/** The build rows that the join gives once all probing is over. Of a table that all leaves have, each leaf gives a share. */
 function buildRows(query: Query, join: Join, table: JoinTable, verdict: Verdict): Pipeline {
   const { address, count, layout } = table;
-  const isShared = join.route?.kind === 'broadcast';
+  const isShared = query.leafCount > 1 && join.route?.kind !== 'hash';
   const share = isShared ? Math.ceil(count / query.leafCount) : count;
   const runs = sliceRuns(
     [{ address, count, sequence: 0 }],
     layout.stride,
-    isShared ? share * query.leaf.index : 0,
+    isShared ? share * query.leafIndex : 0,
     share,
   );
   const source = rowSource(query, { layout, runs }, idsOf(join.buildColumns), (scope, row, next) => {
@@ -74,7 +74,9 @@ export async function openJoin(query: Query, join: Join, hints: readonly Hint[],
   const layout = rowLayout(join.buildColumns, (tracksMatches ? MATCHED : NEXT) + 4);
   // A hint rejects NULL, so a row that it turns from matched into padded is dropped by the hint's owner all the same.
   const buildHints = join.probeGives === 'single' ? [] : [...hints, ...hintsAcross(join, hints)];
-  const rows = await collectRows(query, await open(join.build, buildHints), ids, layout, join.route);
+  const collect = async (): Promise<Rows> =>
+    collectRows(query, await open(join.build, buildHints), ids, layout, join.route);
+  const rows = await (join.route ? collect() : query.alone(collect));
   const keys = join.keys.map(({ build, nullsMatch }) => ({ field: layout.fields[ids.indexOf(build)], nullsMatch }));
   const table = await JoinTable.build(query, rows, keys, tracksMatches);
 

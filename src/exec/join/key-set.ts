@@ -49,7 +49,7 @@ export class KeySet {
   emitPlace(emitter: Emitter, value: Compiled): I32 {
     const { f } = emitter;
     const size = emitter.parameter(this.size);
-    let [place, isInside] = [size, size];
+    let place: I32, isInside: I32;
     if (within(rangeOf(value), INT32) && within(this.range, INT32)) {
       place = f.let(asI32(value).sub(emitter.parameter(Number(this.range[0]))));
       isInside = place.ltU(size);

@@ -53,7 +53,7 @@ export class Scan implements Source {
 
   async *morsels(): AsyncGenerator<Morsel> {
     const { query, operator } = this;
-    const mine = [...operator.segments.entries()].filter(([, segment]) => segment.leaf === query.leaf.index);
+    const mine = [...operator.segments.entries()].filter(([, segment]) => segment.leaf === query.leafIndex);
     const requests = operator.columns
       .filter(({ id }) => this.#columns.has(id))
       .map(({ field, type }) => ({ field, type }));

@@ -250,8 +250,9 @@ export const basicAggregates: readonly AggregateFunction[] = [
     kind: 'aggregate',
     name: 'any_value',
     usage: 'any_value(x)',
-    help: 'The first value that is not NULL.',
+    help: 'Some value that is not NULL: the first, under an ORDER BY.',
     overloads: [{ signature: likeFirst(1), accumulate: chooser(() => i32(0)) }],
+    rollUp: { name: 'any_value' },
     ordered: true,
   },
   {

@@ -53,7 +53,7 @@ function implementationOf({ name, overload }: AggregateCall): AggregateOverload 
 /** Whether the leaves' partial results, met in any order, give the result. */
 function canMerge(call: AggregateCall): boolean {
   const entry = findFunction(call.name);
-  const isOrdered = call.orderBy.length > 0 || (entry?.kind === 'aggregate' && entry.ordered);
+  const isOrdered = call.orderBy.length > 0 || (entry?.kind === 'aggregate' && entry.ordered && !entry.rollUp);
   return !call.distinct && !isOrdered && 'accumulate' in (implementationOf(call) ?? {});
 }
 

@@ -1,10 +1,11 @@
 import { assert } from '../../core/errors';
 import { factsOfType } from '../../core/facts';
+import { countRows } from '../../segments/statistics';
 import { estimateRows } from '../cost';
 import { columnsIn, conjuncts, type ColumnId, type Expr } from '../expression';
 import type { JoinType, Plan, PlanOf } from '../logical';
 import { isVolatile } from '../properties';
-import { nodesOf, outputOf } from '../traversal';
+import { expressionsOf, nodesOf, outputOf } from '../traversal';
 import { alsoLive, MOST_ROWS, type Lower, type Lowered, type Lowering } from './lowering';
 import type { OperatorOf, Route } from './operators';
 
@@ -24,6 +25,8 @@ const roles: Record<JoinType, { right: Gives; left?: Gives }> = {
 
 /** A build side with more rows than this is partitioned among the leaves, and not copied to each. */
 const MOST_BROADCAST_ROWS = 2_000_000;
+/** Each leaf reads a build side of up to this many rows for itself, which is quicker than an exchange. */
+const MOST_REPEATED_ROWS = 250_000;
 /** Inputs below this size keep the order of the left one, which is worth more than the time saved. */
 const LEAST_ROWS_TO_SWAP = 100;
 
@@ -57,6 +60,16 @@ function buildsLeft({ type, left, right }: PlanOf<'join'>, hasKeys: boolean, cha
   return hasKeys && 1.5 * leftRows < rightRows && rightRows > LEAST_ROWS_TO_SWAP;
 }
 
+/** Whether a plan is small, and gives every leaf the same rows without downloading anything twice. */
+function isCheapToRepeat(plan: Plan): boolean {
+  const rowsRead = (node: Plan): number => {
+    if (node.kind === 'reference' || expressionsOf(node).some(isVolatile)) return Infinity;
+    if (node.kind === 'scan') return node.table.stored ? countRows(node.table.segments) : Infinity;
+    return node.kind === 'range' ? node.count : node.kind === 'join' ? estimateRows(node) : 0;
+  };
+  return nodesOf(plan).reduce((sum, node) => sum + rowsRead(node), 0) <= MOST_REPEATED_ROWS;
+}
+
 /** `changing` holds the relations of the recursions that this join lies in. */
 export function lowerJoin(
   lowering: Lowering,
@@ -80,7 +93,9 @@ export function lowerJoin(
   const [probeGives, buildGives] = roles[plan.type][buildSide] as Gives;
 
   const used = alsoLive(live, conditions);
-  const build = lowering.naming(lower(plan[buildSide], used));
+  const isRepeated = lowering.leafCount === 1 || (!lowering.forced && isCheapToRepeat(plan[buildSide]));
+  const lowerBuild = (): Lowered => lower(plan[buildSide], used);
+  const build = lowering.naming(isRepeated ? lowering.alone(lowerBuild) : lowerBuild());
   let probe = lower(plan[probeSide], used);
   const keys = equalities.map((equality) => ({
     probe: equality[probeSide],
@@ -90,7 +105,7 @@ export function lowerJoin(
   const buildColumns = lowering.keptOf(plan[buildSide], alsoLive(live, residual), build.ids);
   const probeColumns = lowering.keptOf(plan[probeSide], live);
 
-  let route: Route | undefined = lowering.leafCount > 1 ? { kind: 'broadcast' } : undefined;
+  let route: Route | undefined = isRepeated ? undefined : { kind: 'broadcast' };
   if (
     route &&
     keys.length > 0 &&
@@ -128,7 +143,7 @@ export function lowerJoin(
       buildGives,
       mark: plan.mark?.id,
     },
-    spread: probe.spread || (route !== undefined && buildGives !== 'nothing'),
+    spread: probe.spread || (lowering.leafCount > 1 && buildGives !== 'nothing'),
     maxRows: keepsCount
       ? (swapped ? built : probe).maxRows
       : Math.min(MOST_ROWS, (probe.maxRows + 1) * (built.maxRows + 1)),

@@ -32,9 +32,18 @@ export class Lowering {
   #lastId = 0;
 
   constructor(
-    readonly leafCount: number,
+    public leafCount: number,
     readonly forced: Spreading | undefined,
   ) {}
+
+  /** Lowers a part that each leaf will run whole. */
+  alone(lower: () => Lowered): Lowered {
+    const { leafCount } = this;
+    this.leafCount = 1;
+    const lowered = lower();
+    this.leafCount = leafCount;
+    return lowered;
+  }
 
   define(id: ColumnId, { type, nullable, range }: Facts): Kept {
     this.#facts.set(id, { type, nullable, range });

@@ -86,7 +86,7 @@ export type Operator =
       readonly buildColumns: readonly Kept[];
       /** The probe side's columns that are needed later: NULL beside a build row without a match. */
       readonly probeColumns: readonly Kept[];
-      /** How the build rows reach the leaves; absent where they lie right already. */
+      /** How the build rows reach the leaves. Without a route, each leaf runs all of `build` itself. */
       readonly route?: Route;
       readonly keys: readonly JoinKey[];
       readonly residual: readonly Expr[];
