@@ -11,6 +11,8 @@ const address = { port: 5624, strictPort: true };
 const sharedWorkers: Plugin = {
   name: 'shared-workers',
   apply: 'build',
+  // Vite's wrapper of `import()` reports a failure through `window`, which workers lack.
+  config: () => ({ define: { 'window.dispatchEvent': 'self.dispatchEvent' } }),
   load: {
     filter: { id: /\/src\/client\/worker-urls\.ts$/ },
     handler() {
@@ -25,6 +27,8 @@ export default defineConfig({
   base: './',
   appType: 'mpa',
   plugins: [svelte(), sharedWorkers],
+  // Packages that are found only when a worker or the editor loads would reload the page in mid-query.
+  optimizeDeps: { entries: ['index.html', 'workers/*.ts', 'src/ui/query/editor.ts'] },
   server: address,
   preview: address,
   build: {

@@ -2,9 +2,18 @@
 import { expose, transferHandlers, wrap, type Endpoint } from 'comlink';
 import { LochanError, present, type ErrorCode, type Span } from '../core/errors';
 
+/** How browsers word the TypeError of a failed `import()`. */
+const FAILED_IMPORT = /dynamically imported module|module script/;
+
 /** Whatever else is thrown is a fault of ours. */
-export function toLochanError(thrown: unknown): LochanError {
+function toLochanError(thrown: unknown): LochanError {
   if (thrown instanceof LochanError) return thrown;
+  if (thrown instanceof TypeError && FAILED_IMPORT.test(thrown.message)) {
+    return new LochanError(
+      'network',
+      'A part of Lochan could not be downloaded. Check the connection and reload the page.',
+    );
+  }
   const error = new LochanError('internal', `Internal error: ${String(thrown)}. Please report this.`);
   if (thrown instanceof Error) error.stack = thrown.stack;
   return error;

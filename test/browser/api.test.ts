@@ -121,6 +121,14 @@ test('assetsUrl names where the workers are', async ({ page }) => {
   await site.close();
 });
 
+test('code that cannot be downloaded fails the job by name', async ({ page }) => {
+  const site = await serveSite(inject('dist'));
+  await openLibrary(page, site.url, { workers: 1 });
+  await site.close();
+  const error = await page.evaluate(() => db.addFile('t', new Blob(['k\n1'])).catch(({ code }) => code));
+  expect([error, await rows(page, 'SELECT 42 AS x')]).toEqual(['network', [{ x: 42 }]]);
+});
+
 test('bad options are refused by name', async ({ page, site }) => {
   await openLibrary(page, site.url, { workers: 1 });
   for (const [name, value] of Object.entries({ workers: 0, storage: 'disk', memoryLimit: '1GB', workspace: '' })) {

@@ -10,7 +10,10 @@ export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & { worke
 const spawnHere: Spawn = (role) => {
   const { port1, port2 } = new MessageChannel();
   (role === 'broker' ? serveBroker : serveLeaf)(port2);
-  return { endpoint: port1, end: () => port1.close() };
+  // A worker's ports close with it. Open ones would keep Node running.
+  const ports = [port1];
+  port2.addEventListener('message', (event) => ports.push(...event.ports));
+  return { endpoint: port1, end: () => ports.forEach((port) => port.close()) };
 };
 
 /** The whole engine behind the public API. For `storage: 'indexeddb'`, import `fake-indexeddb/auto` first. */
