@@ -8,7 +8,7 @@ import { Describer, inline } from './describe';
 import { equalMeansSame } from './terms';
 
 /** What one column of a materialization holds. */
-export interface Stored<T> {
+interface Stored<T> {
   readonly position: number;
   readonly value: T;
 }

@@ -1,6 +1,6 @@
 import type { PlanContext } from '../plan/context';
 import { columnRef, type Column, type Expr } from '../plan/expression';
-import type { Plan, PlanOf } from '../plan/logical';
+import type { Plan, PlanOf, SortKey } from '../plan/logical';
 import { isVolatile } from '../plan/properties';
 import { project } from '../plan/rewriting/builders';
 import { expressionsOf, mapExpressions, nodesOf } from '../plan/traversal';
@@ -14,6 +14,18 @@ import { Premises } from './premises';
 import { rollUp } from './roll-up';
 import { mapAll } from './terms';
 import { Wording } from './wording';
+
+/** Whether the reflection's view gives the query's rows in the query's order, so that it needs no sort keys. */
+function isStoredInOrder({ form, stored }: Cover, query: Block): boolean {
+  const spell = (keys: readonly SortKey[], inQuery: (expr: Expr) => Expr): string =>
+    JSON.stringify(
+      keys.map(({ expr, descending, nullsFirst }) => [stored.terms.key(inQuery(expr)), descending, nullsFirst]),
+    );
+  return (
+    sourcesOf(form.block).length === sourcesOf(query).length &&
+    spell(form.block.order, (expr) => stored.inQuery(expr)) === spell(query.order, (expr) => expr)
+  );
+}
 
 /** Finds the plans that give the rows of a part of one query from a materialization. It knows nothing of cost. */
 export class Matcher {
@@ -66,17 +78,21 @@ export class Matcher {
     if (forms.groups) yield new Miss('shape', () => 'It holds groups, and the query needs single rows.');
     if (appended && nodesOf(forms.plan).some(({ kind }) => kind === 'aggregate')) return;
     const query = this.describer.block(plan);
-    const inlined = [...wanted.map((expr) => inline(expr, query)), ...query.order.map(({ expr }) => expr)];
-    const finish = ({ form, stored, plan: covered }: Cover, { wording }: Attempt): Plan | Miss => {
+    const inlined = wanted.map((expr) => inline(expr, query));
+    const sortKeys = query.order.map(({ expr }) => expr);
+    const finish = (cover: Cover, { wording }: Attempt): Plan | Miss => {
+      const { form, stored } = cover;
       const exprs = mapAll(inlined, (expr) => stored.express(expr));
       if (!exprs) return new Miss('columns', () => wording.lacks(inlined, stored, form));
-      if (inOrder && reorders && query.order.length === 0)
+      if (inOrder && reorders && sortKeys.length === 0)
         return new Miss(
           'order',
           () => 'It is sorted, and the query depends on the order of the rows. Add an ORDER BY.',
         );
-      const keys = query.order.map((key, i) => ({ ...key, expr: exprs[wanted.length + i] }));
-      return use(keys.length ? { kind: 'sort', input: covered(), keys } : covered(), exprs);
+      const keys = mapAll(sortKeys, (expr) => stored.express(expr))?.map((expr, i) => ({ ...query.order[i], expr }));
+      if (keys?.length) return use({ kind: 'sort', input: cover.plan(), keys }, exprs);
+      if (keys || (!reorders && !appended && isStoredInOrder(cover, query))) return use(cover.plan(), exprs);
+      return new Miss('order', () => wording.lacks(sortKeys, stored, form));
     };
     // Where groups can be rolled up, what keeps them from it is the better reason.
     for (const result of this.#try(forms.rows, query, candidate, finish))

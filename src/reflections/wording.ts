@@ -10,7 +10,10 @@ import type { StoredValues } from './stored';
 function spell(expr: Expr, plan: Plan): string {
   const columns = nodesOf(plan).flatMap((node) => outputOf(node));
   // Inputs come last, and have the names that a user can find in a table.
-  return explainExpr(expr, (id: ColumnId) => columns.findLast((column) => column.id === id)?.name ?? 'its sort key');
+  return explainExpr(
+    expr,
+    (id: ColumnId) => columns.findLast((column) => column.id === id)?.name ?? 'that its view is sorted by',
+  );
 }
 
 const tablesIn = (plan: Plan): string[] =>

@@ -1,5 +1,6 @@
 import 'fake-indexeddb/auto';
-import { describe, expect, test, vi } from 'vitest';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 import { comparable, openWorkspace, outcomesOf, usedBy } from './workspace';
@@ -88,6 +89,24 @@ describe('changes', { timeout: 30_000 }, () => {
     await eventually(async () =>
       expect(await listed(db, 'status, num_failures')).toEqual([{ status: 'CAN_ACCELERATE', num_failures: 0 }]),
     );
+  });
+
+  test('a remote file is replaced', async () => {
+    const { db } = await openWorkspace();
+    let csv = 'k\n1\n1\n';
+    const server = createServer((_, response) => response.setHeader('ETag', `"${csv.length}"`).end(csv));
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => void server.close());
+    const url = `http://127.0.0.1:${server.address().port}/keys.csv`;
+    await db.addUrl('remote', url);
+    await db.sql(`CREATE VIEW direct AS FROM '${url}';
+      ALTER VIEW direct CREATE RAW REFLECTION by_url USING DISPLAY (k);
+      ALTER TABLE remote CREATE RAW REFLECTION by_name USING DISPLAY (k)`);
+    expect(await usedBy(db, 'FROM remote, direct')).toEqual(['by_name', 'by_url']);
+    csv += '5\n';
+    await db.sql('ALTER TABLE remote REFRESH METADATA');
+    expect(await db.rows('SELECT max(k) AS k FROM remote')).toEqual([{ k: 5 }]);
+    await eventually(async () => expect(await usedBy(db, 'FROM remote')).toEqual(['by_name']));
   });
 
   test('a dropped column is named', async () => {

@@ -55,6 +55,11 @@ const cases: Record<string, [view: string, ...queries: [sql: string, used: boole
     ['SELECT id, amount FROM sales ORDER BY amount, id LIMIT 5', false],
     ['SELECT id, amount FROM sales WHERE id > 200 ORDER BY amount DESC, id LIMIT 5', false],
   ],
+  'an order by a column that is not kept': [
+    'SELECT id FROM sales ORDER BY amount DESC, id LIMIT 50',
+    ['SELECT id FROM sales ORDER BY amount DESC, id LIMIT 50', true],
+    ['SELECT id FROM v LIMIT 3', true],
+  ],
   windows: [
     'SELECT id, shop, rank() OVER (PARTITION BY shop ORDER BY amount) AS place FROM sales',
     ['SELECT * FROM v WHERE shop = 2 AND id < 300', true],
