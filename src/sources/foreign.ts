@@ -8,7 +8,7 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
   [/^RIFF[^]{4}WEBP/, 'a WebP image'],
   [/^%PDF-/, 'a PDF document'],
   [/^PK[^]{2}.*(xl\/|\[Content_Types\])/s, 'an Excel workbook or another Office document. Save the sheet as CSV'],
-  [/^\xd0\xcf\x11\xe0/, 'an Excel workbook or another Office document. Save the sheet as CSV'],
+  [/^\xd0\xcf.\xe0\xa1\xb1/, 'an Excel workbook or another Office document. Save the sheet as CSV'],
   [/^PK[^ -~\n\r\t]{2}/, 'a zip archive. Unpack it first'],
   [/^(\x28\xb5\x2f\xfd|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf)/, 'compressed with something other than gzip. Unpack it first'],
   [/^PARE[^]{0,64}[^ -~\n\r\t\x80-\xff]/, 'an encrypted Parquet file. Write it without encryption'],

@@ -11,8 +11,8 @@ import { openUrl } from './load';
 interface Entry {
   readonly table: Table;
   readonly origin: Origin;
-  /** Gives up its stored segments, if it has any. */
-  readonly release: () => void;
+  /** Gives up its stored segments. */
+  readonly release?: () => void;
 }
 
 const TABLES_KEPT = 32;
@@ -40,7 +40,7 @@ export class UrlTables {
     const [oldest] = this.#entries.keys();
     if (this.#entries.size > TABLES_KEPT) this.#retire(oldest);
     while (this.#retired.length > 0 && Date.now() - this.#retired[0].at > GRACE_MS)
-      this.#retired.shift()?.entry.release();
+      this.#retired.shift()?.entry.release?.();
     return entry.table;
   }
 
@@ -49,20 +49,14 @@ export class UrlTables {
     if (entry && this.#entries.delete(url)) this.#retired.push({ at: Date.now(), entry });
   }
 
-  /** The sweep spares what is still being written, so the writing of a stored copy goes on until its release. */
   #load(url: string, context: StatementContext): Promise<Entry> {
-    return new Promise((resolve, reject) => {
-      const writing = this.catalog.writing(async () => {
-        const { columns, segments, stored, ...loaded } = await openUrl(url, {}, context);
-        const origin = present(loaded.origin, 'a URL to be an origin');
-        const name = describeUrl(url);
-        const id = `${name}#${digestOf(encodeText(url))}`;
-        const table = { id, name, version: origin.signature, columns, segments, stored };
-        if (!stored) return resolve({ table, origin, release: () => {} });
-        await new Promise<void>((release) => resolve({ table, origin, release }));
-        this.catalog.discard(segments);
-      });
-      writing.catch(reject);
+    return this.catalog.writing(async () => {
+      const { columns, segments, stored, ...loaded } = await openUrl(url, {}, context);
+      const origin = present(loaded.origin, 'a URL to be an origin');
+      const name = describeUrl(url);
+      const id = `${name}#${digestOf(encodeText(url))}`;
+      const table = { id, name, version: origin.signature, columns, segments, stored };
+      return { table, origin, release: stored ? await this.catalog.keep(segments) : undefined };
     });
   }
 }

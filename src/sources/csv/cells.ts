@@ -41,23 +41,23 @@ export class Cells {
     }
   }
 
-  /** Parses the rows from `from` to `to`, and returns the first that fails, or `to`. A blank cell is NULL. */
-  parse(parser: CellParser, type: SqlType, from = 0, to = this.count): number {
-    const { bytes, bounds, stride } = this;
-    const room = layoutOf(type) === 'i128' ? 2 * this.count : this.count;
+  /** Parses the rows from `from` on, and returns the first that fails, or `count`. A blank cell is NULL. */
+  parse(parser: CellParser, type: SqlType, from = 0): number {
+    const { bytes, bounds, stride, count } = this;
+    const room = layoutOf(type) === 'i128' ? 2 * count : count;
     const slots = this.slots && this.slots.longs.length >= room ? this.slots : (this.slots = new Slots(room));
-    for (let row = from, index = from * stride; row < to; row++, index += stride) {
+    for (let row = from, index = from * stride; row < count; row++, index += stride) {
       let start = bounds[index];
       let end = bounds[index + 1];
       while (start < end && isSpace(bytes[start])) start++;
       if (start === end) {
-        (this.nulls ??= new Uint8Array(this.count))[row] = 1;
+        (this.nulls ??= new Uint8Array(count))[row] = 1;
         continue;
       }
       while (isSpace(bytes[end - 1])) end--;
       if (!parser(bytes, start, end, slots, row)) return row;
     }
-    return to;
+    return count;
   }
 
   /** The values of the last `parse`, which held for all rows, or else the text. */

@@ -28,17 +28,20 @@ function fitOf(head: Uint8Array, dialect: Dialect): number {
   return share * table.length > 1 || rows.length === 1 ? (share * table.length) / rows.length : 0;
 }
 
-/** `, ` as people type it: the first row has a space after every delimiter, and so have the next. */
+/** `, ` as people type it: in the first rows, every delimiter has a space after it, or else a quote. */
 function isSpaced(head: Uint8Array, dialect: Dialect): boolean {
   const rows = sampleRows(head, dialect, 20).filter(({ cells }) => cells.length > 1);
   const delimiter = String.fromCharCode(dialect.delimiter);
   const tails = rows.flatMap(({ start, end }) =>
     decodeText(head.subarray(start, end))
-      .replace(/"[^"]*"/g, '_')
+      .replace(/("[^"]*")+/g, '"')
       .split(delimiter)
       .slice(1),
   );
-  return tails.some((tail) => tail.startsWith(' ')) && tails.every((tail) => /^( |\s*$)/.test(tail));
+  return (
+    2 * tails.filter((tail) => tail.startsWith(' ')).length > tails.length &&
+    tails.every((tail) => /^([ "]|\s*$)/.test(tail))
+  );
 }
 
 /** `preferred` is taken where nothing splits the rows. */

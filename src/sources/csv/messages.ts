@@ -46,6 +46,7 @@ export async function errorOf(
 
 function reasonOf({ doubt }: Reading, { nearly }: Finding, { text }: Sighting): string {
   if (doubt) return doubt;
+  if (nearly === 'amount') return 'has a currency or a unit, which a number would lose. Take it off in SQL, and cast';
   if (/^(0|\+)\d+$/.test(text)) return 'is a code that a number would spoil. The option types can make it one';
   return `is not a ${nearly}. Set the option nullWords if it stands for no value, or footerRows if it is under the table`;
 }

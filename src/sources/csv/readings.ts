@@ -6,7 +6,7 @@ import { dateParser, parseTime, timestampParser, type DateStyle } from './dates'
 import { parseBigint, parseBoolean, parseDouble, parseHugeint, withMark } from './numbers';
 import type { CellParser } from './slots';
 
-export type Convention = '.' | ',' | 'dmy' | 'mdy';
+type Convention = '.' | ',' | 'dmy' | 'mdy';
 
 /** One way to read a column. A column gets the first of its readings that holds for every one of its cells. */
 export interface Reading {

@@ -1,8 +1,9 @@
-import { isNumeric, type SqlType } from '../../core/types';
+import type { SqlType } from '../../core/types';
 import { decodeText, encodeText } from '../../core/utf8';
 import type { Batch, Vector } from '../../core/vector';
 import { Cells, type Sighting } from './cells';
-import { readingsOf, type Reading, type ReadingOptions } from './readings';
+import { nearMiss, type NearMiss } from './near-miss';
+import { readingsOf, type ReadingOptions } from './readings';
 import { isBlank, MISQUOTED, RowReader, UNCLOSED, type Dialect } from './rows';
 
 export interface ScanPlan extends ReadingOptions, Dialect {
@@ -26,7 +27,7 @@ export interface Finding {
   readonly reading: number;
   /** For a doubtful reading, a cell that shows the doubt; for text, one of few that keep it from being `nearly`. */
   readonly example?: Sighting;
-  readonly nearly?: 'number' | 'date';
+  readonly nearly?: NearMiss['nearly'];
 }
 
 export interface Scan {
@@ -88,31 +89,6 @@ function splitRows(
   return { bounds, rowCount, end: reader.at, emptyRows };
 }
 
-/** At most this many odd cells in a chunk, and no more than the others, count as few. */
-const FEW_CELLS = 200;
-
-/** Looks for a reading that holds for all but a few cells of a text column. */
-function nearMiss(cells: Cells, readings: readonly Reading[]): Pick<Finding, 'example' | 'nearly'> {
-  let best: Pick<Finding, 'example' | 'nearly'> = {};
-  let fewest = FEW_CELLS;
-  for (const { type, parse } of readings) {
-    const nearly = isNumeric(type) ? 'number' : /date|timestamp/.test(type.kind) ? 'date' : undefined;
-    if (!parse || !nearly) continue;
-    let fits = 0;
-    const counting: typeof parse = (bytes, start, end, slots, row) =>
-      parse(bytes, start, end, slots, row) && ++fits > 0;
-    const misfits: number[] = [];
-    for (let row = 0; misfits.length < Math.min(fewest, fits + 8); row++) {
-      row = cells.parse(counting, type, row);
-      if (row < cells.count) misfits.push(row);
-      else if (misfits.length === 0) return {};
-      else if (misfits.length > fits) break;
-      else [best, fewest] = [{ nearly, example: cells.sight(misfits[0]) }, misfits.length];
-    }
-  }
-  return best;
-}
-
 /** Reads a chunk that starts where a row does and ends with a line break. The bytes are changed. */
 export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Scan; batch: Batch } {
   const invalid = findInvalidUtf8(bytes);
@@ -140,7 +116,7 @@ export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Sc
     const { type, parse, doubt } = readings[reading];
     vectors.push(cells.toVector(type));
     if (doubt && rowCount > 0) findings.push({ reading, example: cells.sight(furthest) });
-    else findings.push({ reading, ...(!parse && nearMiss(cells, readings)) });
+    else findings.push({ reading, ...(!parse && !given && nearMiss(cells, readings)) });
   }
   return { scan: { end, emptyRows, findings }, batch: { rowCount, vectors } };
 }

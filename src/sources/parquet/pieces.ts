@@ -3,7 +3,7 @@ import { ZONE_ROWS } from '../../segments/stripe';
 import type { RowSpan } from './decode';
 import type { Chunk, RowGroup } from './footer';
 
-export interface Piece extends RowSpan {
+interface Piece extends RowSpan {
   readonly chunks: readonly Chunk[];
 }
 

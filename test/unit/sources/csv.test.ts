@@ -31,6 +31,7 @@ describe.each([
     ['mixed line ends, and none at the end', 'a,b\r\n1,x y\n2,z'],
     ['quotes everywhere', '"a","b"\n"1","x y"\n"2","z"\n'],
     ['a space after each comma', 'a, b\n1, "x y"\n2, z\n'],
+    ['a space after each comma, but not before a quote', 'a, b\n1,"x y"\n2, z\n'],
     ['spaces around names and numbers', ' a ,b \n 1 ,x y\n2,z\n'],
     ['blank and empty rows', '\na,b\n\n1,x y\n  \n,\n2,z\n,\n\n'],
     ['a delimiter at each end of line', 'a,b,\n1,x y,\n2,z,\n'],
@@ -201,6 +202,11 @@ test('reads what DuckDB writes as DuckDB reads it', async () => {
   );
   await chopped.addFile('typed', file);
   expect(await answerOf(chopped, 'SELECT * FROM typed')).toEqual(await duckdb.answer(`FROM '${path}'`));
+});
+
+test('says why amounts stay text', async () => {
+  const { notes } = await read(whole, 'price,weight,street\n$5,2 kg,5 Oak Road\n$1.50,3.5 kg,9 Elm Way\n');
+  expect(notes).toMatch(/^The column "price" .* "\$5" in line 2 has a currency or a unit.*\nThe column "weight" .*$/);
 });
 
 test('says which few cells keep a column from being numbers, and takes them as NULL or as a footer', async () => {
