@@ -18,7 +18,7 @@ import type { Query } from '../query';
 import { Rows } from '../rows/rows';
 import { idsOf, readRows, type Relation } from '../rows/source';
 import { accumulatorOf, emitIfCounted } from './calls';
-import { chainAccumulator } from './chain';
+import { collector } from './collector';
 import { Groups } from './groups';
 
 /** Where groups are merged by hash, a row starts with a word that is 1 once the group has gone to another leaf. */
@@ -45,7 +45,7 @@ export class Aggregation {
   ) {
     const { groups, calls, estimatedInput, merge } = operator;
     const accumulators = calls.map(
-      (call) => (call.orderBy.length ? undefined : accumulatorOf(call)) ?? chainAccumulator(query, call),
+      (call) => (call.orderBy.length ? undefined : accumulatorOf(call)) ?? collector(query, call),
     );
     const layout = rowLayout([...groups, ...accumulators.flatMap(({ state }) => state)], merge === 'hash' ? 4 : 0);
     this.#groups = new Groups(query, layout, groups.length, estimatedInput);

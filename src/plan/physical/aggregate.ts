@@ -1,6 +1,7 @@
 import { assert } from '../../core/errors';
 import { factsOfType } from '../../core/facts';
 import type { AggregateOverload } from '../../functions/definition';
+import { layoutOf } from '../../core/values';
 import { findFunction } from '../../functions/registry';
 import { estimateRows } from '../cost';
 import type { ColumnId } from '../expression';
@@ -50,11 +51,14 @@ function implementationOf({ name, overload }: AggregateCall): AggregateOverload 
   return entry?.kind === 'aggregate' ? entry.overloads[overload] : undefined;
 }
 
+const accumulates = (call: AggregateCall): boolean => 'accumulate' in (implementationOf(call) ?? {});
+
 /** Whether the leaves' partial results, met in any order, give the result. */
 function canMerge(call: AggregateCall): boolean {
   const entry = findFunction(call.name);
   const isOrdered = call.orderBy.length > 0 || (entry?.kind === 'aggregate' && entry.ordered && !entry.rollUp);
-  return !call.distinct && !isOrdered && 'accumulate' in (implementationOf(call) ?? {});
+  const collectsText = !accumulates(call) && call.args.some(({ type }) => layoutOf(type) === 'bytes');
+  return !call.distinct && !isOrdered && !collectsText;
 }
 
 export function lowerAggregate(lowering: Lowering, lower: Lower, plan: PlanOf<'aggregate'>): Lowered {
@@ -76,7 +80,11 @@ export function lowerAggregate(lowering: Lowering, lower: Lower, plan: PlanOf<'a
       lowering.routeBy(input, keys),
     );
   } else if (input.spread) {
-    const isFew = keys.length === 0 || (estimateRows(plan) <= MOST_GATHERED_GROUPS && lowering.forced !== 'partition');
+    const isFew =
+      keys.length === 0 ||
+      (estimateRows(plan) <= MOST_GATHERED_GROUPS &&
+        plan.aggregates.every(accumulates) &&
+        lowering.forced !== 'partition');
     merge = isFew ? 'gather' : 'hash';
   }
   const groups = keys.map((id) => lowering.kept(id));
