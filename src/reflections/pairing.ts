@@ -80,11 +80,10 @@ class Search {
     for (const inner of this.#pairInputs(ours, theirs, 0, outer)) {
       const inQuery = (exprs: readonly Expr[]): Expr[] => exprs.map((expr) => translate(expr, inner));
       const filters = (source: Source): Expr[] => source.inputs.flatMap((input) => predicatesOf(input.steps));
-      const known = [...filters(theirs), ...inner.aliases];
       const sameRows = ours.attachment
         ? equivalent(inQuery([...filters(ours), ...ours.conditions]), [...filters(theirs), ...theirs.conditions], given)
         : equivalent(inQuery(ours.conditions), theirs.conditions, filters(theirs));
-      const terms = new Terms(known);
+      const terms = new Terms(filters(theirs), inner.aliases);
       const keys = (exprs: readonly Expr[]): string[] => exprs.map((expr) => terms.key(expr));
       const keySet = (exprs: readonly Expr[]): string => JSON.stringify([...new Set(keys(exprs))].sort());
       if (!sameRows || keySet(inQuery(ours.keys)) !== keySet(theirs.keys)) continue;

@@ -21,7 +21,7 @@ export class StoredValues {
     private readonly columns: readonly Column[],
     private readonly context: PlanContext,
   ) {
-    this.terms = new Terms([...filters, ...pairing.aliases]);
+    this.terms = new Terms(filters, pairing.aliases);
     this.#replaced = new Set(pairing.sources.flatMap((source) => source.columns.map(({ column }) => column.id)));
     for (const { args, ...filter } of filters) {
       const fixesValue = filter.kind === 'compare' && filter.op === '=' && args[1].kind === 'literal';

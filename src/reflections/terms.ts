@@ -27,8 +27,9 @@ export class Terms {
   readonly #parents = new Map<ColumnId, ColumnId>();
   readonly #keys = new Map<Expr, string>();
 
-  constructor(predicates: readonly Expr[]) {
-    for (const predicate of predicates.filter(equalColumns)) {
+  /** `aliases` equate columns that hold the very same values, whatever their type. */
+  constructor(predicates: readonly Expr[], aliases: readonly Expr[] = []) {
+    for (const predicate of [...predicates.filter(equalColumns), ...aliases]) {
       const [a, b] = predicate.args.flatMap((arg) => (arg.kind === 'column' ? [this.#representative(arg.id)] : []));
       if (a !== b) this.#parents.set(a, b);
     }

@@ -60,6 +60,10 @@ const cases: Record<string, [view: string, ...queries: [sql: string, used: boole
     ['SELECT id FROM sales ORDER BY amount DESC, id LIMIT 50', true],
     ['SELECT id FROM v LIMIT 3', true],
   ],
+  'an order by a double': [
+    'SELECT shop, avg(amount) AS mean FROM sales GROUP BY 1 ORDER BY mean LIMIT 2',
+    ['SELECT shop, avg(amount) AS mean FROM sales GROUP BY 1 ORDER BY mean LIMIT 2', true],
+  ],
   windows: [
     'SELECT id, shop, rank() OVER (PARTITION BY shop ORDER BY amount) AS place FROM sales',
     ['SELECT * FROM v WHERE shop = 2 AND id < 300', true],
