@@ -75,6 +75,20 @@ class Cursor {
 
   /** Days since 1970. */
   date(style: DateStyle): number {
+    const { bytes, at } = this;
+    // Most dates are in ISO's form, which needs no searching.
+    if (this.end - at >= 10 && bytes[at + 4] === MINUS && bytes[at + 7] === MINUS && isDigit(bytes[at + 9])) {
+      this.at += 10;
+      return days(
+        100 * twoDigits(bytes, at) + twoDigits(bytes, at + 2),
+        twoDigits(bytes, at + 5),
+        twoDigits(bytes, at + 8),
+      );
+    }
+    return this.spelledDate(style);
+  }
+
+  private spelledDate(style: DateStyle): number {
     if (isLetter(this.peek())) {
       const month = this.monthName();
       this.take(POINT);
@@ -152,6 +166,12 @@ function days(year: number, month: number, day: number): number {
 }
 
 const cursor = new Cursor();
+
+function twoDigits(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - 48;
+  const ones = bytes[at + 1] - 48;
+  return tens >>> 0 < 10 && ones >>> 0 < 10 ? 10 * tens + ones : NaN;
+}
 
 export const dateParser =
   (style: DateStyle): CellParser =>

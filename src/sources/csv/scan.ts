@@ -3,7 +3,7 @@ import { decodeText, encodeText } from '../../core/utf8';
 import type { Batch, Vector } from '../../core/vector';
 import { Cells, type Sighting } from './cells';
 import { nearMiss, type NearMiss } from './near-miss';
-import { readingsOf, type ReadingOptions } from './readings';
+import { readingsOf, type Reading, type ReadingOptions } from './readings';
 import { isBlank, MISQUOTED, RowReader, UNCLOSED, type Dialect } from './rows';
 
 export interface ScanPlan extends ReadingOptions, Dialect {
@@ -89,6 +89,50 @@ function splitRows(
   return { bounds, rowCount, end: reader.at, emptyRows };
 }
 
+/** Columns take turns at this many rows, so that those rows are fetched from memory once. */
+const BLOCK_ROWS = 512;
+
+/** A column's cells, read in the first of its open readings that has held so far. */
+class Column {
+  #choice = 0;
+  /** The furthest row at which a reading failed. */
+  #failedAt = 0;
+
+  constructor(
+    private readonly cells: Cells,
+    private readonly readings: readonly Reading[],
+    private readonly open: readonly number[],
+  ) {}
+
+  /** Takes in more rows. Where its reading fails, the next starts from the top. Tells whether any is left. */
+  advance(from: number, to: number): boolean {
+    for (; this.#choice < this.open.length; this.#choice++, from = 0) {
+      const { type, parse } = this.readings[this.open[this.#choice]];
+      if (!parse) this.cells.copyText(to);
+      const reached = parse ? this.cells.parse(parse, type, from, to) : to;
+      if (reached === to) return true;
+      this.#failedAt = Math.max(this.#failedAt, reached);
+    }
+    return false;
+  }
+
+  sight(): Sighting {
+    return this.cells.sight(this.#failedAt);
+  }
+
+  toVector(): Vector {
+    return this.cells.toVector(this.readings[this.open[this.#choice]].type);
+  }
+
+  finding(): Finding {
+    const reading = this.open[this.#choice];
+    const { parse, doubt } = this.readings[reading];
+    if (doubt && this.cells.count > 0) return { reading, example: this.sight() };
+    const isInferredText = !parse && this.readings.length > 1;
+    return { reading, ...(isInferredText && nearMiss(this.cells, this.readings)) };
+  }
+}
+
 /** Reads a chunk that starts where a row does and ends with a line break. The bytes are changed. */
 export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Scan; batch: Batch } {
   const invalid = findInvalidUtf8(bytes);
@@ -99,24 +143,18 @@ export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Sc
   const { bounds, rowCount, end, emptyRows } = rows;
   const nullWords = plan.nullWords.map(encodeText);
   const inferred = readingsOf(undefined, plan);
-  const findings: Finding[] = [];
-  const vectors: Vector[] = [];
-  for (const [column, { given, open }] of plan.columns.entries()) {
-    const cells = new Cells(bytes, bounds.subarray(2 * column), 2 * plan.columns.length, rowCount);
+  const columns = plan.columns.map(({ given, open }, i) => {
+    const cells = new Cells(bytes, bounds.subarray(2 * i), 2 * plan.columns.length, rowCount);
     if (nullWords.length > 0) cells.blankOut(nullWords);
-    const readings = given ? readingsOf(given, plan) : inferred;
-    let furthest = 0;
-    const reading = open.find((index) => {
-      const { type, parse } = readings[index];
-      const reached = parse ? cells.parse(parse, type) : rowCount;
-      if (reached < rowCount) furthest = Math.max(furthest, reached);
-      return reached === rowCount;
-    });
-    if (reading === undefined) return { kind: 'value', column, ...cells.sight(furthest) };
-    const { type, parse, doubt } = readings[reading];
-    vectors.push(cells.toVector(type));
-    if (doubt && rowCount > 0) findings.push({ reading, example: cells.sight(furthest) });
-    else findings.push({ reading, ...(!parse && !given && nearMiss(cells, readings)) });
+    return new Column(cells, given ? readingsOf(given, plan) : inferred, open);
+  });
+  for (let from = 0; from < rowCount; from += BLOCK_ROWS) {
+    for (const [i, column] of columns.entries()) {
+      if (!column.advance(from, Math.min(rowCount, from + BLOCK_ROWS)))
+        return { kind: 'value', column: i, ...column.sight() };
+    }
   }
+  const vectors = columns.map((column) => column.toVector());
+  const findings = columns.map((column) => column.finding());
   return { scan: { end, emptyRows, findings }, batch: { rowCount, vectors } };
 }

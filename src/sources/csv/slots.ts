@@ -14,7 +14,7 @@ export class Slots {
   /** Stores a safe integer as 64 bits, without making a BigInt. */
   setLong(row: number, value: number): void {
     this.words[2 * row] = value;
-    this.words[2 * row + 1] = Math.floor(value / 0x1_0000_0000);
+    this.words[2 * row + 1] = Math.floor(value * 2 ** -32);
   }
 
   setHuge(row: number, value: bigint): void {

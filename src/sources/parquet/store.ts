@@ -1,3 +1,4 @@
+import { viewOf } from '../../core/slice';
 import type { Batch, Vector } from '../../core/vector';
 import type { Segment, StripeRequest } from '../../segments/segment';
 import { storeSegment } from '../../store/segments';
@@ -15,20 +16,6 @@ interface PortionTask extends Portion {
   /** What each column is stored as. */
   readonly targets: readonly StripeRequest[];
   readonly timeZone: string;
-}
-
-function viewOf(vector: Vector, start: number, end: number): Vector {
-  const base = { length: end - start, nulls: vector.nulls?.subarray(start, end) };
-  if (vector.layout === 'bytes') {
-    const { codes, offsets } = vector;
-    return {
-      ...vector,
-      ...base,
-      ...(codes ? { codes: codes.subarray(start, end) } : { offsets: offsets.subarray(start, end + 1) }),
-    };
-  }
-  const words = vector.layout === 'i128' ? 2 : 1;
-  return { ...vector, ...base, values: vector.values.subarray(words * start, words * end) } as Vector;
 }
 
 /** Decodes a portion of a local file, and stores it as segments. */
