@@ -22,9 +22,29 @@ export function copyEntries(vector: BytesVector, start: number, end: number): Pi
 
 function copyVector(vector: Vector, start: number, end: number): Vector {
   const base = { type: vector.type, length: end - start, nulls: vector.nulls?.slice(start, end) };
+  if (vector.layout === 'struct')
+    return { ...base, layout: 'struct', children: vector.children.map((child) => copyVector(child, start, end)) };
+  if (vector.layout === 'list') {
+    const [first, last] = [vector.offsets[start], vector.offsets[end]];
+    const offsets = vector.offsets.slice(start, end + 1).map((offset) => offset - first);
+    return { ...base, layout: 'list', offsets, child: copyVector(vector.child, first, last) };
+  }
   if (vector.layout === 'bytes') return { ...base, layout: 'bytes', ...copyEntries(vector, start, end) };
   const words = vector.layout === 'i128' ? 2 : 1;
   return { ...base, layout: vector.layout, values: vector.values.slice(words * start, words * end) } as Vector;
+}
+
+/** Rows `start` to `end`, in the vector's own buffers. */
+export function viewOf(vector: Vector, start: number, end: number): Vector {
+  const base = { length: end - start, nulls: vector.nulls?.subarray(start, end) };
+  if (vector.layout === 'struct')
+    return { ...vector, ...base, children: vector.children.map((child) => viewOf(child, start, end)) };
+  if (vector.layout === 'bytes' && vector.codes)
+    return { ...vector, ...base, codes: vector.codes.subarray(start, end) };
+  if (vector.layout === 'bytes' || vector.layout === 'list')
+    return { ...vector, ...base, offsets: vector.offsets.subarray(start, end + 1) };
+  const words = vector.layout === 'i128' ? 2 : 1;
+  return { ...vector, ...base, values: vector.values.subarray(words * start, words * end) } as Vector;
 }
 
 /** Up to `limit` rows from `offset` on, sharing no buffer with `batches`. */

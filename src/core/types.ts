@@ -29,13 +29,33 @@ type PlainKind =
   | 'timestamptz'
   | 'interval';
 
-export type SqlType =
-  | { readonly kind: PlainKind }
-  | IntegerType
-  | DecimalType
-  | { readonly kind: 'list'; readonly element: SqlType }
-  | { readonly kind: 'struct'; readonly fields: readonly Field[] }
-  | { readonly kind: 'map'; readonly key: SqlType; readonly value: SqlType };
+export interface ListType {
+  readonly kind: 'list';
+  readonly element: SqlType;
+}
+
+export interface StructType {
+  readonly kind: 'struct';
+  /** Every name is empty in a struct made by `row(…)`. */
+  readonly fields: readonly Field[];
+}
+
+export interface MapType {
+  readonly kind: 'map';
+  readonly key: SqlType;
+  readonly value: SqlType;
+}
+
+export type NestedType = ListType | StructType | MapType;
+
+export type SqlType = ({ readonly kind: PlainKind } | IntegerType | DecimalType | NestedType) & {
+  /**
+   * The schema that the value came from does not let it be missing, so it takes no definition level. Dremel's
+   * `repeated T` is a required list of required T. This proves nothing, since an outer join can make any value NULL,
+   * and types that differ only in it are the same.
+   */
+  readonly required?: boolean;
+};
 
 export const MAX_PRECISION = 38;
 
@@ -71,6 +91,11 @@ export const INTERVAL: SqlType = { kind: 'interval' };
 
 const integerNames = { 8: 'TINYINT', 16: 'SMALLINT', 32: 'INTEGER', 64: 'BIGINT', 128: 'HUGEINT' };
 
+function fieldText({ name, type }: Field): string {
+  if (name === '') return typeName(type);
+  return `${/^[a-z_]\w*$/i.test(name) ? name : `"${name.replaceAll('"', '""')}"`} ${typeName(type)}`;
+}
+
 /** The type as SQL spells it. */
 export function typeName(type: SqlType): string {
   switch (type.kind) {
@@ -83,7 +108,7 @@ export function typeName(type: SqlType): string {
     case 'list':
       return `${typeName(type.element)}[]`;
     case 'struct':
-      return `STRUCT(${type.fields.map((field) => `${field.name} ${typeName(field.type)}`).join(', ')})`;
+      return `STRUCT(${type.fields.map(fieldText).join(', ')})`;
     case 'map':
       return `MAP(${typeName(type.key)}, ${typeName(type.value)})`;
     default:

@@ -1,5 +1,4 @@
-import { LochanError } from './errors';
-import { typeName, type SqlType } from './types';
+import type { SqlType } from './types';
 
 export interface Interval {
   readonly months: number;
@@ -21,12 +20,14 @@ export interface Interval {
  * | TIME, TIMESTAMP, TIMESTAMPTZ                 | bigint microseconds since midnight or 1970 UTC  |
  * | UUID                                         | bigint: its 128 bits less 2^127, so order holds |
  * | VARCHAR, BLOB, INTERVAL                      | string, Uint8Array, Interval                    |
+ * | list, struct, map                            | array: elements, fields, or [key, value] pairs  |
  */
-export type Value = null | boolean | number | bigint | string | Uint8Array | Interval;
+export type Value = null | boolean | number | bigint | string | Uint8Array | Interval | readonly Value[];
 
 /**
  * How a type's values lie in a vector. An `i128` is two 64-bit words, the low one first. An INTERVAL keeps its
- * microseconds in the low word, and its months and then its days in the halves of the high one.
+ * microseconds in the low word, and its months and then its days in the halves of the high one. A nested value is
+ * `bytes` within the executor, and has a vector of its own kind outside it.
  */
 export type Layout = 'i32' | 'i64' | 'i128' | 'f64' | 'bytes';
 
@@ -54,11 +55,10 @@ export function layoutOf(type: SqlType): Layout {
       return 'f64';
     case 'varchar':
     case 'blob':
-      return 'bytes';
     case 'list':
     case 'struct':
     case 'map':
-      throw new LochanError('unsupported', `Values of the nested type ${typeName(type)} are not supported.`);
+      return 'bytes';
   }
 }
 
@@ -101,11 +101,20 @@ function compareBytes(a: Uint8Array, b: Uint8Array): number {
   return a.length - b.length;
 }
 
-/** SQL's order of two values of one type: text by code point, NaN above every number, NULL last. */
+function compareItems(a: readonly Value[], b: readonly Value[]): number {
+  for (let i = 0, end = Math.min(a.length, b.length); i < end; i++) {
+    const order = compareValues(a[i], b[i]);
+    if (order !== 0) return order;
+  }
+  return a.length - b.length;
+}
+
+/** SQL's order of two values of one type: text by code point, NaN above every number, NULL last, also within a list. */
 export function compareValues(a: Value, b: Value): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
   if (typeof a === 'string') return compareText(a, b as string);
   if (a instanceof Uint8Array) return compareBytes(a, b as Uint8Array);
-  if (typeof a === 'object') return compareValues(intervalMicros(a), intervalMicros(b as Interval));
+  if (Array.isArray(a)) return compareItems(a, b as readonly Value[]);
+  if (typeof a === 'object') return compareValues(intervalMicros(a as Interval), intervalMicros(b as Interval));
   return a < b ? -1 : a > b ? 1 : Number(a !== a) - Number(b !== b);
 }

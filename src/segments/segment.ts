@@ -5,6 +5,9 @@ import type { Stripe } from './stripe';
 /** Names a column within its table for good: renaming keeps it, and a dropped one is never used again. */
 export type FieldId = number;
 
+/** Names a leaf by the struct fields on the way to it. A list adds nothing, and a map adds `key` or `value`. */
+export const leafKey = (path: readonly string[]): string => JSON.stringify(path);
+
 export interface ColumnStatistics {
   /** No value that is not NULL lies outside these, in the order of `compareValues`. Absent where unknown. */
   readonly min?: Value;
@@ -18,6 +21,8 @@ export interface ColumnStatistics {
   /** A sketch from which the distinct count of several segments together is estimated. */
   readonly sketch?: Uint8Array;
   readonly byteCount: number;
+  /** A nested column has no bounds. These are those of its leaves, by `leafKey`. One that is absent is unknown. */
+  readonly leaves?: Readonly<Record<string, Pick<ColumnStatistics, 'min' | 'max' | 'distinctCount' | 'byteCount'>>>;
 }
 
 /** What a leaf needs to find a segment. It travels with every query, so it stays small. */
@@ -44,6 +49,11 @@ export interface Segment extends SegmentAddress {
 
 export interface StripeRequest {
   readonly field: FieldId;
+  /**
+   * A nested type may be *pruned*, and only the leaves that remain are read. A struct may keep any of its fields, or
+   * none, and any part that is not needed may be replaced by the type NULL, and then reads as NULL. So `STRUCT()[]` and
+   * `NULL[]` give just the lengths of a list.
+   */
   readonly type: SqlType;
 }
 
@@ -52,6 +62,8 @@ export interface LoadedStripes {
   readonly stripes: readonly Stripe[];
   /** Bytes that came over the network. */
   readonly bytesFetched: number;
+  /** Bytes that came from the store. */
+  readonly bytesRead?: number;
 }
 
 export type StripeReader = (

@@ -40,7 +40,30 @@ export type Encoding =
    */
   | (Masked & { readonly kind: 'plain'; readonly width: 8 | 16; readonly zones?: Float64Array | BigInt64Array })
   /** Text with too many distinct values for a dictionary, one entry a row. A NULL's entry is empty. */
-  | (Masked & Entries & { readonly kind: 'text' });
+  | (Masked & Entries & { readonly kind: 'text' })
+  /** A list, struct or map, as it is loaded. It is stored otherwise: as a stripe for each leaf, with levels. */
+  | { readonly kind: 'nested'; readonly root: Nesting };
+
+/**
+ * One node of a loaded nested column. The tree follows the type that was asked for, with a map as a list of structs of
+ * key and value. Places count from the start of the whole stripe.
+ *
+ * A node has *slots*. The root has one for each row, a struct's children have the struct's, and a list's child has one
+ * for each element of all the lists together. So every field within the same repeated group is read by the same index.
+ * Where a struct is NULL, so are all of its children, and a NULL list has no elements.
+ */
+export type Nesting =
+  | (Presence & { readonly kind: 'struct'; readonly children: readonly Nesting[] })
+  /** 32-bit offsets: slot `i` has the child's slots from `offsets[i]` up to `offsets[i + 1]`. */
+  | (Presence & { readonly kind: 'list'; readonly offsetsAt: number; readonly child: Nesting })
+  /** An ordinary flat stripe with a row for each slot, zones included, whose byte 0 is at `at`. */
+  | { readonly kind: 'leaf'; readonly at: number; readonly stripe: StripeHeader };
+
+interface Presence {
+  readonly slotCount: number;
+  /** Where there is one byte for each slot, 1 for NULL and otherwise 0. Absent where no slot is NULL. */
+  readonly nullsAt?: number;
+}
 
 /** Everything about a stripe but its bytes. */
 export interface StripeHeader {
@@ -50,7 +73,7 @@ export interface StripeHeader {
   readonly encoding: Encoding;
 }
 
-/** The values of one leaf field in one segment, in the layout that compiled code reads. Parts are 16-byte aligned. */
+/** The values of one column in one segment, in the layout that compiled code reads. Parts are 16-byte aligned. */
 export interface Stripe extends StripeHeader {
   readonly bytes: Uint8Array;
 }

@@ -1,5 +1,5 @@
 import { copyRows } from '../../core/slice';
-import type { Batch, Vector } from '../../core/vector';
+import { sizeOf, type Batch } from '../../core/vector';
 import { SEGMENT_BYTES, SEGMENT_ROWS } from '../../segments/limits';
 import type { Segment, StripeRequest } from '../../segments/segment';
 import { buildSegment, storeSegment } from '../../store/segments';
@@ -25,14 +25,6 @@ export const storeBatches = (
   { columns, batches }: { readonly columns: readonly StripeRequest[]; readonly batches: readonly Batch[] },
   { store }: LeafContext,
 ): Promise<Segment> => storeSegment(store, columns, batches);
-
-function sizeOf(vector: Vector): number {
-  if (vector.layout !== 'bytes') return vector.values.byteLength;
-  const { length, offsets, codes } = vector;
-  // Entries that codes point into may be shared with other batches.
-  const entries = codes ? offsets.length - 1 : length;
-  return 4 * length + (offsets[entries] - offsets[0]) * Math.min(1, length / entries);
-}
 
 async function* cutSegments(batches: Rows['batches'], segmentRows: number): AsyncGenerator<Cut> {
   let cut: Cut = { batches: [], rowCount: 0, byteCount: 0 };
