@@ -39,7 +39,7 @@ function retyped(expr: Expr, type: SqlType): Expr | undefined {
 export function cast(expr: Expr, type: SqlType, orNull = false): Expr {
   if (expr.kind === 'literal' && (expr.value === null || sameType(expr.type, type))) return literal(expr.value, type);
   if (sameType(expr.type, type)) return expr;
-  if (expr.type.kind === 'null') return literal(null, type);
+  if (expr.type.kind === 'null' && expr.kind === 'column') return literal(null, type);
   const constant = retyped(expr, type);
   if (constant) return constant;
   if (castOverload(expr.type, type, orNull)) return { kind: 'cast', type, orNull, args: [expr] };

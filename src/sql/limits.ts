@@ -2,9 +2,10 @@ import { LochanError, type Span } from '../core/errors';
 
 /**
  * How many levels a statement's tree may have. Every later stage recurses over trees, so this is what keeps them
- * within the stack. Each operator of a chain such as `a + b + c` is a level, but AND, OR, IN, CASE and UNION are flat.
+ * within a worker's stack of about 500 kB. Each operator of a chain such as `a + b + c` is a level and a call is two,
+ * but AND, OR, IN, CASE and UNION are flat.
  */
-export const MAX_DEPTH = 500;
+export const MAX_DEPTH = 300;
 
 /** A query within another costs this many levels, since it becomes several operators of a plan. */
 export const QUERY_DEPTH = 5;

@@ -1,4 +1,5 @@
 import { present } from '../../core/errors';
+import { BIGINT } from '../../core/types';
 import type { AggregateFunction, SqlFunction } from '../../functions/definition';
 import type { Call } from '../../sql/ast';
 import { expandAggregate, requireFunction, type ResolvedCall } from '../compose';
@@ -7,7 +8,7 @@ import { fingerprint } from '../fingerprint';
 import type { AggregateCall, SortKey } from '../logical';
 import { invalid, type Site } from './binder';
 import { bindArguments } from './calls';
-import { columnsBehind } from './deferred';
+import { columnsBehind, defer } from './deferred';
 import { bindCondition, bindExpression } from './expressions';
 import { sortKey } from './ordering';
 
@@ -38,7 +39,7 @@ export const callFingerprint = ({ name, args, distinct, filter, orderBy }: Omit<
 
 export function bindAggregate(site: Site, entry: AggregateFunction, node: Call): Expr {
   const inner: Site = { ...site, within: 'aggregate', prefersAliases: false };
-  const args = bindArguments(inner, entry, node);
+  const args = countedRow(inner, node) ?? bindArguments(inner, entry, node);
   const modifiers = bindModifiers(inner, node);
   const owner = ownerOf(site, [
     ...args,
@@ -58,6 +59,14 @@ export function bindAggregate(site: Site, entry: AggregateFunction, node: Call):
     aggregates.set(key, known);
     return columnRef(known.column);
   });
+}
+
+/** In `count(DISTINCT (a, b))`, a number stands for the row value. */
+function countedRow(site: Site, { name, args }: Call): Expr[] | undefined {
+  const [row] = args;
+  if (name !== 'count' || args.length !== 1 || row.kind !== 'row') return undefined;
+  const keys = row.items.map((item) => bindExpression(site, item));
+  return [defer(site.binder, { kind: 'identity', column: site.binder.context.newColumn('row', BIGINT), keys })];
 }
 
 /** An aggregate belongs to the innermost query whose columns it reads. */

@@ -1,7 +1,7 @@
 /** What is passed down while a statement is bound. */
 import { LochanError, type Span } from '../../core/errors';
 import type { Expression } from '../../sql/ast';
-import { MAX_DEPTH, tooDeep } from '../../sql/limits';
+import { MAX_DEPTH, QUERY_DEPTH, tooDeep } from '../../sql/limits';
 import type { PlanContext } from '../context';
 import type { Column, ColumnId, Expr } from '../expression';
 import type { AggregateCall, Assignment, Plan, PlanOf } from '../logical';
@@ -103,7 +103,7 @@ export class Binder {
   at<T>(span: Span, levels: number, bind: () => T): T {
     this.#depth += levels;
     try {
-      if (this.#depth > 2 * MAX_DEPTH) throw tooDeep();
+      if (this.#depth > MAX_DEPTH + 2 * QUERY_DEPTH) throw tooDeep();
       return bind();
     } catch (error) {
       throw error instanceof LochanError && !error.span ? new LochanError(error.code, error.message, span) : error;

@@ -8,11 +8,13 @@ import type { Plan } from '../logical';
 import { isVolatile } from '../properties';
 import { mapExpressions, transformPlan } from '../traversal';
 import type { Binder } from './binder';
-import { columnsUsedBy, hasAny, passThrough } from './operators';
+import { columnsUsedBy, hasAny, passThrough, windowed } from './operators';
 import { checkedPlan } from './size';
 
 export type Deferred = { readonly column: Column } & (
   | { readonly kind: 'value'; readonly expr: Expr }
+  /** A number for each distinct row of `keys`. */
+  | { readonly kind: 'identity'; readonly keys: readonly Expr[] }
   | {
       readonly kind: 'single' | 'mark';
       readonly plan: Plan;
@@ -36,7 +38,11 @@ export const reusable = (binder: Binder, expr: Expr): Expr =>
     : expr;
 
 const ownExpressions = (deferred: Deferred): readonly Expr[] =>
-  deferred.kind === 'value' ? [deferred.expr] : [...deferred.conditions, ...(deferred.test ? [deferred.test] : [])];
+  deferred.kind === 'value'
+    ? [deferred.expr]
+    : deferred.kind === 'identity'
+      ? deferred.keys
+      : [...deferred.conditions, ...(deferred.test ? [deferred.test] : [])];
 
 /** Gives `input` the deferred columns that `exprs` use. */
 export function attach(binder: Binder, input: Plan, exprs: readonly Expr[], lift?: Lift): Plan {
@@ -46,21 +52,27 @@ export function attach(binder: Binder, input: Plan, exprs: readonly Expr[], lift
     if (!found) continue;
     binder.deferred.delete(id);
     const deferred = lift ? lifted(found, lift) : found;
-    input = checkedPlan(joined(attach(binder, input, ownExpressions(deferred), lift), deferred));
+    input = checkedPlan(joined(binder, attach(binder, input, ownExpressions(deferred), lift), deferred));
   }
   return input;
 }
 
 function lifted(deferred: Deferred, lift: Lift): Deferred {
   if (deferred.kind === 'value') return { ...deferred, expr: lift(deferred.expr) };
+  if (deferred.kind === 'identity') return { ...deferred, keys: deferred.keys.map(lift) };
   const plan = transformPlan(deferred.plan, (node) => mapExpressions(node, lift));
   return { ...deferred, plan, conditions: deferred.conditions.map(lift), test: deferred.test && lift(deferred.test) };
 }
 
-function joined(left: Plan, deferred: Deferred): Plan {
+function joined(binder: Binder, left: Plan, deferred: Deferred): Plan {
   const { column } = deferred;
   if (deferred.kind === 'value')
     return { kind: 'project', input: left, assignments: [...passThrough(left), { column, expr: deferred.expr }] };
+  if (deferred.kind === 'identity') {
+    const orderBy = deferred.keys.map((expr) => ({ expr, descending: false, nullsFirst: false }));
+    const [input, expr] = windowed(binder, left, 'dense_rank', [[]], { orderBy });
+    return { kind: 'project', input, assignments: [...passThrough(left), { column, expr }] };
+  }
   const { kind: type, plan: right, conditions, test } = deferred;
   const dependent = hasAny(left, columnsUsedBy(right));
   return { kind: 'join', type, left, right, conditions, dependent, ...(type === 'mark' && { mark: column, test }) };
@@ -74,7 +86,7 @@ export function columnsBehind(binder: Binder, exprs: readonly Expr[]): Set<Colum
     const deferred = binder.deferred.get(id);
     if (!deferred) continue;
     columnsIn(ownExpressions(deferred), ids);
-    if (deferred.kind !== 'value') for (const used of columnsUsedBy(deferred.plan)) ids.add(used);
+    if ('plan' in deferred) for (const used of columnsUsedBy(deferred.plan)) ids.add(used);
   }
   return ids;
 }

@@ -18,7 +18,11 @@ import { bindSubquery } from './subqueries';
 import { bindType } from './types';
 
 export const bindExpression = (site: Site, node: Expression): Expr =>
-  site.binder.at(node.span, 1, () => asGroup(site, node) ?? checkedExpression(bindNode(site, node)));
+  site.binder.at(
+    node.span,
+    node.kind === 'call' ? 2 : 1,
+    () => asGroup(site, node) ?? checkedExpression(bindNode(site, node)),
+  );
 
 export const bindCondition = (site: Site, node: Expression): Expr =>
   site.binder.at(node.span, 0, () => cast(bindExpression(site, node), BOOLEAN));

@@ -11,7 +11,6 @@ export const ONE_ROW: Plan = { kind: 'values', columns: [], rows: [[]] };
 export const bigint = (value: number | bigint): Expr => literal(BigInt(value), BIGINT);
 
 export const refsOf = (plan: Plan): Expr[] => outputOf(plan).map(columnRef);
-export const idsOf = (plan: Plan): Set<ColumnId> => new Set(outputOf(plan).map(({ id }) => id));
 
 /** The columns that any expression in `plan` mentions. */
 export const columnsUsedBy = (plan: Plan): Set<ColumnId> => columnsIn(nodesOf(plan).flatMap(expressionsOf));

@@ -56,7 +56,12 @@ export function bindOrder(
     return node.kind === 'row' ? node.items.map(indexOf) : expandColumns(site, node).map(indexOf);
   };
   const keys = (clauses.orderBy ?? []).flatMap(({ expr, direction, nulls }) =>
-    indexesOf(expr).map((index) => ({ index, direction, nulls })),
+    // Within a row value, NULL is above all else.
+    indexesOf(expr).map((index) => ({
+      index,
+      direction,
+      nulls: expr.kind !== 'row' ? nulls : direction === 'desc' ? ('first' as const) : undefined,
+    })),
   );
   return {
     exprs,

@@ -14,7 +14,7 @@ import { bindValues } from './values';
 
 /** `targets` are the columns that an INSERT or an UPDATE stores the rows in. */
 export function bindRelation(place: Place, body: QueryBody, targets?: readonly Target[], tail: Tail = {}): Relation {
-  return place.binder.at(body.span, body.kind === 'query' ? QUERY_DEPTH : 0, () => {
+  return place.binder.at(body.span, body.kind === 'query' ? QUERY_DEPTH - 1 : 0, () => {
     const { plan, names } = bindBody(place, body, targets, tail);
     return { plan: checkedPlan(plan), names };
   });

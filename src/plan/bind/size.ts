@@ -6,8 +6,8 @@ import type { Plan } from '../logical';
 import { inputsOf } from '../traversal';
 
 const MAX_NODES = 500_000;
-/** A level of syntax may become a cast and a call, or a join and a projection. */
-const MAX_HEIGHT = 2 * MAX_DEPTH;
+/** Casts, macros and projections add some levels to those of the syntax. */
+const MAX_HEIGHT = MAX_DEPTH + 50;
 
 interface Extent {
   readonly nodes: number;

@@ -10,7 +10,7 @@ import { invalid, type Item, type Site } from './binder';
 import { evaluated, hasColumns } from './constants';
 import { bindExpression } from './expressions';
 import { nameOf, ownColumn, unknownColumn, unknownTable } from './names';
-import { isOfTable, sameName, Scope, type ScopeColumn } from './scope';
+import { sameName, Scope, type ScopeColumn } from './scope';
 
 export function expandItem(site: Site, { expr: node, alias }: SelectItem): Item[] {
   if (node.kind === 'star') return expandStar(site, node);
@@ -45,11 +45,10 @@ function expandStar(site: Site, { table, exclude = [], replace = [], rename = []
   if (columns.length === 0)
     throw table ? unknownTable(site.scope.columns, table, span) : invalid('A star needs a FROM clause.', span);
   const isNamed = (column: ScopeColumn, { path }: ColumnName): boolean =>
-    sameName(column.name, path[path.length - 1]) &&
-    (path.length === 1 || !column.table || isOfTable(column, path.slice(0, -1)));
+    path.length === 1 ? sameName(column.name, path[0]) : site.scope.find(path)?.expr === column.expr;
   const replaced = replace.map(({ name }): ColumnName => ({ kind: 'column', path: [name.text], span: name.span }));
   for (const name of [...exclude, ...replaced, ...rename.map(({ column }) => column)])
-    if (!columns.some((column) => isNamed(column, name)))
+    if (name.path.length > 1 ? !site.scope.find(name.path) : !columns.some((column) => isNamed(column, name)))
       throw unknownColumn({ ...site, scope: new Scope(columns), outer: undefined }, name);
 
   return columns

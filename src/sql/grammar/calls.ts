@@ -84,7 +84,10 @@ function plainArguments(cursor: Cursor, name: string): Arguments {
 }
 
 /** `receiver` is what stands before the dot in `text.upper()`, and becomes the first argument. */
-export function functionCall(cursor: Cursor, receiver?: Expression): Call {
+export const functionCall = (cursor: Cursor, receiver?: Expression): Call =>
+  cursor.nested(1, () => callWithClauses(cursor, receiver));
+
+function callWithClauses(cursor: Cursor, receiver?: Expression): Call {
   const first = cursor.token;
   const name = cursor.label().text.toLowerCase();
   const form = receiver ? undefined : specialForms.get(first.key);

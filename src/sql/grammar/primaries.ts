@@ -159,7 +159,7 @@ function named(cursor: Cursor): Expression {
   return { kind: 'column', path, span: cursor.since(first) };
 }
 
-/** Before a string, these are types; any other word is a column with the string as its alias. */
+/** The types that a string can follow. After any other word, the string is the mistake. */
 const typeWords =
   /^(date(time)?|time(stamp)?(tz)?|timestamp_.s?|u?(tiny|small|big|huge)?int(eger|\d)?|decimal|numeric|float\d?|double|real|bool(ean)?|(var)?char|text|string|blob|bytea|uuid|json)$/;
 

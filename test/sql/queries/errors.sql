@@ -117,6 +117,9 @@ SELECT random() AS r, r + 1
 --- error exactly one inequality
 SELECT 1 FROM emp ASOF JOIN dept ON id = budget
 
+--- error boom
+SELECT CASE WHEN id = 1 THEN error('boom') ELSE 1 END FROM emp
+
 --- error zero
 FROM range(1, 2, 0)
 

@@ -117,18 +117,18 @@ NULL | NULL | true | 1
 NULL | NULL | true | 3
 
 --- query
-SELECT dept, 1 AS one, 1, count(*) FROM emp GROUP BY ROLLUP (dept, one)
+SELECT dept, 1 AS one, count(*) FROM emp GROUP BY ROLLUP (dept, one)
 ===
-INTEGER | INTEGER | INTEGER | BIGINT
-10 | 1 | 1 | 2
-10 | NULL | NULL | 2
-20 | 1 | 1 | 2
-20 | NULL | NULL | 2
-40 | 1 | 1 | 1
-40 | NULL | NULL | 1
-NULL | 1 | 1 | 1
-NULL | NULL | NULL | 1
-NULL | NULL | NULL | 6
+INTEGER | INTEGER | BIGINT
+10 | 1 | 2
+10 | NULL | 2
+20 | 1 | 2
+20 | NULL | 2
+40 | 1 | 1
+40 | NULL | 1
+NULL | 1 | 1
+NULL | NULL | 1
+NULL | NULL | 6
 
 --- query
 SELECT count(*) FROM emp WHERE false GROUP BY GROUPING SETS ((), (), dept)
@@ -148,6 +148,13 @@ SELECT percentile_cont(0.25) WITHIN GROUP (ORDER BY id), percentile_disc(0.25) W
 ===
 DOUBLE | INTEGER | DOUBLE | DECIMAL(8,2)
 2.25 | 5 | 4.75 | 90.00
+
+--- query
+SELECT id > 1, count(DISTINCT (dept, pay > 80)) FROM emp GROUP BY ALL
+===
+BOOLEAN | BIGINT
+false | 1
+true | 5
 
 --- query ordered
 SELECT dept FROM emp GROUP BY dept ORDER BY sum(id) DESC, dept

@@ -53,6 +53,15 @@ BIGINT | INTEGER | VARCHAR | VARCHAR
 NULL | 5 | NULL | NULL
 NULL | NULL | none | NULL
 
+--- query named
+SELECT * EXCLUDE (dept.dept, emp.pay) FROM emp JOIN dept USING (dept)
+===
+id INTEGER | name VARCHAR | dept INTEGER | hired DATE | title VARCHAR | budget INTEGER
+1 | Ada | 10 | 2020-01-15 | tools | 300
+2 | Bo | 10 | 2021-06-01 | tools | 300
+3 | Cy | 20 | 2021-06-03 | sales | 80
+4 | Di | 20 | 2023-02-28 | sales | 80
+
 --- query
 SELECT dept.*, id FROM emp NATURAL LEFT JOIN dept
 ===

@@ -134,6 +134,18 @@ INTEGER | VARCHAR
 10 | Ada
 NULL | Ed
 
+# Within a row value, NULL is the greatest.
+--- query ordered
+SELECT id FROM emp ORDER BY (dept, pay) DESC
+===
+INTEGER
+5
+6
+4
+3
+1
+2
+
 # A bare name in ORDER BY is the alias; within an expression it is the column.
 --- query ordered
 SELECT -id AS id FROM emp ORDER BY id
