@@ -15,7 +15,7 @@ import { idsOf, mentionsIn } from './scope';
 
 /** No query lives to count this many rows. */
 const MOST_ROWS = 1n << 48n;
-const COUNTERS = new Set(['count', 'count_star', 'row_number', 'rank', 'dense_rank']);
+const COUNTERS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
 
 function scanFacts({ table, columns }: PlanOf<'scan'>, position: number): Facts {
   const { field, type } = columns[position];

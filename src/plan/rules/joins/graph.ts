@@ -20,7 +20,7 @@ export interface Relation {
 }
 
 /** Expressions, each of one relation, that must all be equal. Any two of them make a join key. */
-export interface EquivalenceClass {
+interface EquivalenceClass {
   readonly op: Comparison;
   readonly members: readonly { readonly expr: Expr; readonly relation: number }[];
 }
