@@ -162,6 +162,8 @@ export function storeColumns(
 ): void {
   const { emitter } = scope;
   ids.forEach((id, i) => storeField(emitter.f, row, fields[i], emitter.retain(scope.column(id), heap)));
+  // An exchange follows the address in every text field, so those that are filled later must be empty until then.
+  for (const field of fields.slice(ids.length)) storeField(emitter.f, row, field, emitter.null(field.facts.type));
 }
 
 export const rowSink = (rows: Rows, ids: readonly ColumnId[], heap?: Heap): Sink => ({

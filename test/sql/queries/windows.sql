@@ -94,3 +94,16 @@ Flo
 Ed
 Ada
 Bo
+
+# The rows cross between leaves before the call's text is written.
+--- query
+SELECT i, min('text ' || i) OVER (PARTITION BY i % 3), lag('t' || i) OVER (PARTITION BY i % 2 ORDER BY i) FROM range(7) r(i)
+===
+BIGINT | VARCHAR | VARCHAR
+0 | text 0 | NULL
+1 | text 1 | NULL
+2 | text 2 | t0
+3 | text 0 | t1
+4 | text 1 | t2
+5 | text 2 | t3
+6 | text 0 | t4
