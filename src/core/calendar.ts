@@ -22,20 +22,31 @@ export interface CivilDate {
   readonly day: number;
 }
 
-/** The calendar repeats every 400 years, which lets `Date` serve for years far outside its own range. */
+/** The calendar repeats every 400 years. */
 export const DAYS_PER_CYCLE = 146_097;
-const MILLIS_PER_DAY = 86_400_000;
+
+/** The arithmetic starts its years in March, so that the leap day comes last. This is 0000-03-01. */
+export const FIRST_MARCH = -719_468;
 
 export function civilOfDays(days: number): CivilDate {
-  const cycles = Math.floor(days / DAYS_PER_CYCLE);
-  const date = new Date((days - cycles * DAYS_PER_CYCLE) * MILLIS_PER_DAY);
-  return { year: date.getUTCFullYear() + 400 * cycles, month: date.getUTCMonth() + 1, day: date.getUTCDate() };
+  const quarterDays = 4 * (days - FIRST_MARCH) + 3;
+  const century = Math.floor(quarterDays / DAYS_PER_CYCLE);
+  const inCentury = (quarterDays - century * DAYS_PER_CYCLE) | 3;
+  const fifthDays = 5 * ((inCentury % 1461) >> 2) + 2;
+  const sinceMarch = Math.floor(fifthDays / 153);
+  return {
+    year: 100 * century + Math.floor(inCentury / 1461) + Number(sinceMarch >= 10),
+    month: ((sinceMarch + 2) % 12) + 1,
+    day: Math.floor((fifthDays % 153) / 5) + 1,
+  };
 }
 
 /** A month or a day past its end runs on into the next. */
 export function daysOfCivil(year: number, month: number, day: number): number {
-  const cycles = Math.floor((year - 2000) / 400);
-  return Date.UTC(year - 400 * cycles, month - 1, day) / MILLIS_PER_DAY + cycles * DAYS_PER_CYCLE;
+  const months = 12 * year + month - 3;
+  const years = Math.floor(months / 12);
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  return FIRST_MARCH + 365 * years + leapDays + Math.floor((153 * (months - 12 * years) + 2) / 5) + day - 1;
 }
 
 export const daysInMonth = (year: number, month: number): number =>

@@ -1,7 +1,7 @@
 /** Values as text, exactly as DuckDB casts them to VARCHAR. */
 import { civilOfDays, clockOf, INFINITE_DATE, INFINITE_TIMESTAMP, MICROS_PER_HOUR, splitTimestamp } from './calendar';
-import { LochanError } from './errors';
-import { typeName, type DecimalType, type SqlType } from './types';
+import { isNested } from './nested';
+import type { DecimalType, NestedType, SqlType } from './types';
 import type { Interval, Value } from './values';
 import { requireZone, toLocal, type Zone } from './zones';
 
@@ -22,7 +22,7 @@ function formatDouble(value: number): string {
 }
 
 /** The double with the fewest digits that rounds to a FLOAT. */
-export function shortestFloat(value: number): number {
+function shortestFloat(value: number): number {
   for (let digits = 1; digits <= 9 && value !== 0; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
@@ -115,8 +115,28 @@ export function formatValue(value: Value, type: SqlType, timeZone = 'UTC'): stri
     case 'list':
     case 'struct':
     case 'map':
-      throw new LochanError('unsupported', `Values of the nested type ${typeName(type)} are not supported.`);
+      return formatNested(value as readonly Value[], type, timeZone);
   }
+}
+
+const quoted = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
+
+/** Text that would not be read back as itself from within a list, a struct or a map. */
+const NEEDS_QUOTES = /^$|^null$|^[\t-\r ]|[\t-\r ]$|["'(),:=[\]{}]/i;
+
+function formatNested(items: readonly Value[], type: NestedType, timeZone: string): string {
+  const format = (item: Value, itemType: SqlType): string => {
+    const text = formatValue(item, itemType, timeZone);
+    return item !== null && !isNested(itemType) && NEEDS_QUOTES.test(text) ? quoted(text) : text;
+  };
+  if (type.kind === 'list') return `[${items.map((item) => format(item, type.element)).join(', ')}]`;
+  if (type.kind === 'map') {
+    const entries = items as readonly (readonly Value[])[];
+    return `{${entries.map(([key, value]) => `${format(key, type.key)}=${format(value, type.value)}`).join(', ')}}`;
+  }
+  const texts = type.fields.map((field, i) => format(items[i], field.type));
+  if (type.fields.length && type.fields.every(({ name }) => name === '')) return `(${texts.join(', ')})`;
+  return `{${type.fields.map(({ name }, i) => `${quoted(name)}: ${texts[i]}`).join(', ')}}`;
 }
 
 const LONGEST_SHOWN = 100;

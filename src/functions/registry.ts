@@ -5,7 +5,7 @@ import { foldAggregates } from './aggregates/folds';
 import { momentAggregates } from './aggregates/moments';
 import { quantileAggregates } from './aggregates/quantiles';
 import { conditionalFunctions } from './conditional';
-import type { AggregateOverload, Overload, ScalarOverload, SqlFunction, WindowOverload } from './definition';
+import type { AggregateOverload, Overload, ScalarOverload, SqlFunction } from './definition';
 import { hashingFunctions } from './hashing';
 import { bitFunctions } from './numbers/bits';
 import { mathFunctions } from './numbers/math';
@@ -78,5 +78,3 @@ export const scalarOverload = (name: string, index: number): ScalarOverload =>
   overloadOf('scalar', name, index) as ScalarOverload;
 export const aggregateOverload = (name: string, index: number): AggregateOverload =>
   overloadOf('aggregate', name, index) as AggregateOverload;
-export const windowOverload = (name: string, index: number): WindowOverload =>
-  overloadOf('window', name, index) as WindowOverload;

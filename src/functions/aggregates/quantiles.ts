@@ -1,5 +1,5 @@
 import { DOUBLE, INTERVAL, isFloating, TIMESTAMP, type SqlType } from '../../core/types';
-import { intervalMicros, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import { MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
 import type { AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 import { magnitude } from '../numbers/division';
@@ -11,7 +11,7 @@ type Quantile = (values: Value[], fraction: number, type: SqlType) => Value;
 function continuousType(type: SqlType): SqlType | undefined {
   if (type.kind === 'integer' || type.kind === 'null') return DOUBLE;
   if (type.kind === 'date') return TIMESTAMP;
-  return isFloating(type) || /^(decimal|time|interval)/.test(type.kind) ? type : undefined;
+  return isFloating(type) || /^(decimal|time)/.test(type.kind) ? type : undefined;
 }
 
 const daysAndTime = (micros: bigint): Interval => ({
@@ -20,25 +20,25 @@ const daysAndTime = (micros: bigint): Interval => ({
   micros: micros % MICROS_PER_DAY,
 });
 
-/** A decimal is cut towards zero, and a time rounded. */
-function interpolate(low: Value, high: Value, share: number, type: SqlType): Value {
-  if (typeof low === 'number') {
-    const value = low === high ? low : low * (1 - share) + (high as number) * share;
-    return type.kind === 'float' ? Math.fround(value) : value;
+/** The step from `start` is cut short for a decimal, and rounded for a time. */
+function interpolate(start: Value, end: Value, share: number, type: SqlType): Value {
+  if (typeof start === 'bigint') {
+    const step = Number((end as bigint) - start) * share;
+    return start + BigInt(type.kind === 'decimal' ? Math.trunc(step) : Math.round(step));
   }
-  const [from, to] = [low, high].map((end) => (typeof end === 'bigint' ? end : intervalMicros(end as Interval)));
-  const step = Number(to - from) * share;
-  const below = from + BigInt(Math.floor(step));
-  const result = below + BigInt(type.kind === 'decimal' ? below < 0n && step % 1 > 0 : step % 1 >= 0.5);
-  const bounded = result > to ? to : result;
-  return type.kind === 'interval' ? daysAndTime(bounded) : bounded;
+  const value = Number(start) * (1 - share) + Number(end) * share;
+  return start === end ? start : type.kind === 'float' ? Math.fround(value) : value;
 }
 
 const continuous: Quantile = (values, fraction, type) => {
-  const rank = (values.length - 1) * (fraction < 0 ? 1 + fraction : fraction);
-  const index = Math.floor(rank);
+  const last = values.length - 1;
+  const rank = last * Math.abs(fraction);
+  const share = rank % 1;
+  const index = fraction < 0 ? last - Math.ceil(rank) : Math.floor(rank);
   const low = select(values, index);
-  return rank === index ? low : interpolate(low, successor(values, index), rank - index, type);
+  if (share === 0) return low;
+  const high = successor(values, index);
+  return fraction < 0 ? interpolate(high, low, share, type) : interpolate(low, high, share, type);
 };
 
 const discrete: Quantile = (values, fraction) => {
@@ -81,7 +81,7 @@ const median: AggregateOverload = {
 
 const deviationRule: Rule = ([value]) => {
   const type = value && continuousType(value.type);
-  return type && type.kind !== 'interval' ? takes([type], type.kind.startsWith('time') ? INTERVAL : type) : undefined;
+  return type ? takes([type], type.kind.startsWith('time') ? INTERVAL : type) : undefined;
 };
 
 const medianDeviation: AggregateOverload = {

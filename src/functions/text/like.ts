@@ -119,17 +119,23 @@ function likeOverloads(ignoresCase: boolean): ScalarOverload[] {
     const text = fold(subject);
     const written = site.args[1].constant;
     const fixed = typeof written === 'string' ? (ignoresCase ? lowerText(written) : written) : undefined;
-    const pieces = escape || fixed?.includes('_') ? undefined : fixed?.split('%');
-    if (pieces && pieces.length <= MOST_PIECES) return boolean(matchPieces(emitter, text, pieces));
-
-    const { start, length } = fixed === undefined ? fold(pattern) : asBytes(emitter.constant(fixed, VARCHAR));
-    const byte = escape ? escapeByte(emitter, escape) : i32(NO_ESCAPE);
-    const result = emitter.call(matchLike, text.start, text.length, start, length, byte);
-    if (escape)
-      emitter.failIf(result.eq(DANGLING_ESCAPE), [pattern], (shown: string) =>
-        invalid(`The LIKE pattern '${shown}' ends with its escape character. Double it to match it.`),
-      );
-    return boolean(result);
+    const pieces = escape ? undefined : fixed?.split(/[%_]/);
+    return emitter.choose(BOOLEAN, (give) => {
+      if (pieces && pieces.length <= MOST_PIECES) {
+        // Reading `_` as `%` lets through every match, and rules out most other text quickly.
+        const mayMatch = matchPieces(emitter, text, pieces);
+        if (!fixed?.includes('_')) return give(boolean(mayMatch));
+        emitter.f.if(mayMatch.isZero(), () => give(boolean(mayMatch)));
+      }
+      const { start, length } = fixed === undefined ? fold(pattern) : asBytes(emitter.constant(fixed, VARCHAR));
+      const byte = escape ? escapeByte(emitter, escape) : i32(NO_ESCAPE);
+      const result = emitter.call(matchLike, text.start, text.length, start, length, byte);
+      if (escape)
+        emitter.failIf(result.eq(DANGLING_ESCAPE), [pattern], (shown: string) =>
+          invalid(`The LIKE pattern '${shown}' ends with its escape character. Double it to match it.`),
+        );
+      return give(boolean(result));
+    });
   };
   return [
     emitted(takes([VARCHAR, VARCHAR], BOOLEAN), emit, TOTAL),

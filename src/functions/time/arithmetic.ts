@@ -59,7 +59,7 @@ function shiftedRange(name: Sign, value: Omit<Facts, 'nullable'>, interval: Rang
 }
 
 /** Months come first, then days, both on the wall clock; then the microseconds, which elapse. */
-export function addInterval(emitter: Emitter, name: Sign, args: readonly Compiled[], zone: Zone): Compiled {
+function addInOrder(emitter: Emitter, name: Sign, args: readonly Compiled[], zone: Zone): Compiled {
   const { f } = emitter;
   const [value, interval] = args;
   const fields = fieldsOf(interval);
@@ -74,6 +74,21 @@ export function addInterval(emitter: Emitter, name: Sign, args: readonly Compile
     give(isZoned ? instantOf(emitter, local, zone) : local);
   });
   return (name === '+' ? add : subtract)(emitter, start, integer(HUGEINT, fields.micros)).value;
+}
+
+/** As `addInOrder`. For a TIMESTAMPTZ, DuckDB lets the microseconds go first where any field leads back in time. */
+export function addInterval(emitter: Emitter, name: Sign, args: readonly Compiled[], zone: Zone): Compiled {
+  const [value, interval] = args;
+  if (value.type.kind !== 'timestamptz') return addInOrder(emitter, name, args, zone);
+  const fields = fieldsOf(interval);
+  const leadsBack = Object.values(fields)
+    .map((field: I64) => (name === '+' ? field.lt(0) : field.gt(0)))
+    .reduce((a, b) => a.or(b));
+  const early = emitter.f.let(leadsBack.select(fields.micros, i64(0)));
+  const moved = (name === '+' ? add : subtract)(emitter, value, integer(HUGEINT, early)).value;
+  const start = checkedTimestamp(emitter, TIMESTAMPTZ, moved, { name, args });
+  const rest = intervalOf({ ...fields, micros: fields.micros.sub(early) });
+  return addInOrder(emitter, name, [emitter.settle(start), emitter.settle(rest)], zone);
 }
 
 function intervalShift(name: Sign, type: SqlType): ScalarOverload {
@@ -95,8 +110,8 @@ const timeShift = (name: Sign): ScalarOverload =>
   emitted(
     takes([TIME, INTERVAL], TIME),
     ({ f }, [time, interval]) => {
-      const shift = fieldsOf(interval).micros.rem(MICROS_PER_DAY);
-      return integer(TIME, floorRemainder(f, asI64(time)[name === '+' ? 'add' : 'sub'](shift), MICROS_PER_DAY));
+      const micros = fieldsOf(interval).micros.rem(MICROS_PER_DAY);
+      return integer(TIME, floorRemainder(f, asI64(time)[name === '+' ? 'add' : 'sub'](micros), MICROS_PER_DAY));
     },
     TOTAL,
   );

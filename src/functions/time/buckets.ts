@@ -83,7 +83,7 @@ const inZone: Bucketing = (emitter, [width, value], fit, site) => {
     emitter.f.if(fieldsOf(width).micros.ne(0), () =>
       give(bucketStart(emitter, width, value, i64(toInstant(ORIGIN, zone)))),
     );
-    const local = fit(localOf(emitter, { ...value, type: TIMESTAMPTZ }, zone));
+    const local = fit(localOf(emitter, value, zone));
     give(instantOf(emitter, plain(emitter, [width, local], fit, site), zone));
   });
 };
@@ -92,12 +92,13 @@ const bucketing =
   (bucket: Bucketing): Emit =>
   (emitter, args, site) => {
     const [width, value, ...more] = args;
+    const type = value.type.kind === 'date' ? TIMESTAMP : value.type;
     const fit = (micros: Compiled): Compiled =>
-      emitter.settle(checkedTimestamp(emitter, TIMESTAMP, micros, { name: 'time_bucket', args }));
+      emitter.settle(checkedTimestamp(emitter, type, micros, { name: 'time_bucket', args }));
     return nullIfInfinite(emitter, bucket === fromOrigin ? more : [], value.type, () =>
       unlessInfinite(emitter, value, value.type, () => {
         const start = fit(bucket(emitter, [width, fit(localOf(emitter, value, UTC)), ...more], fit, site));
-        if (value.type.kind !== 'date') return { ...start, type: value.type };
+        if (value.type.kind !== 'date') return start;
         return integer(DATE, momentOf(emitter, start, UTC).days.toI32());
       }),
     );

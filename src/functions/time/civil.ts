@@ -2,7 +2,7 @@
  * The calendar in compiled code, by the method of Neri and Schneider (2022). Years start in March, so that the leap
  * day comes last, and count from so long ago that every division is unsigned and by a constant.
  */
-import { DAYS_PER_CYCLE } from '../../core/calendar';
+import { DAYS_PER_CYCLE, FIRST_MARCH } from '../../core/calendar';
 import { i64, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
 
@@ -14,8 +14,7 @@ export interface Civil {
 
 const CYCLES_BEFORE = 1 << 20;
 const YEARS_BEFORE = 400 * CYCLES_BEFORE;
-/** From the first of March of the year 0 to 1970, and the cycles before. */
-const DAYS_BEFORE = 719_468 + DAYS_PER_CYCLE * CYCLES_BEFORE;
+const DAYS_BEFORE = DAYS_PER_CYCLE * CYCLES_BEFORE - FIRST_MARCH;
 const DAYS_MARCH_TO_JANUARY = 306;
 
 export function floorDivision(f: FunctionBuilder, value: I64, divisor: I64 | number | bigint): I64 {

@@ -1,7 +1,7 @@
 /** How far apart two times are, in some unit. */
 import { less } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
-import { add, exactConstant, multiply, subtract, type Exact } from '../../codegen/exact';
+import { exactConstant, subtract, type Exact } from '../../codegen/exact';
 import { asI64, integer, type Compiled } from '../../codegen/value';
 import { civilOfDays, daysInMonth, isFiniteTimestamp, splitTimestamp } from '../../core/calendar';
 import { units, type DatePart } from '../../core/calendar-units';
@@ -28,8 +28,7 @@ const boundariesBetween: Difference = (emitter, part, args, zone) => {
   const [start, end] = args.map((value) => momentOf(emitter, value, zone));
   const change = (count: (moment: Moment) => I64): I64 => count(end).sub(count(start));
   const { months, days, micros } = units[unitOf(part)];
-  const dayCount = change((moment) => moment.days);
-  if (days) return { value: small(emitter, dayCount.div(days)) };
+  if (days) return { value: small(emitter, change((moment) => moment.days).div(days)) };
   if (months) {
     const periods = change(({ days: day }) => {
       if (part === 'isoyear') return isoWeek(f, day).year;
@@ -38,9 +37,10 @@ const boundariesBetween: Difference = (emitter, part, args, zone) => {
     });
     return { value: small(emitter, periods) };
   }
-  const inDays = multiply(emitter, small(emitter, dayCount), exactConstant(MICROS_PER_DAY / micros)).value;
-  const rest = change(({ time }) => time.divU(micros)).sub(change(({ offset }) => offset).div(micros));
-  return add(emitter, inDays, small(emitter, rest));
+  const [first, last] = [start, end].map(
+    ({ time }, i) => subtract(emitter, localOf(emitter, args[i], UTC), small(emitter, time.remU(micros))).value,
+  );
+  return quotient(emitter, subtract(emitter, last, first).value, exactConstant(micros));
 };
 
 const wholeUnitsBetween: Difference = (emitter, part, args, zone) => {

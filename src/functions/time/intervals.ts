@@ -1,10 +1,9 @@
 import { exactConstant, fitInto, multiply } from '../../codegen/exact';
 import { asF64, asI64 } from '../../codegen/value';
-import { floorDivide } from '../../core/calendar';
 import { findDatePart, isUnit, units, validInterval, type Unit } from '../../core/calendar-units';
 import { formatValue } from '../../core/format';
 import { BIGINT, DOUBLE, INTEGER, INTERVAL, type SqlType } from '../../core/types';
-import { intervalMicros, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import { MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
 import { i64 } from '../../wasm/expressions';
 import { wholeToExact } from '../casts/numbers';
 import type { ScalarFunction, ScalarOverload } from '../definition';
@@ -95,12 +94,10 @@ function unitConstructor(unit: Unit): ScalarFunction {
   return scalar(`${name}(count)`, `An interval of that many ${plural}.`, [emitted(takes([type], INTERVAL), emit)]);
 }
 
-const normalized = (interval: Interval): Interval | undefined => {
-  const micros = intervalMicros(interval);
-  const days = floorDivide(micros, MICROS_PER_DAY);
-  const months = floorDivide(days, 30n);
-  return validInterval(Number(months), Number(days - months * 30n), micros - days * MICROS_PER_DAY);
-};
+function normalized({ months, days, micros }: Interval): Interval | undefined {
+  const allDays = days + Number(micros / MICROS_PER_DAY);
+  return validInterval(months + Math.trunc(allDays / 30), allDays % 30, micros % MICROS_PER_DAY);
+}
 
 export const intervalFunctions = [
   ...(Object.keys(units) as Unit[]).map(unitConstructor),

@@ -11,7 +11,7 @@ import {
 } from '../../core/calendar';
 import { formatOffset, formatValue, padded } from '../../core/format';
 import { VARCHAR, type SqlType } from '../../core/types';
-import { toLocal, UTC, type Zone } from '../../core/zones';
+import { toLocal, type Zone } from '../../core/zones';
 import type { ScalarOverload } from '../definition';
 import { prepared, rememberLast, scalar, swapped, takes, type Traits } from '../entries';
 import { calendarTypes, zoneOf } from './moment';
@@ -29,7 +29,7 @@ interface Reading {
 function readingOf(value: number | bigint, zone?: Zone): Reading | undefined {
   const isDate = typeof value === 'number';
   if (isDate ? Math.abs(value) >= INFINITE_DATE : !isFiniteTimestamp(value)) return undefined;
-  const [days, time] = isDate ? [value, 0] : splitTimestamp(toLocal(value, zone ?? UTC));
+  const [days, time] = isDate ? [value, 0] : splitTimestamp(zone ? toLocal(value, zone) : value);
   const offset = zone?.offsetAt(BigInt(value)) ?? 0;
   return { days, date: civilOfDays(days), clock: clockOf(time), offset, zoneName: zone?.name ?? '' };
 }
@@ -69,21 +69,25 @@ const fields: Record<Code, (reading: Reading) => number | string> = {
   Z: ({ zoneName }) => zoneName,
 };
 
-function write(piece: Piece, reading: Reading): string {
-  if (typeof piece === 'string') return piece;
-  const value = fields[piece.code](reading);
-  const isPadded = typeof value === 'number' && value >= 0 && piece.isPadded;
-  return isPadded && isNumberCode(piece.code) ? padded(value, numberWidths[piece.code]) : String(value);
+function writerOf(piece: Piece): (reading: Reading) => string {
+  if (typeof piece === 'string') return () => piece;
+  const field = fields[piece.code];
+  const width = piece.isPadded && isNumberCode(piece.code) ? numberWidths[piece.code] : 0;
+  return (reading) => {
+    const value = field(reading);
+    return typeof value === 'string' ? value : padded(value, value < 0 ? 0 : width);
+  };
 }
 
 const strftime = (type: SqlType): ScalarOverload =>
   prepared(takes([type, VARCHAR], VARCHAR), (site) => {
     const zone = type.kind === 'timestamptz' ? zoneOf(site) : undefined;
-    const parse = rememberLast(parseTemplate);
+    const parse = rememberLast((template: string) => parseTemplate(template).map(writerOf));
     return (value: number | bigint, template: string) => {
-      const [pieces, reading] = [parse(template), readingOf(value, zone)];
+      const writers = parse(template);
+      const reading = readingOf(value, zone);
       if (!reading) return formatValue(value, type);
-      return pieces.reduce<string>((text, piece) => text + write(piece, reading), '');
+      return writers.reduce((text, write) => text + write(reading), '');
     };
   });
 

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { allFunctions } from '../../../src/functions/registry';
 import { openEngine } from '../../harness/engine';
 import { openOracle } from '../../harness/oracle';
+import { deliberateDifferences } from './exceptions';
 import { pools, type Pool } from './samples';
 import { aggregateTemplates, templates } from './templates';
 
@@ -139,7 +140,10 @@ function compare(template: string, differencesOf: (expression: string) => Promis
     const differences = [];
     for (const expression of expand(template))
       for (let round = 0; round < ROUNDS; round++) differences.push(...(await differencesOf(expression)));
-    expect(differences.length, differences.join('\n')).toBe(0);
+    const faults = differences.filter(
+      (line) => !Object.values(deliberateDifferences).some((known) => known.test(line)),
+    );
+    expect(faults.length, faults.join('\n')).toBe(0);
   });
 }
 

@@ -78,6 +78,8 @@ const shortIntervals = [
   '36 hours',
   '1 year 2 months 3 days 04:05:06.789',
   '-45 days -01:30:00',
+  '1 month -1 day 3 hours',
+  '-1 month 20 hours',
 ];
 const interval = pool('INTERVAL', [...shortIntervals, '1 month -1 day', '2147483647 days', '1000000 years']);
 const blob = pool('BLOB', ['', 'a', 'abc', '\\x00\\xFF', '\\xC3\\xA9', '0123456789abcdef', '\\x27 \\x5C']);

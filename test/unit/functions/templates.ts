@@ -123,7 +123,7 @@ export const templates = {
 
 export const aggregateTemplates = [
   '<var_samp|var_pop|stddev_samp|stddev_pop|sem|kurtosis|kurtosis_pop|product|fsum|favg>({tame})',
-  'skewness({tame} + id)',
+  'skewness({small} + id * id)',
   '<covar_samp|covar_pop|corr|regr_slope|regr_intercept|regr_r2|regr_count>({tame}, {small})',
   '<regr_avgx|regr_avgy|regr_sxx|regr_syy|regr_sxy>({tame}, {small})',
   'geomean(abs({tame}) + 1)',
@@ -132,9 +132,10 @@ export const aggregateTemplates = [
   'bit_<and|or|xor>({integer})',
   '<median|mad>(<{tame}|{small}|{recent}|CAST({tame} AS DECIMAL(9,2))>)',
   'median(<{text}|{shortInterval}|{boolean}>)',
-  'quantile_cont(<{tame}|{small}|{recent}|CAST({tame} AS DECIMAL(9,2))>, <0|0.25|-0.75|1>)',
+  'quantile_cont(<{tame}|{small}|CAST({tame} AS DECIMAL(9,2))>, <0|0.25|-0.75|1>)',
+  'quantile_cont(CAST({recent} AS DATE), <0.25|-0.75>)',
   'quantile_disc({any}, <0|0.3|0.5|-0.25|1>)',
-  'entropy({any})',
+  'entropy(<{exact}|{text}|{blob}|{calendar}>)',
   'mode({any} ORDER BY id)',
   "string_agg(<{text}|{small}><|, '; '> ORDER BY id)",
 ];
