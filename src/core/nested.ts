@@ -15,6 +15,9 @@ export const structType = (fields: readonly Field[]): StructType => ({ kind: 'st
 export const mapType = (key: SqlType, value: SqlType): MapType => ({ kind: 'map', key, value });
 export const required = <Type extends SqlType>(type: Type): Type => ({ ...type, required: true });
 
+/** In results, the fields of a struct made by `row(…)` are numbered. */
+export const fieldName = ({ name }: Field, index: number): string => name || `v${index + 1}`;
+
 /** A map is a list of entries, each a struct of `key` and `value`. */
 export function elementOf(type: ListType | MapType): SqlType {
   if (type.kind === 'list') return type.element;

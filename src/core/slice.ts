@@ -1,4 +1,4 @@
-import type { Batch, BytesVector, Vector } from './vector';
+import type { Batch, BytesVector, FlatVector, Vector } from './vector';
 
 /** The entries of rows `start` to `end`, one a row and in buffers of their own. A NULL's entry may be anything. */
 export function copyEntries(vector: BytesVector, start: number, end: number): Pick<BytesVector, 'offsets' | 'bytes'> {
@@ -45,6 +45,30 @@ export function viewOf(vector: Vector, start: number, end: number): Vector {
     return { ...vector, ...base, offsets: vector.offsets.subarray(start, end + 1) };
   const words = vector.layout === 'i128' ? 2 : 1;
   return { ...vector, ...base, values: vector.values.subarray(words * start, words * end) } as Vector;
+}
+
+/** The values in some rows, which rise and are not NULL. A row of -1 is skipped. Buffers may be shared. */
+export function takeRows(vector: FlatVector, rows: Int32Array): FlatVector {
+  const taken = new Int32Array(rows.length);
+  let length = 0;
+  for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[length++] = rows[i];
+  const first = length && taken[0];
+  if (length === 0 || taken[length - 1] - first === length - 1)
+    return { ...(viewOf(vector, first, first + length) as FlatVector), nulls: undefined };
+  const base = { ...vector, length, nulls: undefined };
+  if (vector.layout === 'bytes') {
+    const { codes } = vector;
+    if (codes) for (let i = 0; i < length; i++) taken[i] = codes[taken[i]];
+    return { ...base, codes: taken.slice(0, length) } as FlatVector;
+  }
+  const { values } = vector;
+  const stride = (values.BYTES_PER_ELEMENT / 4) * (vector.layout === 'i128' ? 2 : 1);
+  const from = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+  const to = new Int32Array(length * stride);
+  for (let i = 0, at = 0; i < length; i++)
+    for (let word = 0; word < stride; word++) to[at++] = from[taken[i] * stride + word];
+  const Values = values.constructor as new (buffer: ArrayBuffer) => typeof values;
+  return { ...base, values: new Values(to.buffer) } as FlatVector;
 }
 
 /** Up to `limit` rows from `offset` on, sharing no buffer with `batches`. */

@@ -1,8 +1,9 @@
-import { LochanError } from '../core/errors';
+import { assert, LochanError, present } from '../core/errors';
 import type { SqlType } from '../core/types';
 import { decodeText, encodeText } from '../core/utf8';
 import { layoutOf } from '../core/values';
 import { checksum } from './checksum';
+import type { EncodedColumn } from './nested/column';
 import { align, zoneCount } from './parts';
 import type { FieldId } from './segment';
 import type { Encoding, Stripe } from './stripe';
@@ -12,7 +13,7 @@ import type { Encoding, Stripe } from './stripe';
  *
  *   chunk 0:     magic, version, length of the directory, its checksum (32 bits each); the directory, as JSON
  *   the body:    blocks, one after another, cut into the rest of chunk 0 and the chunks after it
- *   a block:     a stripe's bytes and then its zone map
+ *   a block:     a stripe's bytes and then its zone map, or a nested leaf's levels
  */
 const MAGIC = 0x4745534c; // "LSEG"
 const VERSION = 1;
@@ -20,19 +21,18 @@ const PREAMBLE_BYTES = 16;
 
 /** IndexedDB is slow with small values, so blocks share a chunk up to this size. A body this small stays in chunk 0. */
 const SHARED_CHUNK_BYTES = 512 << 10;
+/** Among very many blocks, a chunk is about as large as one of them, so that a query reads little that it does not need. */
+const LEAST_SHARED_CHUNK_BYTES = 32 << 10;
 const MAX_CHUNK_BYTES = 8 << 20;
 
 /** A stretch of the body. */
-interface Block {
+export interface Block {
   readonly at: number;
   readonly length: number;
   readonly checksum: number;
 }
 
 export interface StripeEntry {
-  readonly field: FieldId;
-  /** The way from the column down to this leaf. It is empty for a column that is not nested. */
-  readonly path: readonly string[];
   readonly type: SqlType;
   readonly valueCount: number;
   readonly nullCount: number;
@@ -43,11 +43,27 @@ export interface StripeEntry {
   readonly zonesAt?: number;
 }
 
-export interface Directory {
+export interface LeafEntry {
+  readonly entryCount: number;
+  readonly repetitions?: Block;
+  readonly definitions?: Block;
+  readonly stripe?: StripeEntry;
+}
+
+export interface NestedEntry {
+  readonly field: FieldId;
+  /** Its `required` parts take no definition level in this segment. */
+  readonly type: SqlType;
+  /** One for each leaf of the type, depth first. */
+  readonly leaves: readonly LeafEntry[];
+}
+
+interface Directory {
   readonly rowCount: number;
   /** How much of the body each chunk holds. */
   readonly chunks: readonly number[];
-  readonly stripes: readonly StripeEntry[];
+  readonly stripes: readonly (StripeEntry & { readonly field: FieldId })[];
+  readonly nested?: readonly NestedEntry[];
 }
 
 export const damagedSegment = (cause: string): LochanError =>
@@ -59,10 +75,11 @@ export const damagedSegment = (cause: string): LochanError =>
 function cutBody(blockLengths: readonly number[]): number[] {
   const total = blockLengths.reduce((a, b) => a + b, 0);
   if (total <= SHARED_CHUNK_BYTES) return [total];
+  const shared = Math.min(SHARED_CHUNK_BYTES, Math.max(LEAST_SHARED_CHUNK_BYTES, (1.5 * total) / blockLengths.length));
   const chunks: number[] = [];
   for (const length of blockLengths) {
     const last = chunks.length - 1;
-    if (last >= 0 && chunks[last] + length <= SHARED_CHUNK_BYTES) chunks[last] += length;
+    if (last >= 0 && chunks[last] + length <= shared) chunks[last] += length;
     else for (let rest = length; rest > 0; rest -= MAX_CHUNK_BYTES) chunks.push(Math.min(rest, MAX_CHUNK_BYTES));
   }
   return [0, ...chunks];
@@ -80,33 +97,57 @@ export function extentsOf(chunks: readonly number[], { at, length }: Pick<Block,
   return extents;
 }
 
-function toBlock(field: FieldId, { bytes, encoding, ...header }: Stripe, at: number) {
+/** Adds a block to the body, unless that very one is there. */
+type Append = (bytes: Uint8Array) => Block;
+
+function appendStripe({ bytes, encoding, ...header }: Stripe, append: Append): StripeEntry {
+  assert(encoding.kind !== 'nested', 'a nested column to be stored by its leaves');
   const { zones, ...rest } = { zones: undefined, ...encoding };
   const block = new Uint8Array(bytes.length + align(zones?.byteLength ?? 0));
   block.set(bytes);
   if (zones) block.set(new Uint8Array(zones.buffer, zones.byteOffset, zones.byteLength), bytes.length);
-  const entry: StripeEntry = {
-    field,
-    path: [],
+  return {
     ...header,
     encoding: rest.kind === 'packed' ? { ...rest, base: String(rest.base), step: String(rest.step) } : rest,
-    values: { at, length: block.length, checksum: checksum(block) },
+    values: append(block),
     zonesAt: zones && bytes.length,
   };
-  return { entry, block };
 }
 
-/** The chunks of a segment. A stripe of nothing but NULLs is left out, since that is how a missing one reads. */
-export function serializeSegment(rowCount: number, stripes: ReadonlyMap<FieldId, Stripe>): ArrayBuffer[] {
-  const blocks: ReturnType<typeof toBlock>[] = [];
+function appendLeaves({ leaves, packed }: EncodedColumn, append: Append): LeafEntry[] {
+  const levels = (unpacked?: Uint8Array): Block | undefined =>
+    unpacked && append(present(packed.get(unpacked), 'packed levels'));
+  return Array.from(leaves.values(), ({ entryCount, repetitions, definitions, values }) => ({
+    entryCount,
+    repetitions: levels(repetitions),
+    definitions: levels(definitions),
+    stripe: values && appendStripe(values, append),
+  }));
+}
+
+/** The chunks of a segment. A column of nothing but NULLs is left out, since that is how a missing one reads. */
+export function serializeSegment(
+  rowCount: number,
+  columns: ReadonlyMap<FieldId, Stripe | EncodedColumn>,
+): ArrayBuffer[] {
+  const blocks = new Map<Uint8Array, Block>();
   let bodyLength = 0;
-  for (const [field, stripe] of stripes) {
-    if (stripe.nullCount === rowCount) continue;
-    blocks.push(toBlock(field, stripe, bodyLength));
-    bodyLength += blocks[blocks.length - 1].block.length;
+  const append: Append = (bytes) => {
+    let block = blocks.get(bytes);
+    if (block) return block;
+    blocks.set(bytes, (block = { at: bodyLength, length: bytes.length, checksum: checksum(bytes) }));
+    bodyLength += bytes.length;
+    return block;
+  };
+  const stripes: Directory['stripes'][number][] = [];
+  const nested: NestedEntry[] = [];
+  for (const [field, column] of columns) {
+    if (('shape' in column ? column.statistics : column).nullCount === rowCount) continue;
+    if ('shape' in column) nested.push({ field, type: column.shape.type, leaves: appendLeaves(column, append) });
+    else stripes.push({ field, ...appendStripe(column, append) });
   }
-  const sizes = cutBody(blocks.map(({ block }) => block.length));
-  const directory: Directory = { rowCount, chunks: sizes, stripes: blocks.map(({ entry }) => entry) };
+  const sizes = cutBody(Array.from(blocks.values(), ({ length }) => length));
+  const directory: Directory = { rowCount, chunks: sizes, stripes, nested: nested.length ? nested : undefined };
   const text = encodeText(JSON.stringify(directory));
   const bodyAt = PREAMBLE_BYTES + align(text.length);
 
@@ -115,16 +156,16 @@ export function serializeSegment(rowCount: number, stripes: ReadonlyMap<FieldId,
   const preamble = [MAGIC, VERSION, bodyAt - PREAMBLE_BYTES, checksum(head.subarray(PREAMBLE_BYTES, bodyAt))];
   new Uint32Array(head.buffer, 0, 4).set(preamble);
 
-  const chunks = [head.subarray(bodyAt)];
-  for (const { entry, block } of blocks) {
+  const chunks: Uint8Array[] = [head.subarray(bodyAt)];
+  for (const [block, place] of blocks) {
     let from = 0;
-    for (const { chunk, start, end } of extentsOf(sizes, entry.values)) {
+    for (const { chunk, start, end } of extentsOf(sizes, place)) {
       if (chunk > 0 && sizes[chunk] === block.length) chunks[chunk] = block;
       else (chunks[chunk] ??= new Uint8Array(sizes[chunk])).set(block.subarray(from, from + end - start), start);
       from += end - start;
     }
   }
-  return chunks.map((chunk) => chunk.buffer);
+  return chunks.map((chunk) => chunk.buffer as ArrayBuffer);
 }
 
 /** Reads chunk 0. `body` is its share of the body. */
@@ -136,11 +177,13 @@ export function parseHead(chunk: ArrayBuffer): { directory: Directory; body: Uin
   return { directory: JSON.parse(decodeText(text)) as Directory, body: new Uint8Array(chunk, PREAMBLE_BYTES + length) };
 }
 
+export function verified(bytes: Uint8Array, block: Block): Uint8Array {
+  if (bytes.length === block.length && checksum(bytes) === block.checksum) return bytes;
+  throw damagedSegment('a column fails its checksum');
+}
+
 export function parseStripe(entry: StripeEntry, block: Uint8Array): Stripe {
-  const { type, valueCount, nullCount, values, zonesAt } = entry;
-  if (block.length !== values.length || checksum(block) !== values.checksum) {
-    throw damagedSegment('a column fails its checksum');
-  }
+  const { type, valueCount, nullCount, zonesAt } = entry;
   const encoding: Record<string, unknown> = { ...entry.encoding };
   if (encoding.kind === 'packed') for (const key of ['base', 'step']) encoding[key] = BigInt(entry.encoding[key]);
   if (zonesAt !== undefined) {

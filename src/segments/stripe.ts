@@ -42,7 +42,7 @@ export type Encoding =
   /** Text with too many distinct values for a dictionary, one entry a row. A NULL's entry is empty. */
   | (Masked & Entries & { readonly kind: 'text' })
   /** A list, struct or map, as it is loaded. It is stored otherwise: as a stripe for each leaf, with levels. */
-  | { readonly kind: 'nested'; readonly root: Nesting };
+  | { readonly kind: 'nested'; readonly root: Nesting; readonly zones?: undefined };
 
 /**
  * One node of a loaded nested column. The tree follows the type that was asked for, with a map as a list of structs of

@@ -1,9 +1,12 @@
 import { assert } from '../core/errors';
 import { newId } from '../core/ids';
-import { sameType } from '../core/types';
+import { isNested } from '../core/nested';
 import type { Batch } from '../core/vector';
-import { encodeStripe, nullStripe } from '../segments/encode';
-import { damagedSegment, extentsOf, parseHead, parseStripe, serializeSegment } from '../segments/format';
+import { nullStripe } from '../segments/encode';
+import { encodeFlat } from '../segments/flat';
+import { damagedSegment, extentsOf, parseHead, serializeSegment, verified, type Block } from '../segments/format';
+import { encodeNested, type EncodedColumn } from '../segments/nested/column';
+import { flatReading, nestedReading, type Reading } from '../segments/reading';
 import type { ColumnStatistics, FieldId, Segment, StripeReader, StripeRequest } from '../segments/segment';
 import type { Stripe } from '../segments/stripe';
 import type { ChunkStore } from './store';
@@ -14,15 +17,13 @@ export function buildSegment(
   batches: readonly Batch[],
 ): { segment: Segment; chunks: ArrayBuffer[] } {
   const rowCount = batches.reduce((count, batch) => count + batch.rowCount, 0);
-  const stripes = new Map<FieldId, Stripe>();
+  const stripes = new Map<FieldId, Stripe | EncodedColumn>();
   const statistics: Record<FieldId, ColumnStatistics> = {};
   columns.forEach(({ field, type }, position) => {
-    const encoded = encodeStripe(
-      type,
-      batches.map(({ vectors }) => vectors[position]),
-    );
-    assert(encoded.stripe.valueCount === rowCount, 'columns of one length');
-    stripes.set(field, encoded.stripe);
+    const vectors = batches.map((batch) => batch.vectors[position]);
+    assert(vectors.reduce((count, { length }) => count + length, 0) === rowCount, 'columns of one length');
+    const encoded = isNested(type) ? encodeNested(type, vectors) : encodeFlat(type, vectors);
+    stripes.set(field, 'stripe' in encoded ? encoded.stripe : encoded);
     statistics[field] = encoded.statistics;
   });
   return { segment: { id: newId(), rowCount, statistics }, chunks: serializeSegment(rowCount, stripes) };
@@ -56,24 +57,31 @@ function joined(pieces: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-/** Reads stored segments, and of each only the chunks that hold the columns asked for. */
+/** Reads stored segments, and of each only the chunks that hold the columns and leaves asked for. */
 export const stripeReader =
   (store: ChunkStore): StripeReader =>
   async ({ id, rowCount }, requests, signal) => {
-    const { directory, body } = parseHead((await readChunks(store, id, [0]))[0]);
+    const [head] = await readChunks(store, id, [0]);
+    const { directory, body } = parseHead(head);
     signal.throwIfAborted();
-    const byField = new Map(directory.stripes.map((entry) => [entry.field, entry]));
-    const entries = requests.map(({ field }) => byField.get(field));
-    const extents = entries.map((entry) => (entry ? extentsOf(directory.chunks, entry.values) : []));
-    const numbers = [...new Set(extents.flat().map(({ chunk }) => chunk))].filter((number) => number > 0);
-    const bodies = [body];
-    (await readChunks(store, id, numbers)).forEach((chunk, i) => (bodies[numbers[i]] = new Uint8Array(chunk)));
-
-    const stripes = requests.map(({ type }, i) => {
-      const entry = entries[i];
-      if (!entry) return nullStripe(type, rowCount);
-      assert(sameType(entry.type, type), 'a field to keep its type');
-      return parseStripe(entry, joined(extents[i].map(({ chunk, start, end }) => bodies[chunk].subarray(start, end))));
+    const byField = new Map([...directory.stripes, ...(directory.nested ?? [])].map((entry) => [entry.field, entry]));
+    const readings = requests.map(({ field, type }): Reading => {
+      const entry = byField.get(field);
+      if (!entry) return { blocks: [], finish: () => nullStripe(type, rowCount) };
+      return 'leaves' in entry ? nestedReading(entry, type, rowCount) : flatReading(entry, type);
     });
-    return { stripes, bytesFetched: 0 };
+    const extents = readings.flatMap(({ blocks }) => blocks).flatMap((block) => extentsOf(directory.chunks, block));
+    const numbers = [...new Set(extents.map(({ chunk }) => chunk))].filter((number) => number > 0);
+    const chunks = await readChunks(store, id, numbers);
+    const bodies = [body];
+    chunks.forEach((chunk, i) => (bodies[numbers[i]] = new Uint8Array(chunk)));
+
+    const bytesOf = (block: Block): Uint8Array => {
+      const pieces = extentsOf(directory.chunks, block).map(({ chunk, start, end }) =>
+        bodies[chunk].subarray(start, end),
+      );
+      return verified(joined(pieces), block);
+    };
+    const bytesRead = chunks.reduce((total, chunk) => total + chunk.byteLength, head.byteLength);
+    return { stripes: readings.map((reading) => reading.finish(bytesOf)), bytesFetched: 0, bytesRead };
   };

@@ -1,6 +1,6 @@
 import type { StoredColumn } from '../../catalog/dataset';
 import { LochanError } from '../../core/errors';
-import { layoutOf } from '../../core/values';
+import { checkNesting } from '../../core/nested';
 import { bindType, type Target } from '../../plan/bind';
 import { cast } from '../../plan/compose';
 import { columnRef, literal, substitute, type Expr } from '../../plan/expression';
@@ -45,8 +45,7 @@ export async function defineColumn(
   context: StatementContext,
 ): Promise<StoredColumn> {
   const type = bindType(definition.type);
-  // This refuses a type that segments cannot hold.
-  layoutOf(type);
+  checkNesting(type, `The column "${definition.name.text}"`);
   if (definition.default) await bindDefault(definition.default.expr, { type }, context);
   return { field, name: definition.name.text, type, notNull: definition.notNull, default: definition.default?.sql };
 }

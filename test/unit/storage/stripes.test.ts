@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rangeOfType } from '../../../src/core/facts';
 import * as types from '../../../src/core/types';
-import { decodeText } from '../../../src/core/utf8';
 import { compareValues, fromInteger, layoutOf, toInteger } from '../../../src/core/values';
 import { vectorOf } from '../../../src/core/vector';
 import { checksum } from '../../../src/segments/checksum';
@@ -11,39 +10,12 @@ import { summarize } from '../../../src/segments/statistics';
 import { ZONE_ROWS } from '../../../src/segments/stripe';
 import { memoryStore } from '../../../src/store/memory';
 import { buildSegment, storeSegment, stripeReader } from '../../../src/store/segments';
+import { codesOf, decode } from './decode';
 
 const { BIGINT, BLOB, BOOLEAN, DATE, DOUBLE, HUGEINT, INTEGER, INTERVAL, TIMESTAMP, UBIGINT, UUID, VARCHAR } = types;
 const signal = new AbortController().signal;
 const range = (length, value) => Array.from({ length }, (_, i) => value(i));
 const encode = (type, values) => encodeStripe(type, [vectorOf(type, values)]);
-
-function codesOf({ encoding, bytes, valueCount }) {
-  const Codes = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array }[encoding.width];
-  return [...new Codes(bytes.buffer, bytes.byteOffset, valueCount)];
-}
-
-/** Reads a stripe by nothing but what stripe.ts says. */
-function decode(stripe) {
-  const { type, encoding, bytes, valueCount, nullCount } = stripe;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const entry = (i) => {
-    const [start, end] = [i, i + 1].map((n) => encoding.bytesAt + view.getInt32(encoding.offsetsAt + 4 * n, true));
-    return type.kind === 'blob' ? bytes.slice(start, end) : decodeText(bytes.subarray(start, end));
-  };
-  if ('codeCount' in encoding) {
-    return codesOf(stripe).map((code) => {
-      if (code === encoding.codeCount) return null;
-      return encoding.kind === 'packed' ? fromInteger(encoding.base + BigInt(code) * encoding.step, type) : entry(code);
-    });
-  }
-  return range(valueCount, (row) => {
-    if (nullCount && bytes[encoding.nullsAt + (row >> 3)] & (1 << (row % 8))) return null;
-    if (encoding.kind === 'text') return entry(row);
-    if (layoutOf(type) === 'f64') return view.getFloat64(8 * row, true);
-    if (encoding.width === 8) return fromInteger(view.getBigInt64(8 * row, true), type);
-    return fromInteger((view.getBigInt64(16 * row + 8, true) << 64n) | view.getBigUint64(16 * row, true), type);
-  });
-}
 
 function expectSound(values, { stripe, statistics }) {
   const { encoding, type } = stripe;
@@ -217,7 +189,7 @@ describe('summarize', () => {
   test('leaves unknown what one row group does not say', () => {
     const known = rowGroup({ min: 1, max: 12, nullCount: 0 });
     expect(summarize([known, known], 0)).toMatchObject({ min: 1, max: 12, nullCount: 0, distinctCount: 12 });
-    expect(summarize([known, rowGroup({})], 0)).toEqual({ byteCount: 2 });
+    expect(summarize([known, rowGroup({})], 0)).toEqual({ byteCount: 2, unique: false });
   });
 });
 
