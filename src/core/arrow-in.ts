@@ -1,5 +1,6 @@
 import { Precision, Type, type Data, type Float, type Int } from 'apache-arrow';
 import { LochanError, present } from './errors';
+import { childrenOf, listType, mapType, structType } from './nested';
 import { BIGINT, BLOB, BOOLEAN, DOUBLE, FLOAT, INTEGER, VARCHAR } from './types';
 import type { Vector } from './vector';
 
@@ -56,6 +57,23 @@ export function vectorFromArrow(data: Data): Vector {
       const offsets = new Int32Array(length + 1);
       for (let row = 0; row <= length; row++) offsets[row] = row * data.stride;
       return { ...base, type: BLOB, layout: 'bytes', offsets, bytes: data.values };
+    }
+    case Type.Struct: {
+      const children = data.children.map((child) => vectorFromArrow(child));
+      const fields = children.map(({ type }, i) => ({ name: data.type.children[i].name, type }));
+      return { ...base, type: structType(fields), layout: 'struct', children };
+    }
+    case Type.List:
+    case Type.FixedSizeList:
+    case Type.Map: {
+      const child = vectorFromArrow(data.children[0]);
+      const offsets =
+        length === 0 || data.typeId === Type.FixedSizeList
+          ? new Int32Array(length + 1).map((_, row) => row * data.stride)
+          : data.valueOffsets.subarray(0, length + 1);
+      const [key, value] = childrenOf(child.type);
+      const type = data.typeId === Type.Map ? mapType(key.type, value.type) : listType(child.type);
+      return { ...base, type, layout: 'list', offsets, child };
     }
     case Type.Dictionary: {
       const chunks = present(data.dictionary, 'a dictionary').data;

@@ -1,12 +1,12 @@
 /** Results as Arrow. Buffers that already have Arrow's layout are shared, not copied. */
 import * as arrow from 'apache-arrow';
-import { LochanError } from './errors';
 import { formatValue } from './format';
+import { childrenOf, elementOf, fieldName } from './nested';
 import { copyEntries } from './slice';
-import { MAX_PRECISION, typeName, type Field, type IntegerType, type SqlType } from './types';
+import { MAX_PRECISION, type Field, type IntegerType, type SqlType } from './types';
 import { encodeText } from './utf8';
 import { MICROS_PER_DAY, type Interval } from './values';
-import { valueAt, type Batch, type Vector } from './vector';
+import { valueAt, type Batch, type FlatVector, type Vector } from './vector';
 
 /** Field metadata: the SQL type as JSON, which tells HUGEINT from DECIMAL and UUID from VARCHAR. */
 const TYPE_KEY = 'lochan.type';
@@ -54,9 +54,19 @@ function arrowType(type: SqlType): arrow.DataType {
     case 'interval':
       return new arrow.IntervalMonthDayNano();
     case 'list':
+      return new arrow.List(new arrow.Field('element', arrowType(type.element), true));
     case 'struct':
-    case 'map':
-      throw new LochanError('unsupported', `Results of the nested type ${typeName(type)} are not supported.`);
+      return new arrow.Struct(
+        type.fields.map((field, i) => new arrow.Field(fieldName(field, i), arrowType(field.type), true)),
+      );
+    case 'map': {
+      const fields = childrenOf(elementOf(type)).map(
+        ({ name, type }) => new arrow.Field(name, arrowType(type), name !== 'key'),
+      );
+      return new arrow.Map_(
+        new arrow.Field('entries', new arrow.Struct<{ key: arrow.DataType; value: arrow.DataType }>(fields), false),
+      );
+    }
   }
 }
 
@@ -116,7 +126,7 @@ type Buffers = [offsets: Int32Array | undefined, values: ArrayBufferView];
 
 const layoutWords = { i64: 2, i128: 4 };
 
-function toBuffers(vector: Vector, target: arrow.DataType): Buffers {
+function toBuffers(vector: FlatVector, target: arrow.DataType): Buffers {
   const { type, length } = vector;
   if (vector.layout === 'bytes') {
     const { offsets, bytes } = vector.codes ? copyEntries(vector, 0, length) : vector;
@@ -138,9 +148,13 @@ function toBuffers(vector: Vector, target: arrow.DataType): Buffers {
 function toData(vector: Vector, type: arrow.DataType): arrow.Data {
   const { length, nulls } = vector;
   const validity = nulls && toBitmap(nulls, length, false);
-  const [offsets, values] = toBuffers(vector, type);
+  const isFlat = vector.layout !== 'list' && vector.layout !== 'struct';
+  const [offsets, values] = isFlat ? toBuffers(vector, type) : [vector.layout === 'list' ? vector.offsets : undefined];
+  const parts = isFlat ? [] : vector.layout === 'list' ? [vector.child] : vector.children;
+  const children = parts.map((part, i) => toData(part, type.children[i].type));
+  const buffers = [offsets, values, validity] as Partial<arrow.Data['buffers']>;
   // Arrow counts the NULLs itself, when asked, where it is given a count of -1.
-  return new arrow.Data(type, 0, length, nulls ? -1 : 0, [offsets, values, validity] as Partial<arrow.Data['buffers']>);
+  return new arrow.Data(type, 0, length, nulls ? -1 : 0, buffers, children);
 }
 
 export function toRecordBatch(schema: arrow.Schema, { rowCount, vectors }: Batch): arrow.RecordBatch {

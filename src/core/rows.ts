@@ -1,9 +1,8 @@
 /** Results as plain objects. No value loses a digit: where its usual form would, it is text. */
-import type { Vector } from 'apache-arrow';
-import { formatValue, UUID_BIAS } from './format';
+import { formatValue } from './format';
+import { fieldName } from './nested';
 import type { Field, SqlType } from './types';
-import { decodeText } from './utf8';
-import { layoutOf, type Interval, type Value } from './values';
+import type { Interval, Value } from './values';
 import { valueAt, type Batch } from './vector';
 
 /** A hidden mark on the Dates that stand for a DATE or a TIMESTAMP and not for an instant, should they be parameters. */
@@ -52,6 +51,16 @@ function toPlain(value: Value, type: SqlType): unknown {
       return formatValue(value, type);
     case 'interval':
       return { ...(value as Interval), micros: fromBigInt((value as Interval).micros) };
+    case 'list':
+      return (value as readonly Value[]).map((item) => toPlain(item, type.element));
+    case 'struct': {
+      const fields = value as readonly Value[];
+      return Object.fromEntries(type.fields.map((field, i) => [fieldName(field, i), toPlain(fields[i], field.type)]));
+    }
+    case 'map': {
+      const entries = value as readonly (readonly Value[])[];
+      return new Map(entries.map(([key, item]) => [toPlain(key, type.key), toPlain(item, type.value)]));
+    }
     default:
       return value;
   }
@@ -70,33 +79,4 @@ export function toRows(fields: readonly Field[], batches: readonly Batch[]): Rec
     });
   }
   return rows;
-}
-
-/** The signed integer in some 32-bit words, the low one first. */
-export const fromWords = (words: Iterable<number>, bits: number): bigint =>
-  BigInt.asIntN(
-    bits,
-    [...words].reduceRight((high, word) => (high << 32n) | BigInt(word >>> 0), 0n),
-  );
-
-export const fromMonthDayNano = ([months, days, ...nanos]: Int32Array): Interval => ({
-  months,
-  days,
-  micros: fromWords(nanos, 64) / 1000n,
-});
-
-/** A cell of a result's Arrow column, exactly. Arrow's own `get` rounds times, drops a leading U+FEFF and leaves decimals as words. */
-export function valueIn(vector: Vector, row: number, type: SqlType): Value {
-  let [chunk, index] = [0, row];
-  while (index >= vector.data[chunk].length) index -= vector.data[chunk++].length;
-  const data = vector.data[chunk];
-  if (!data.getValid(index)) return null;
-  if (['date', 'timestamp', 'timestamptz'].includes(type.kind)) return data.values[index];
-  if (type.kind === 'varchar')
-    return decodeText(data.values.subarray(data.valueOffsets[index], data.valueOffsets[index + 1]));
-  const cell = vector.get(row);
-  if (type.kind === 'uuid') return BigInt(`0x${cell.replaceAll('-', '')}`) - UUID_BIAS;
-  if (type.kind === 'interval') return fromMonthDayNano(cell);
-  if (cell instanceof Uint32Array) return fromWords(cell, 128);
-  return layoutOf(type) === 'i64' ? BigInt(cell) : cell;
 }

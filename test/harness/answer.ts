@@ -1,6 +1,6 @@
 import type { Lochan } from '../../src/client';
 import { formatValue } from '../../src/core/format';
-import { valueIn } from '../../src/core/rows';
+import { valueIn } from '../../src/core/arrow-cells';
 import { typeName } from '../../src/core/types';
 import type { Answer } from './sql-file';
 
