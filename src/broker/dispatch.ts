@@ -50,6 +50,7 @@ export async function* dispatch(
       onProgress?.({
         rowsScanned: total('rowsScanned'),
         bytesFetched: total('bytesFetched'),
+        bytesRead: total('bytesRead'),
         segmentsScanned: total('segmentsScanned'),
       });
     } catch (error) {

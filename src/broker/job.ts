@@ -11,6 +11,7 @@ export class Job {
   readonly #controller = new AbortController();
   readonly #began = performance.now();
   readonly #counts = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  #bytesRead = 0;
   #fraction?: number;
   #checkedAt?: number;
   #planningMillis = 0;
@@ -45,6 +46,7 @@ export class Job {
     this.#fraction = fraction ?? this.#fraction;
     this.#counts.rowsScanned += more.rowsScanned ?? 0;
     this.#counts.bytesFetched += more.bytesFetched ?? 0;
+    this.#bytesRead += more.bytesRead ?? 0;
     this.#counts.segmentsScanned += more.segmentsScanned ?? 0;
     const now = performance.now();
     if (now - this.#reportedAt < REPORT_MILLIS) return;
@@ -54,11 +56,12 @@ export class Job {
 
   /** A listener for one query, which reports its totals so far. */
   follower(): (progress: Progress) => void {
-    let before: Progress = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+    let before: Progress = { rowsScanned: 0, bytesFetched: 0, bytesRead: 0, segmentsScanned: 0 };
     return (progress) => {
       this.advance({
         rowsScanned: progress.rowsScanned - before.rowsScanned,
         bytesFetched: progress.bytesFetched - before.bytesFetched,
+        bytesRead: progress.bytesRead - before.bytesRead,
         segmentsScanned: progress.segmentsScanned - before.segmentsScanned,
       });
       before = { ...progress };
@@ -68,6 +71,12 @@ export class Job {
   profile(): Omit<Profile, 'rowCount' | 'fields'> {
     const [total, planning] = [performance.now() - this.#began, this.#planningMillis];
     const timings = { planning, execution: Math.max(0, total - planning), total };
-    return { reflections: [...this.reflections], ...this.#counts, timings, checkedAt: this.#checkedAt };
+    return {
+      reflections: [...this.reflections],
+      ...this.#counts,
+      bytesRead: this.#bytesRead,
+      timings,
+      checkedAt: this.#checkedAt,
+    };
   }
 }

@@ -17,6 +17,8 @@ export interface Profile {
   readonly rowsScanned: number;
   readonly bytesFetched: number;
   readonly segmentsScanned: number;
+  /** Bytes read from stored segments. Columns that a leaf has cached add nothing. */
+  readonly bytesRead: number;
   /** The result's size. */
   readonly rowCount: number;
   /** The result's columns, with their SQL types and with the names that the Arrow schema has. */

@@ -22,6 +22,7 @@ export interface Task {
 export interface Progress {
   readonly rowsScanned: number;
   readonly bytesFetched: number;
+  readonly bytesRead: number;
   readonly segmentsScanned: number;
 }
 

@@ -40,7 +40,7 @@ export class Query implements Environment {
   leafIndex: number;
   leafCount: number;
 
-  readonly progress = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  readonly progress = { rowsScanned: 0, bytesFetched: 0, bytesRead: 0, segmentsScanned: 0 };
   /** The rows of each `with`, and of the last round of each recursion. */
   readonly relations = new Map<number, Relation>();
 

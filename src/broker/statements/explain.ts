@@ -12,12 +12,13 @@ const fields = fieldsOf({ explain_key: VARCHAR, explain_value: VARCHAR });
 async function analysisOf(plan: Plan, scope: Scope): Promise<string> {
   let rowCount = 0;
   for await (const batch of scope.dispatch(plan)) rowCount += batch.rowCount;
-  const { timings, rowsScanned, segmentsScanned, bytesFetched } = scope.job.profile();
+  const { timings, rowsScanned, segmentsScanned, bytesFetched, bytesRead } = scope.job.profile();
   return [
     `Rows: ${rowCount}`,
     `Rows scanned: ${rowsScanned}`,
     `Segments scanned: ${segmentsScanned}`,
     `Bytes fetched: ${bytesFetched}`,
+    `Bytes read: ${bytesRead}`,
     `Planning: ${timings.planning.toFixed(1)} ms`,
     `Execution: ${timings.execution.toFixed(1)} ms`,
   ].join('\n');
