@@ -14,6 +14,7 @@ export interface LeafContext {
 export const chores = {
   storeSegment: async () => (await import('./writes/writer')).storeBatches,
   storeCsvChunk: async () => (await import('../sources/csv/store')).storeChunk,
+  storeJsonChunk: async () => (await import('../sources/json/store')).storeChunk,
   storeParquetPortion: async () => (await import('../sources/parquet/store')).storePortion,
   takeLocalFile: async () => takeLocalFile,
 } satisfies Record<string, () => Promise<(input: never, leaf: LeafContext) => Promise<unknown>>>;

@@ -55,6 +55,8 @@ export type SqlType = ({ readonly kind: PlainKind } | IntegerType | DecimalType 
    * and types that differ only in it are the same.
    */
   readonly required?: boolean;
+  /** Text that is valid JSON. */
+  readonly isJson?: boolean;
 };
 
 export const MAX_PRECISION = 38;
@@ -81,6 +83,7 @@ export const UBIGINT = integerType(64, false);
 export const FLOAT: SqlType = { kind: 'float' };
 export const DOUBLE: SqlType = { kind: 'double' };
 export const VARCHAR: SqlType = { kind: 'varchar' };
+export const JSON_TEXT: SqlType = { kind: 'varchar', isJson: true };
 export const BLOB: SqlType = { kind: 'blob' };
 export const UUID: SqlType = { kind: 'uuid' };
 export const DATE: SqlType = { kind: 'date' };
@@ -103,6 +106,8 @@ export function typeName(type: SqlType): string {
       return (type.signed ? '' : 'U') + integerNames[type.bits];
     case 'decimal':
       return `DECIMAL(${type.precision},${type.scale})`;
+    case 'varchar':
+      return type.isJson ? 'JSON' : 'VARCHAR';
     case 'timestamptz':
       return 'TIMESTAMP WITH TIME ZONE';
     case 'list':

@@ -22,6 +22,7 @@ const rules: Record<Exclude<keyof SourceOptions, 'format'>, Rule> = {
     `an object such as { zip: 'VARCHAR' }`,
     (value) => value instanceof Object && !Array.isArray(value) && Object.values(value).every(isText),
   ],
+  schema: TEXT,
   skipRows: COUNT,
   footerRows: COUNT,
   padRows: FLAG,

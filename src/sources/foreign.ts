@@ -22,12 +22,17 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
     'an HTML page. For a link, use that of the raw file',
   ],
   [/^\s*<\?xml/, 'an XML document'],
-  [/^\s*(\{\s*("[^"]*"\s*:|\})|\[\s*([[{"\]]|-?\d[\d.]*\s*[,\]]))/, 'JSON'],
 ];
+
+const startOf = (head: Uint8Array): string => String.fromCharCode(...head).replace(/^\xef\xbb\xbf/, '');
+
+/** Whether a file starts as an object or an array does. */
+export const seemsJson = (head: Uint8Array): boolean =>
+  /^\s*(\{\s*("([^"\\]|\\.)*"\s*:|\})|\[\s*([[{"\]]|(-?\d[\d.]*|null|true|false)\s*[,\]]))/.test(startOf(head));
 
 /** What a file seems to be by its first bytes, if that is something known that we do not read. */
 export function foreignKind(head: Uint8Array): string | undefined {
-  const start = String.fromCharCode(...head).replace(/^\xef\xbb\xbf/, '');
+  const start = startOf(head);
   return FOREIGN.find(([sign]) => sign.test(start))?.[1];
 }
 

@@ -26,7 +26,9 @@ export interface CsvOptions {
 
 export interface ReadOptions extends CsvOptions {
   /** By default the format comes from the content and the name. */
-  readonly format?: 'parquet' | 'csv' | 'tsv';
+  readonly format?: 'parquet' | 'csv' | 'tsv' | 'json';
+  /** For JSON: the records' fields, as `message M { required int64 id; repeated string tags; }`. */
+  readonly schema?: string;
 }
 
 export interface SourceOptions extends ReadOptions {

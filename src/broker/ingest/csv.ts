@@ -1,30 +1,18 @@
 import { LochanError } from '../../core/errors';
 import type { SqlType } from '../../core/types';
-import { SEGMENT_ROWS } from '../../segments/limits';
 import { Inference } from '../../sources/csv/inference';
-import { cutChunks, findLayout, LONGEST_ROW_BYTES, type Layout } from '../../sources/csv/layout';
+import { cutChunks, findLayout, LONGEST_ROW_BYTES } from '../../sources/csv/layout';
 import { doubtsOf, errorOf } from '../../sources/csv/messages';
 import type { Fault } from '../../sources/csv/scan';
 import type { ChunkResult } from '../../sources/csv/store';
 import { toUtf8 } from '../../sources/csv/text';
 import type { StatementContext } from '../context';
-import { destinationsOf, spread, type Contents, type Import } from './import';
-
-const LARGEST_CHUNK_BYTES = 16 * 1024 * 1024;
-/** A smaller share is not worth waking another leaf for. */
-const SMALLEST_SHARE_BYTES = 512 * 1024;
+import { chunkCount, destinationsOf, spread, type Contents, type Import } from './import';
 
 interface Chunk {
   start: number;
   readonly end: number;
   result?: ChunkResult;
-}
-
-function chunkCount({ text, start, rowBytes }: Layout, { leaves, options }: StatementContext): number {
-  const size = text.size - start;
-  const needed = Math.ceil(size / Math.min(LARGEST_CHUNK_BYTES, rowBytes * (options.segmentRows ?? SEGMENT_ROWS)));
-  const sharers = Math.min(leaves.length, Math.ceil(size / SMALLEST_SHARE_BYTES));
-  return size && Math.ceil(needed / sharers) * sharers;
 }
 
 /**
@@ -96,7 +84,11 @@ export async function importCsv(request: Import, delimiter: string): Promise<Con
   const { decimal, dateOrder, padRows = false, nullWords = [] } = options;
   const style = { ...layout.dialect, decimal, dateOrder, padRows, nullWords, timeZone: context.session.timeZone };
   const inference = new Inference(givenTypes, style);
-  const scans = new Scans(await cutChunks(layout, chunkCount(layout, context)), inference, context);
+  const scans = new Scans(
+    await cutChunks(layout, chunkCount(layout.text.size - layout.start, layout.rowBytes, context)),
+    inference,
+    context,
+  );
 
   for (let pending = scans.pending(); pending.length > 0; pending = scans.pending()) {
     await spread(context, pending, async (chunk, leaf) => {

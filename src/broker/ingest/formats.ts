@@ -1,7 +1,7 @@
 import { LochanError } from '../../core/errors';
 import type { FileAddress } from '../../segments/segment';
 import { hasMark, readBlob, type ByteSource } from '../../sources/bytes';
-import { foreignKind, isBinary } from '../../sources/foreign';
+import { foreignKind, isBinary, seemsJson } from '../../sources/foreign';
 import type { ReadOptions } from '../../sources/options';
 import type { StatementContext } from '../context';
 import type { Contents, Import } from './import';
@@ -34,6 +34,11 @@ export const formats: Record<NonNullable<ReadOptions['format']>, Format> = {
     title: 'TSV',
     extension: /\.(tsv|tab)(\.gz)?$/i,
     store: async (request) => (await import('./csv')).importCsv(request, '\t'),
+  },
+  json: {
+    title: 'JSON',
+    extension: /\.(json|jsonl|ndjson|geojson)(\.gz)?$/i,
+    store: async (request) => (await import('./json')).importJson(request),
   },
 };
 
@@ -70,5 +75,6 @@ export async function identify(blob: Blob, name: string, options: ReadOptions): 
     if (isBinary(head))
       throw refuse('is neither Parquet nor CSV: it seems to be binary. If it is text, set the option encoding');
   }
+  if (!options.format && (options.schema !== undefined || seemsJson(head))) return formats.json;
   return named ?? formats.csv;
 }

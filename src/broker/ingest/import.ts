@@ -3,6 +3,7 @@ import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import type { SqlType } from '../../core/types';
 import { bindType } from '../../plan/bind';
+import { SEGMENT_ROWS } from '../../segments/limits';
 import type { FieldId, Segment } from '../../segments/segment';
 import type { ReadOptions } from '../../sources/options';
 import { parseExpression } from '../../sql/parser';
@@ -74,6 +75,17 @@ export function destinationsOf(
     destinations[field] = { field, type: typeNamed(text, column) };
   }
   return destinations;
+}
+
+const LARGEST_CHUNK_BYTES = 16 * 1024 * 1024;
+/** A smaller share is not worth waking another leaf for. */
+const SMALLEST_SHARE_BYTES = 512 * 1024;
+
+/** How many chunks to cut some text into, so that each makes about a segment and the leaves get equal shares. */
+export function chunkCount(size: number, rowBytes: number, { leaves, options }: StatementContext): number {
+  const needed = Math.ceil(size / Math.min(LARGEST_CHUNK_BYTES, rowBytes * (options.segmentRows ?? SEGMENT_ROWS)));
+  const sharers = Math.min(leaves.length, Math.ceil(size / SMALLEST_SHARE_BYTES));
+  return size && Math.ceil(needed / sharers) * sharers;
 }
 
 /** One task computes while the other waits for the file or the store. */

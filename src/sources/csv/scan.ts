@@ -39,7 +39,7 @@ export interface Scan {
 
 const strictDecoder = new TextDecoder('utf-8', { fatal: true });
 
-function findInvalidUtf8(bytes: Uint8Array): number | undefined {
+export function findInvalidUtf8(bytes: Uint8Array): number | undefined {
   try {
     strictDecoder.decode(bytes);
     return undefined;
