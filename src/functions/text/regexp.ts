@@ -17,7 +17,8 @@ function compile(pattern: string, options: string, allowed: string): RE2JS {
   const unknown = [...options].find((option) => !`${allowed} \t\n`.includes(option));
   if (unknown) refuse(`The option '${unknown}' does not apply here. The options are ${[...allowed].join(', ')}.`);
   // Of options that contradict each other, the last one holds.
-  const flags = (/i[^c]*$/.test(options) ? RE2JS.CASE_INSENSITIVE : 0) | (/s[^mnp]*$/.test(options) ? RE2JS.DOTALL : 0);
+  const lastOf = (letters: string): string | undefined => [...options].findLast((option) => letters.includes(option));
+  const flags = (lastOf('ic') === 'i' ? RE2JS.CASE_INSENSITIVE : 0) | (lastOf('smnp') === 's' ? RE2JS.DOTALL : 0);
   try {
     return RE2JS.compile(options.includes('l') ? escapeRegexp(pattern) : pattern, flags);
   } catch (error) {
@@ -81,10 +82,13 @@ function replace(text: string, regexp: RE2JS, pieces: readonly (string | number)
   return result + text.slice(copied);
 }
 
+const NOTHING = '[^\\s\\S]';
+
 function globToRegexp(glob: string): string {
-  return glob.replace(/\[(!?)([^][^\]]*)\]|\\([^])|[^]/gu, (token, not?: string, set?: string, escaped?: string) => {
-    if (set) return `[${not ? '^' : ''}${set.replace(/[\\[\]^]/g, '\\$&')}]`;
-    if (token === '[' || token === '\\') return '[^\\s\\S]';
+  return glob.replace(/\[(!?)([^][^\]]*)(\]?)|\\([^])|[^]/gu, (token, ...groups: (string | undefined)[]) => {
+    const [not, set, closing, escaped] = groups;
+    if (set) return closing ? `[${not ? '^' : ''}${set.replace(/[\\[\]^]/g, '\\$&')}]` : NOTHING;
+    if (token === '[' || token === '\\') return NOTHING;
     return token === '*' ? '.*' : token === '?' ? '.' : escapeRegexp(escaped ?? token);
   });
 }
@@ -98,7 +102,7 @@ export const regexpFunctions = [
   scalar('regexp_full_match(text, pattern[, options])', 'Whether the whole text matches; also `~` and SIMILAR TO.', [
     testing('testExact'),
   ]),
-  scalar('regexp_extract(text, pattern[, group][, options])', 'The first match, or a group of it; empty if none.', [
+  scalar('regexp_extract(text, pattern[, group[, options]])', 'The first match, or a group of it; empty if none.', [
     withPattern(
       takesUpTo(2, [VARCHAR, VARCHAR, INTEGER, VARCHAR], VARCHAR),
       (regexp) =>

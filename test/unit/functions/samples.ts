@@ -199,7 +199,7 @@ export const pools: Record<string, Pool[]> = {
     '%_%_%_',
     'ab%ab',
   ]),
-  glob: texts(['*', '?', 'a*', '*[b-d]', '[!a]*', 'a?c', '*\\**', '[', '*o*o*']),
+  glob: texts(['*', '?', 'a*', '*[b-d]', '[!a]*', 'a?c', '*\\**', '[', '*o*o*', 'a[b', '*[]c]']),
   regexp: texts([
     '',
     'a',

@@ -123,7 +123,7 @@ export const templates = {
 
 export const aggregateTemplates = [
   '<var_samp|var_pop|stddev_samp|stddev_pop|sem|kurtosis|kurtosis_pop|product|fsum|favg>({tame})',
-  'skewness({small} + id * id)',
+  'skewness({small} + id % 7 / 8)',
   '<covar_samp|covar_pop|corr|regr_slope|regr_intercept|regr_r2|regr_count>({tame}, {small})',
   '<regr_avgx|regr_avgy|regr_sxx|regr_syy|regr_sxy>({tame}, {small})',
   'geomean(abs({tame}) + 1)',
