@@ -18,6 +18,8 @@ function definedBy(plan: Plan): readonly Column[] {
       return [...computed(plan.groups), ...outputOf(plan).slice(plan.groups.length)];
     case 'window':
       return plan.calls.map(({ column }) => column);
+    case 'unnest':
+      return outputOf(plan).slice(outputOf(plan.input).length);
     case 'join':
       return plan.mark ? [plan.mark] : [];
     case 'filter':

@@ -1,9 +1,10 @@
 import { formatValue } from '../core/format';
+import { childrenOf } from '../core/nested';
 import { isNumeric, typeName, type SqlType } from '../core/types';
 import type { Value } from '../core/values';
 import { linkReferences } from './analysis/definitions';
 import { estimateRows } from './cost';
-import type { Column, ColumnId, Expr } from './expression';
+import type { Column, ColumnId, Expr, ExprOf } from './expression';
 import type { AggregateCall, Assignment, FrameBound, Plan, SortKey, WindowCall } from './logical';
 import { inputsOf, nodesOf, outputOf } from './traversal';
 
@@ -55,8 +56,40 @@ export function explainExpr(expr: Expr, nameOf: NameOf): string {
       return `CASE ${args.map((arg, i) => `${i === args.length - 1 ? 'ELSE' : i % 2 ? 'THEN' : 'WHEN'} ${arg}`).join(' ')} END`;
     case 'coalesce':
       return `coalesce(${args.join(', ')})`;
+    case 'parameter':
+      return `${'xyz'[expr.position]}${expr.lambda}`;
+    case 'lambda':
+      return `x${expr.id} -> ${args[0]}`;
+    case 'nested':
+      return explainNested(expr, args);
   }
 }
+
+function explainNested(expr: ExprOf<'nested'>, args: readonly string[]): string {
+  switch (expr.op) {
+    case 'build':
+      return expr.type.kind === 'struct' ? `{${args.join(', ')}}` : `[${args.join(', ')}]`;
+    case 'field':
+      return `${args[0]}.${childrenOf(expr.args[0].type)[expr.index].name || expr.index + 1}`;
+    case 'element':
+    case 'slice':
+      return `${args[0]}[${args.slice(1).join(':')}]`;
+    case 'orEmpty':
+      return args[0];
+    case 'summary':
+      return `${expr.name}(${expr.distinct ? 'DISTINCT ' : ''}WITHIN ${args[0]})`;
+    default:
+      return `${expr.op}(${args.join(', ')})`;
+  }
+}
+
+/** The paths to the leaves of a type. */
+const leavesOf = (path: string, type: SqlType): string[] =>
+  childrenOf(type).length === 0
+    ? [path]
+    : childrenOf(type).flatMap((child) =>
+        leavesOf(type.kind === 'struct' ? `${path}.${child.name}` : path, child.type),
+      );
 
 /** A column without an alias is named by the text of its expression, which would only repeat the plan. */
 const labelOf = ({ name }: Column): string =>
@@ -109,7 +142,9 @@ function describe(plan: Plan, nameOf: NameOf, relations: readonly number[]): str
 
   switch (plan.kind) {
     case 'scan':
-      return `Scan ${plan.table.name} ${columns(plan.columns)}`;
+      return `Scan ${plan.table.name} (${plan.columns.flatMap(({ id, reads }) => (reads ? leavesOf(nameOf(id), reads) : nameOf(id))).join(', ')})`;
+    case 'unnest':
+      return `Unnest ${plan.outer ? 'outer ' : ''}${plan.lists.map(assignment).join(', ')}`;
     case 'values':
       return `Values ${columns(plan.columns)}`;
     case 'range':

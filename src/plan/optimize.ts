@@ -19,6 +19,7 @@ import { mergeProjections } from './rules/merge-projections';
 import { orderJoins } from './rules/order-joins';
 import { propagateEmptiness } from './rules/propagate-emptiness';
 import { pruneColumns } from './rules/prune-columns';
+import { pruneFields } from './rules/prune-fields';
 import { pushDownAggregates } from './rules/push-down-aggregates';
 import { pushDownFilters } from './rules/push-down-filters';
 import { pushDownLimits } from './rules/push-down-limits';
@@ -81,6 +82,7 @@ const FINISH: readonly Step[] = [
   pruneColumns,
   mergeProjections,
   pushDownLimits,
+  pruneFields,
 ];
 
 function run(steps: readonly Step[], input: Plan, context: PlanContext, options: OptimizerOptions): Plan {

@@ -34,6 +34,7 @@ export function factsOf(expr: Expr, factsOfColumn: FactsOfColumn): Facts {
   if (expr.kind === 'column') return factsOfColumn(expr.id);
   if (expr.kind === 'literal') return factsOfValue(expr.value, expr.type);
   const { type } = expr;
+  if (expr.kind === 'nested' || expr.kind === 'parameter') return factsOfType(type);
   const args = expr.args.map((arg) => factsOf(arg, factsOfColumn));
   const nullable = args.some((arg) => arg.nullable);
   switch (expr.kind) {
@@ -81,12 +82,12 @@ function cannotOverflow(expr: Application, factsOfColumn: FactsOfColumn): boolea
 
 /** Whether some row could make `expr` raise an error. Facts about the columns can rule out overflow. */
 export const canFail = (expr: Expr, factsOfColumn?: FactsOfColumn): boolean =>
-  someNode(
-    expr,
-    (node) =>
-      (node.kind === 'call' || node.kind === 'cast') &&
-      !overloadOf(node).total &&
-      !(factsOfColumn && cannotOverflow(node, factsOfColumn)),
+  someNode(expr, (node) =>
+    node.kind === 'nested'
+      ? node.op === 'reduce' || (node.op === 'summary' && node.name !== 'count')
+      : (node.kind === 'call' || node.kind === 'cast') &&
+        !overloadOf(node).total &&
+        !(factsOfColumn && cannotOverflow(node, factsOfColumn)),
   );
 
 /** Whether `expr` may give two values for one row within a statement, as `random()` does and `now()` does not. */

@@ -82,6 +82,8 @@ const columnFacts = memoized((plan: Plan, id: ColumnId): Facts => {
       const call = plan.calls.find(({ column }) => column.id === id);
       return call ? callFacts(call) : columnFacts(plan.input, id);
     }
+    case 'unnest':
+      return idsOf(plan.input).has(id) ? columnFacts(plan.input, id) : factsOfType(type);
     case 'sort':
     case 'limit':
       return columnFacts(plan.input, id);

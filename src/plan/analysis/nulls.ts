@@ -17,6 +17,8 @@ export function nullifiers(expr: Expr): ColumnId[] {
     case 'in':
     case 'not':
       return nullifiers(expr.args[0]);
+    case 'nested':
+      return expr.op === 'build' || expr.op === 'orEmpty' ? [] : nullifiers(expr.args[0]);
     case 'and':
     case 'or':
     case 'coalesce':

@@ -63,6 +63,9 @@ export const columnsOf =
 
 const scaled = (rows: number, share: number): number => Math.max(rows * share, Math.min(rows, 1));
 
+/** A guess. */
+const LIST_LENGTH = 4;
+
 function deriveRows(plan: Plan): number {
   switch (plan.kind) {
     case 'scan':
@@ -77,6 +80,8 @@ function deriveRows(plan: Plan): number {
     case 'window':
     case 'sort':
       return estimateRows(plan.input);
+    case 'unnest':
+      return estimateRows(plan.input) * LIST_LENGTH;
     case 'join':
       return joinRows(plan);
     case 'aggregate': {
@@ -209,6 +214,8 @@ function deriveSpread(plan: Plan, id: ColumnId): Spread {
       return position < plan.groups.length
         ? spreadOf(plan.groups[position].expr, columnsOf(plan.input))
         : spreadOver(estimateRows(plan));
+    case 'unnest':
+      return idsOf(plan.input).has(id) ? columnSpread(plan.input, id) : spreadOver(estimateRows(plan));
     case 'window':
       return idsOf(plan.input).has(id) ? columnSpread(plan.input, id) : windowSpread(plan, id);
     case 'sort':

@@ -31,6 +31,8 @@ function mapColumns(node: Plan, change: <C extends Column>(column: C) => C): Pla
         aggregates: node.aggregates.map(changeIn),
         grouping: node.grouping && changeIn(node.grouping),
       };
+    case 'unnest':
+      return { ...node, lists: node.lists.map(changeIn), ordinality: node.ordinality && change(node.ordinality) };
     case 'window':
       return { ...node, calls: node.calls.map(changeIn) };
     default:

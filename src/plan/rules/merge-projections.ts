@@ -3,6 +3,7 @@ import { columnRef, type ColumnId } from '../expression';
 import type { Assignment, Plan, PlanOf } from '../logical';
 import { isVolatile } from '../properties';
 import { definitionsIn, project, substituteIn } from '../rewriting/builders';
+import { heightOf, TALLEST } from '../rewriting/growth';
 import { onEach, type Rule } from '../rewriting/rule';
 import { expressionsOf, mapInputs, outputOf } from '../traversal';
 import { simplifyNode } from './simplify-expressions';
@@ -25,6 +26,7 @@ export const mergeProjections: Rule = {
 function isFreeToInline(assignments: readonly Assignment[], reader: Plan): boolean {
   const computed = assignments.filter(({ expr }) => expr.kind !== 'column' && expr.kind !== 'literal');
   if (computed.length === 0) return true;
+  if (heightOf(computed.map(({ expr }) => expr)) + heightOf(expressionsOf(reader)) > TALLEST) return false;
   const uses = new Map<ColumnId, number>();
   for (const { id } of mentionsIn(expressionsOf(reader))) uses.set(id, (uses.get(id) ?? 0) + 1);
   return computed.every(({ column, expr }) => (uses.get(column.id) ?? 0) <= 1 && !isVolatile(expr));

@@ -11,31 +11,34 @@ import { isLiteral } from './expressions/junctions';
  */
 export const propagateEmptiness: Rule = {
   name: 'propagate-emptiness',
-  ...onEach(['filter', 'project', 'join', 'aggregate', 'window', 'sort', 'limit', 'union', 'with'], (plan): Plan => {
-    const emptyIf = (empty: boolean): Plan => (empty ? noRows(outputOf(plan)) : plan);
-    switch (plan.kind) {
-      case 'filter':
-        return emptyIf(isEmpty(plan.input) || neverHolds(plan.conditions));
-      case 'aggregate':
-        return emptyIf(isEmpty(plan.input) && plan.groups.length > 0 && !plan.grouping);
-      case 'limit':
-        return emptyIf(isEmpty(plan.input) || plan.count === 0);
-      case 'with':
-        return emptyIf(isEmpty(plan.body));
-      case 'join':
-        return simplifyJoin(plan);
-      case 'union': {
-        const inputs = plan.inputs.filter((input) => !isEmpty(input));
-        if (inputs.length !== 1) return inputs.length ? { ...plan, inputs } : noRows(plan.columns);
-        return project(
-          inputs[0],
-          plan.columns.map((column, i) => ({ column, expr: columnRef(outputOf(inputs[0])[i]) })),
-        );
+  ...onEach(
+    ['filter', 'project', 'join', 'aggregate', 'window', 'sort', 'limit', 'union', 'with', 'unnest'],
+    (plan): Plan => {
+      const emptyIf = (empty: boolean): Plan => (empty ? noRows(outputOf(plan)) : plan);
+      switch (plan.kind) {
+        case 'filter':
+          return emptyIf(isEmpty(plan.input) || neverHolds(plan.conditions));
+        case 'aggregate':
+          return emptyIf(isEmpty(plan.input) && plan.groups.length > 0 && !plan.grouping);
+        case 'limit':
+          return emptyIf(isEmpty(plan.input) || plan.count === 0);
+        case 'with':
+          return emptyIf(isEmpty(plan.body));
+        case 'join':
+          return simplifyJoin(plan);
+        case 'union': {
+          const inputs = plan.inputs.filter((input) => !isEmpty(input));
+          if (inputs.length !== 1) return inputs.length ? { ...plan, inputs } : noRows(plan.columns);
+          return project(
+            inputs[0],
+            plan.columns.map((column, i) => ({ column, expr: columnRef(outputOf(inputs[0])[i]) })),
+          );
+        }
+        default:
+          return emptyIf(isEmpty(plan.input));
       }
-      default:
-        return emptyIf(isEmpty(plan.input));
-    }
-  }),
+    },
+  ),
 };
 
 const isEmpty = (plan: Plan): boolean => plan.kind === 'values' && plan.rows.length === 0;

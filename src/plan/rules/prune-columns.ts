@@ -48,6 +48,7 @@ class Pruner {
       case 'filter':
       case 'sort':
       case 'limit':
+      case 'unnest':
         return below(plan, needed);
       case 'project': {
         const assignments = kept(plan.assignments);

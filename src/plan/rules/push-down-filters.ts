@@ -5,6 +5,7 @@ import { substitute, type ColumnId, type Expr } from '../expression';
 import type { Plan, PlanOf } from '../logical';
 import { isVolatile } from '../properties';
 import { definitionsIn, filter, renaming } from '../rewriting/builders';
+import { grewTooMuch } from '../rewriting/growth';
 import type { Rule } from '../rewriting/rule';
 import { mapInputs, outputOf } from '../traversal';
 import { impliedOn } from './expressions/implications';
@@ -21,11 +22,6 @@ export const pushDownFilters: Rule = {
   needs: ['filter', 'join'],
   apply: (plan, context) => push(plan, [], context),
 };
-
-/** Substituting the definitions of nested projections can double a condition at each level. */
-const LARGEST_SUBSTITUTION = 500;
-
-const sizeOf = (expr: Expr): number => expr.args.reduce((size, arg) => size + sizeOf(arg), 1);
 
 function push(plan: Plan, incoming: readonly Expr[], context: PlanContext): Plan {
   const conditions = incoming.length ? simplifyConditions(incoming, context) : incoming;
@@ -57,12 +53,13 @@ function push(plan: Plan, incoming: readonly Expr[], context: PlanContext): Plan
         : undefined;
   const translate = (condition: Expr): Expr | undefined => {
     const below = definitions ? substitute(condition, definitions) : condition;
-    return isVolatile(below) || sizeOf(below) > sizeOf(condition) + LARGEST_SUBSTITUTION ? undefined : below;
+    return isVolatile(below) || grewTooMuch(condition, below) ? undefined : below;
   };
   const [sinking, staying]: Expr[][] = [[], []];
   for (const condition of conditions) {
     const passes =
-      usesOnly(condition, columns) && (staying.length === 0 || !mayFail(condition, filter(plan, [condition])));
+      usesOnly(condition, columns) &&
+      ((staying.length === 0 && plan.kind !== 'unnest') || !mayFail(condition, filter(plan, [condition])));
     const below = passes ? translate(condition) : undefined;
     const implied = below || condition.kind !== 'or' ? undefined : impliedOn(condition, columns);
     const sinker = below ?? (implied && translate(implied));
@@ -89,6 +86,8 @@ function passableColumns(plan: Exclude<Plan, PlanOf<'filter' | 'join'>>): Readon
       // Without keys there is a row even for an empty input, so not even FALSE may pass.
       return keys.length ? new Set(keys.map(({ column }) => column.id)) : undefined;
     }
+    case 'unnest':
+      return idsOf(plan.input);
     case 'window':
       return new Set(plan.partitionBy.flatMap((expr) => (expr.kind === 'column' ? [expr.id] : [])));
     default:

@@ -11,7 +11,7 @@ import { simplify, simplifyConditions } from './expressions/simplify';
  */
 export const simplifyExpressions: Rule = {
   name: 'simplify-expressions',
-  ...onEach(['filter', 'project', 'join', 'aggregate', 'window', 'sort'], simplifyNode),
+  ...onEach(['filter', 'project', 'join', 'aggregate', 'window', 'sort', 'unnest'], simplifyNode),
 };
 
 export function simplifyNode(plan: Plan, context: PlanContext): Plan {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../../src/plan/explain';
+import { heightOf, TALLEST } from '../../../src/plan/rewriting/growth';
+import { expressionsOf, nodesOf } from '../../../src/plan/traversal';
 import { planOf } from './planner';
 
 /** For each optional rule, queries whose plan it changes and queries where it must hold back. */
@@ -182,4 +184,10 @@ describe.each(Object.entries(LOWERINGS))('%s', (rule, queries) => {
     expect(explain(plan)).not.toMatch(/dependent|testing|in sets/);
   });
   test('gives these plans', () => expectGolden(rule, queries));
+});
+
+test('a chain of subqueries does not become one tall expression', () => {
+  const steps = Array.from({ length: 40 }, (_, i) => `c${i + 1} AS (SELECT n${' + 1'.repeat(20)} AS n FROM c${i})`);
+  const plan = planOf(`WITH c0 AS (SELECT size AS n FROM products), ${steps.join()} SELECT n FROM c40 WHERE n > 0`);
+  expect(heightOf(nodesOf(plan).flatMap(expressionsOf))).toBeLessThanOrEqual(TALLEST);
 });

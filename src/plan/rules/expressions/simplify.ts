@@ -6,6 +6,7 @@ import {
   conjuncts,
   FALSE,
   isNull,
+  isOpen,
   literal,
   mapArgs,
   not,
@@ -73,7 +74,7 @@ const needsRows = (node: Expr): boolean =>
 
 /** A constant that fails is left alone: a row may never reach it, as in `CASE WHEN false THEN 'x'::INT END`. */
 function fold(expr: Expr, context: PlanContext): Expr | undefined {
-  if (someNode(expr, needsRows) || isVolatile(expr)) return undefined;
+  if (expr.kind === 'lambda' || someNode(expr, needsRows) || isOpen(expr) || isVolatile(expr)) return undefined;
   try {
     return literal(context.evaluate(expr), expr.type);
   } catch (error) {

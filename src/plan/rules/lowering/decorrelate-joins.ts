@@ -53,6 +53,7 @@ function unnest(plan: PlanOf<'join'>, context: PlanContext): Plan {
   if (type === 'inner') {
     if (conditions.length > 0) return filter(unnest({ ...plan, conditions: [] }, context), conditions);
     if (right.kind === 'filter') return filter(over(right.input), right.conditions);
+    if (right.kind === 'unnest') return { ...right, input: over(right.input) };
     if (right.kind === 'project')
       return project(over(right.input), [...outputOf(left).map(passThrough), ...right.assignments]);
   }

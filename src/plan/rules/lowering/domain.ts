@@ -93,6 +93,7 @@ export class Domain {
       case 'filter':
         return this.#keysFromEqualities(plan) ?? this.#above(plan.input, (input) => ({ ...plan, input }));
       case 'sort':
+      case 'unnest':
         return this.#above(plan.input, (input) => ({ ...plan, input }));
       case 'project':
         return this.#above(plan.input, (input, keys) =>
