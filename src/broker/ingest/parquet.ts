@@ -46,7 +46,7 @@ export async function describeParquet(
     id: `${id}.${index}`,
     rowCount,
     rowGroup: { file, index },
-    statistics: Object.fromEntries(chunks.map((chunk, field) => [field, statisticsOf(chunk, columns[field])])),
+    statistics: Object.fromEntries(columns.map((column, field) => [field, statisticsOf(chunks, column)])),
   }));
   return {
     columns: numberColumns(columns.map(({ type }, i) => ({ name: names[i], type }))),

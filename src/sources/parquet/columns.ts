@@ -1,16 +1,17 @@
 import type { SchemaElement } from 'hyparquet';
-import { LochanError } from '../../core/errors';
 import * as types from '../../core/types';
 import type { Field, SqlType } from '../../core/types';
 
-/** A column of a Parquet file: how it is stored, and the type that DuckDB gives it. */
-export interface ParquetColumn extends Field {
+/** A field of a Parquet file that has values: how it is stored, and the type that DuckDB gives it. */
+export interface ParquetLeaf extends Field {
   readonly element: SchemaElement;
+  /** Its place among the chunks of a row group. */
+  readonly chunk: number;
   /** For times and timestamps that are stored as one integer. */
   readonly unit?: 'MILLIS' | 'MICROS' | 'NANOS';
 }
 
-type Meaning = Pick<ParquetColumn, 'type' | 'unit'>;
+type Meaning = Pick<ParquetLeaf, 'type' | 'unit'>;
 
 const PHYSICAL_TYPES: Record<string, SqlType | undefined> = {
   BOOLEAN: types.BOOLEAN,
@@ -75,26 +76,8 @@ function meaningOf(element: SchemaElement): Meaning | undefined {
 export const scaleOf = ({ logical_type, scale }: SchemaElement): number =>
   (logical_type?.type === 'DECIMAL' ? logical_type.scale : scale) ?? 0;
 
-/** The names are as the file has them, and may repeat. */
-export function columnsOf(schema: readonly SchemaElement[], file: string): ParquetColumn[] {
-  const columns: ParquetColumn[] = [];
-  const nested: string[] = [];
-  // The schema is a tree, listed depth first from its root.
-  let descendants = 0;
-  for (const element of schema.slice(1)) {
-    const physical = PHYSICAL_TYPES[element.type ?? ''];
-    if (descendants > 0) descendants--;
-    else if (!physical || element.num_children || element.repetition_type === 'REPEATED') nested.push(element.name);
-    else columns.push({ name: element.name, element, ...(meaningOf(element) ?? { type: physical }) });
-    descendants += element.num_children ?? 0;
-  }
-  if (nested.length > 0) {
-    const names = nested.map((name) => `"${name}"`).join(', ');
-    throw new LochanError(
-      'unsupported',
-      `${file} has nested columns (lists, structs or maps), which are not supported: ${names}. ` +
-        'Write the file with them flattened or left out.',
-    );
-  }
-  return columns;
+export function leafOf(element: SchemaElement, name: string, chunk: number): ParquetLeaf {
+  const physical = PHYSICAL_TYPES[element.type ?? ''];
+  if (!physical) throw new Error(`the column "${name}" has no known type`);
+  return { name, element, chunk, ...(meaningOf(element) ?? { type: physical }) };
 }

@@ -1,4 +1,16 @@
-import { Binary, Dictionary, Field, Int32, RecordBatchReader, Schema, Table, tableToIPC, Utf8 } from 'apache-arrow';
+import {
+  Binary,
+  Dictionary,
+  Field,
+  Int32,
+  List,
+  RecordBatchReader,
+  Schema,
+  Struct,
+  Table,
+  tableToIPC,
+  Utf8,
+} from 'apache-arrow';
 import { CompressionCodecs, ConvertedTypes, FieldRepetitionTypes, ParquetTypes } from 'hyparquet/src/constants.js';
 import * as parquet from 'parquet-wasm';
 import { vectorFromArrow } from '../../core/arrow-in';
@@ -6,8 +18,9 @@ import { assert, LochanError } from '../../core/errors';
 import { INTEGER } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Vector } from '../../core/vector';
+import { isList, type Node } from '../../segments/nested/shape';
 import { joinBytes } from '../bytes';
-import type { ParquetColumn } from './columns';
+import type { ParquetLeaf } from './columns';
 import type { Chunk } from './footer';
 import { toLogical } from './logical';
 import { encodeThrift } from './thrift';
@@ -39,18 +52,25 @@ export async function startDecoder(): Promise<void> {
   }
 }
 
-function dictionaryHint(values: Utf8 | Binary): Uint8Array {
-  const schema = new Schema([new Field(NAME, new Dictionary(values, new Int32()), true)]);
-  return encodeText(btoa(String.fromCharCode(...tableToIPC(new Table(schema)))));
+/** A leaf, and the nodes from its column down to it. */
+interface Branch {
+  readonly leaf: ParquetLeaf;
+  readonly lineage: readonly Node[];
 }
 
-const hints = { text: dictionaryHint(new Utf8()), binary: dictionaryHint(new Binary()) };
+function dictionaryHint(values: Utf8 | Binary, lineage: Branch['lineage']): Uint8Array {
+  const field = lineage.reduceRight<Field | undefined>((inner, node) => {
+    const type = !inner ? new Dictionary(values, new Int32()) : isList(node) ? new List(inner) : new Struct([inner]);
+    return new Field(NAME, type, true);
+  }, undefined);
+  return encodeText(btoa(String.fromCharCode(...tableToIPC(new Table(new Schema(field && [field]))))));
+}
 
 /**
  * DuckDB takes the differences of 32-bit integers in 64 bits, which parquet-wasm refuses. Read as 64-bit integers, their
  * low halves are right whichever way they were written.
  */
-const isWidened = (chunk: Chunk, { element }: ParquetColumn): boolean =>
+const isWidened = (chunk: Chunk, { element }: ParquetLeaf): boolean =>
   element.type === 'INT32' && chunk.isDelta === true;
 
 function lowHalves(vector: Vector): Vector {
@@ -64,9 +84,10 @@ function lowHalves(vector: Vector): Vector {
 /**
  * Makes a Parquet file of one chunk. parquet-wasm reads a whole file synchronously and throws on damage, whereas its
  * reader of chosen columns hangs. Our own footer also asks for the dictionary to be kept, and for physical values,
- * so that nothing depends on the hints of the file's writer, and INT96 does not wrap.
+ * so that nothing depends on the hints of the file's writer, and INT96 does not wrap. A nested leaf gets groups
+ * of today's layout that give the same levels as the file's own.
  */
-function fileOf(pages: Uint8Array, chunk: Chunk, column: ParquetColumn, rowCount: number): Uint8Array {
+function fileOf(pages: Uint8Array, chunk: Chunk, { leaf: column, lineage }: Branch, rowCount: number): Uint8Array {
   const { type, element } = column;
   const isInt96 = element.type === 'INT96';
   const isVariable = element.type === 'BYTE_ARRAY';
@@ -75,36 +96,38 @@ function fileOf(pages: Uint8Array, chunk: Chunk, column: ParquetColumn, rowCount
     (name) => name === (isInt96 ? 'FIXED_LEN_BYTE_ARRAY' : isWidened(chunk, column) ? 'INT64' : element.type),
   );
   const [name, rows, size, start] = [encodeText(NAME), BigInt(rowCount), BigInt(pages.length), BigInt(MARK.length)];
+  const repetition = (isRequired?: boolean): number =>
+    FieldRepetitionTypes.indexOf(isRequired ? 'REQUIRED' : 'OPTIONAL');
   // The numbers are the field ids of parquet.thrift.
+  const groups = lineage.slice(0, -1).flatMap((node) => {
+    const group = { 3: repetition(node.type.required), 4: name, 5: 1 };
+    const repeated = { ...group, 3: FieldRepetitionTypes.indexOf('REPEATED') };
+    return isList(node) ? [{ ...group, 6: ConvertedTypes.indexOf('LIST') }, repeated] : [group];
+  });
   const schemaElement = {
     1: physical,
     2: isInt96 ? 12 : element.type_length,
-    3: FieldRepetitionTypes.indexOf(element.repetition_type ?? 'OPTIONAL'),
+    3: repetition((element.repetition_type ?? 'OPTIONAL') !== 'OPTIONAL'),
     4: name,
     6: isText ? ConvertedTypes.indexOf('UTF8') : undefined,
   };
   const codec = CompressionCodecs.indexOf(chunk.codec);
   const columnMetaData = { 1: physical, 2: [0], 3: [name], 4: codec, 5: rows, 6: size, 7: size, 9: start };
-  const hint = { 1: encodeText('ARROW:schema'), 2: isText ? hints.text : hints.binary };
+  const hint = isVariable && chunk.isDictionary && dictionaryHint(isText ? new Utf8() : new Binary(), lineage);
   const footer = encodeThrift({
     1: 1,
-    2: [{ 4: name, 5: 1 }, schemaElement],
+    2: [{ 4: name, 5: 1 }, ...groups, schemaElement],
     3: rows,
     4: [{ 1: [{ 2: start, 3: columnMetaData }], 2: size, 3: rows }],
-    5: isVariable && chunk.isDictionary ? [hint] : undefined,
+    5: hint ? [{ 1: encodeText('ARROW:schema'), 2: hint }] : undefined,
   });
   const footerLength = new Uint8Array(Uint32Array.of(footer.length).buffer);
   return joinBytes([MARK, pages, Uint8Array.from(footer), footerLength, MARK]);
 }
 
-/** Decodes rows of a chunk from its pages. `startDecoder` must have finished. */
-export function decodeChunk(
-  pages: Uint8Array,
-  chunk: Chunk,
-  column: ParquetColumn,
-  span: RowSpan,
-  file: string,
-): Vector {
+/** Decodes rows of a chunk from its pages, and gives a vector for each node of the branch. `startDecoder` must have finished. */
+export function decodeChunk(pages: Uint8Array, chunk: Chunk, branch: Branch, span: RowSpan, file: string): Vector[] {
+  const column = branch.leaf;
   const subject = `The column "${column.name}" of ${file}`;
   if (chunk.codec === 'LZO') {
     throw new LochanError('unsupported', `${subject} is compressed with LZO. Write the file with another codec.`);
@@ -114,11 +137,16 @@ export function decodeChunk(
   }
   try {
     const options = { batchSize: span.count, offset: span.offset, limit: span.count };
-    const stream = parquet.readParquet(fileOf(pages, chunk, column, span.groupRows), options).intoIPCStream();
+    const stream = parquet.readParquet(fileOf(pages, chunk, branch, span.groupRows), options).intoIPCStream();
     const [batch] = RecordBatchReader.from(stream).readAll();
     if (batch?.numRows !== span.count) throw new Error('it has fewer rows than the footer says');
-    const physical = vectorFromArrow(batch.data.children[0]);
-    return toLogical(isWidened(chunk, column) ? lowHalves(physical) : physical, column);
+    const groups: Vector[] = [];
+    let physical = vectorFromArrow(batch.data.children[0]);
+    while (physical.layout === 'list' || physical.layout === 'struct') {
+      groups.push(physical);
+      physical = physical.layout === 'list' ? physical.child : physical.children[0];
+    }
+    return [...groups, toLogical(isWidened(chunk, column) ? lowHalves(physical) : physical, column)];
   } catch (error) {
     const cause =
       error instanceof WebAssembly.RuntimeError ? 'it is damaged, or too large for memory' : (error as Error).message;

@@ -2,9 +2,10 @@ import { parquetMetadata, type ColumnChunk, type ColumnMetaData, type FileMetaDa
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import { LochanError } from '../../core/errors';
 import { hasMark, type ByteRange, type ByteSource } from '../bytes';
-import { columnsOf, type ParquetColumn } from './columns';
+import type { ParquetLeaf } from './columns';
+import { columnsOf, type ParquetColumn } from './schema';
 
-/** The pages of one column in one row group. */
+/** The pages of one leaf in one row group. */
 export interface Chunk extends ByteRange {
   readonly codec: ColumnMetaData['codec'];
   readonly decodedBytes: number;
@@ -20,7 +21,7 @@ export interface Chunk extends ByteRange {
 
 export interface RowGroup {
   readonly rowCount: number;
-  /** One for each column. */
+  /** One for each leaf. */
   readonly chunks: readonly Chunk[];
 }
 
@@ -74,10 +75,11 @@ function parseFooter(bytes: Uint8Array, dataEnd: number, name: string): Omit<Foo
   const raw = deserializeTCompactProtocol({ view, offset: 0 }) as unknown as RawFooter;
   const columns = columnsOf(metadata.schema, name);
   if (columns.length === 0) throw new LochanError('bad_file', `${name} is a Parquet file without columns.`);
+  const leaves = columns.flatMap((column) => column.leaves);
   // The footer's own row count is 0 in some writers' files.
   const rowGroups = metadata.row_groups.map((group, index) => ({
     rowCount: Number(group.num_rows),
-    chunks: columns.map((column, i): Chunk => {
+    chunks: leaves.map((column, i): Chunk => {
       const chunk = chunkOf(group.columns[i], metadata, name);
       if (group.num_rows !== 0n && !(chunk.start >= MARK_BYTES && chunk.start < chunk.end && chunk.end <= dataEnd)) {
         throw new Error(`the column "${column.name}" lies outside the file, which may be incomplete`);
@@ -118,7 +120,7 @@ function chunkOf(chunk: ColumnChunk, { created_by }: FileMetaData, name: string)
 }
 
 /** The older pair of bounds compares everything as signed, which is right only for signed numbers. */
-function boundsOf(statistics: RawStatistics, { type, element }: ParquetColumn, hasOrder: boolean): Chunk['bounds'] {
+function boundsOf(statistics: RawStatistics, { type, element }: ParquetLeaf, hasOrder: boolean): Chunk['bounds'] {
   const isSigned = !element.type?.endsWith('BYTE_ARRAY') && (type.kind !== 'integer' || type.signed);
   const { field_1: oldMax, field_2: oldMin, field_5: max, field_6: min } = statistics;
   if (min && max && (hasOrder || isSigned)) return [min, max];

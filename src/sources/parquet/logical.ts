@@ -1,12 +1,12 @@
 import { INFINITE_TIMESTAMP } from '../../core/calendar';
 import { layoutOf, MICROS_PER_DAY } from '../../core/values';
 import type { BytesVector, Vector } from '../../core/vector';
-import { scaleOf, type ParquetColumn } from './columns';
+import { scaleOf, type ParquetLeaf } from './columns';
 
 const JULIAN_DAY_OF_1970 = 2_440_588n;
 
 /** Turns a column's values from their physical type into its SQL type. */
-export function toLogical(physical: Vector, column: ParquetColumn): Vector {
+export function toLogical(physical: Vector, column: ParquetLeaf): Vector {
   const { type } = column;
   const base = { type, length: physical.length, nulls: physical.nulls };
   const layout = layoutOf(type);
@@ -39,7 +39,7 @@ function widen(values: Int32Array | BigInt64Array, words: number, isSigned: bool
 }
 
 /** Works in place. */
-function toMicros(values: BigInt64Array, { unit }: ParquetColumn): BigInt64Array {
+function toMicros(values: BigInt64Array, { unit }: ParquetLeaf): BigInt64Array {
   if (unit !== 'MILLIS' && unit !== 'NANOS') return values;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
@@ -50,7 +50,7 @@ function toMicros(values: BigInt64Array, { unit }: ParquetColumn): BigInt64Array
   return values;
 }
 
-function integersFromBytes(physical: BytesVector, column: ParquetColumn, width: 8 | 16): BigInt64Array {
+function integersFromBytes(physical: BytesVector, column: ParquetLeaf, width: 8 | 16): BigInt64Array {
   const { bytes, offsets, codes, length } = physical;
   const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const values = new BigInt64Array((length * width) / 8);
@@ -78,10 +78,7 @@ function integersFromBytes(physical: BytesVector, column: ParquetColumn, width: 
   return values;
 }
 
-function floatsFromBytes(
-  { bytes, offsets, codes, length }: BytesVector,
-  { type, element }: ParquetColumn,
-): Float64Array {
+function floatsFromBytes({ bytes, offsets, codes, length }: BytesVector, { type, element }: ParquetLeaf): Float64Array {
   const values = new Float64Array(length);
   const divisor = 10 ** scaleOf(element);
   for (let row = 0; row < length; row++) {

@@ -1,12 +1,12 @@
-import { assert, LochanError, present } from '../../core/errors';
-import { sameType } from '../../core/types';
+import { LochanError, present } from '../../core/errors';
 import { encodeStripe } from '../../segments/encode';
 import type { FileAddress, LoadedStripes, SegmentAddress, StripeRequest } from '../../segments/segment';
 import { blobSource, type ByteSource } from '../bytes';
 import { RemoteFile, TAIL_BYTES } from '../http/remote-file';
 import { KNOWN_HOST } from '../http/request';
 import { LOCAL_SCHEME } from '../leaf';
-import { decodeChunk, startDecoder } from './decode';
+import { ColumnReader } from './column-reader';
+import { startDecoder } from './decode';
 import { readFooter, type Footer } from './footer';
 
 interface OpenFile {
@@ -29,26 +29,29 @@ export class RowGroupReader {
 
   async read(segment: SegmentAddress, requests: readonly StripeRequest[], signal: AbortSignal): Promise<LoadedStripes> {
     const { file: address, index } = present(segment.rowGroup, 'a row group');
-    const fetching = async (): Promise<[OpenFile, Awaited<ReturnType<ByteSource['read']>>]> => {
+    const fetching = async () => {
       const file = await this.#file(address, signal);
-      const { chunks } = file.footer.rowGroups[index];
-      return [
+      const { chunks, rowCount } = file.footer.rowGroups[index];
+      const span = { groupRows: rowCount, offset: 0, count: rowCount };
+      const readers = requests.map(
+        ({ field, type }) => new ColumnReader(file.footer.columns[field], chunks, span, file.source.name, type),
+      );
+      return {
         file,
-        await file.source.read(
-          requests.map(({ field }) => chunks[field]),
+        readers,
+        ...(await file.source.read(
+          readers.flatMap((reader) => reader.chunks),
           signal,
-        ),
-      ];
+        )),
+      };
     };
-    const [[file, { parts, bytesFetched }]] = await Promise.all([fetching(), startDecoder()]);
+    const [{ file, readers, parts, bytesFetched }] = await Promise.all([fetching(), startDecoder()]);
     signal.throwIfAborted();
 
-    const { chunks, rowCount } = file.footer.rowGroups[index];
-    const span = { groupRows: rowCount, offset: 0, count: rowCount };
-    const stripes = requests.map(({ field, type }, i) => {
-      const column = file.footer.columns[field];
-      assert(sameType(column.type, type), 'a column to have the type that its footer gives');
-      return encodeStripe(type, [decodeChunk(parts[i], chunks[field], column, span, file.source.name)]).stripe;
+    let part = 0;
+    const stripes = readers.map((reader, i) => {
+      for (const chunk of reader.chunks.keys()) reader.decode(chunk, parts[part++]);
+      return encodeStripe(requests[i].type, [reader.finish()]).stripe;
     });
     const { unreported } = file;
     file.unreported = 0;

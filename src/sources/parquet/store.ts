@@ -5,9 +5,10 @@ import { storeSegment } from '../../store/segments';
 import type { ChunkStore } from '../../store/store';
 import { readBlob } from '../bytes';
 import { retype } from '../retype';
-import type { ParquetColumn } from './columns';
-import { decodeChunk, startDecoder } from './decode';
+import { ColumnReader } from './column-reader';
+import { startDecoder } from './decode';
 import type { Portion } from './pieces';
+import type { ParquetColumn } from './schema';
 
 interface PortionTask extends Portion {
   readonly blob: Blob;
@@ -27,11 +28,13 @@ export async function storePortion(
   const batches: Batch[] = [];
   for (const piece of pieces) {
     const vectors: Vector[] = [];
-    for (const [i, chunk] of piece.chunks.entries()) {
-      const pages = await readBlob(blob, chunk.start, chunk.end);
-      signal.throwIfAborted();
-      const vector = decodeChunk(pages, chunk, columns[i], piece, name);
-      vectors.push(retype(vector, targets[i].type, timeZone, `The column "${columns[i].name}" of ${name}`));
+    for (const [i, column] of columns.entries()) {
+      const reader = new ColumnReader(column, piece.chunks, piece, name);
+      for (const [index, chunk] of reader.chunks.entries()) {
+        reader.decode(index, await readBlob(blob, chunk.start, chunk.end));
+        signal.throwIfAborted();
+      }
+      vectors.push(retype(reader.finish(), targets[i].type, timeZone, `The column "${columns[i].name}" of ${name}`));
     }
     batches.push({ rowCount: piece.count, vectors });
   }

@@ -14,11 +14,14 @@ function typeOf(value: ThriftValue): number {
 const varint = (value: bigint): number[] =>
   value < 128n ? [Number(value)] : [Number(value & 127n) | 128, ...varint(value >> 7n)];
 
-/** As much of Thrift's compact protocol as a small footer needs: lists hold 1 to 14 items. */
+/** As much of Thrift's compact protocol as a small footer needs: no list is empty. */
 export function encodeThrift(value: ThriftValue): number[] {
   if (typeof value !== 'object') return varint((BigInt(value) << 1n) ^ (BigInt(value) >> 63n));
   if (value instanceof Uint8Array) return [...varint(BigInt(value.length)), ...value];
-  if (Array.isArray(value)) return [(value.length << 4) | typeOf(value[0]), ...value.flatMap(encodeThrift)];
+  if (Array.isArray(value)) {
+    const longLength = value.length < 15 ? [] : varint(BigInt(value.length));
+    return [(Math.min(value.length, 15) << 4) | typeOf(value[0]), ...longLength, ...value.flatMap(encodeThrift)];
+  }
   const bytes: number[] = [];
   let previous = 0;
   for (const [id, field] of Object.entries(value)) {

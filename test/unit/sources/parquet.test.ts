@@ -1,11 +1,11 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { blobSource } from '../../../src/sources/bytes';
-import { columnsOf } from '../../../src/sources/parquet/columns';
+import { columnsOf } from '../../../src/sources/parquet/schema';
 import { readFooter } from '../../../src/sources/parquet/footer';
 import { toLogical } from '../../../src/sources/parquet/logical';
 import { portionsOf } from '../../../src/sources/parquet/pieces';
 import { statisticsOf } from '../../../src/sources/parquet/statistics';
-import { BLOB, VARCHAR } from '../../../src/core/types';
+import { BLOB } from '../../../src/core/types';
 import { valueAt, vectorOf } from '../../../src/core/vector';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
@@ -82,11 +82,6 @@ describe.each([
     },
   );
 
-  test('refuses nested columns by name', async () => {
-    const { file } = await duckdb.write('nested.parquet', `SELECT 1 AS n, [1] AS tags, {a: {b: 1}} AS doc, 2 AS m`);
-    await expect(add(file)).rejects.toThrow(/nested.*: "tags", "doc"\./);
-  });
-
   test('names the damage in a file, and goes on working', async () => {
     const { bytes, file } = await duckdb.write('good.parquet', 'SELECT i FROM range(5000) r(i)');
     await expect(add(new Blob([bytes.subarray(0, 4000)]))).rejects.toThrow(/truncated/);
@@ -102,7 +97,7 @@ test('takes exact bounds from the footer, and allows for NaN above those of floa
   const query = `FROM (VALUES (4000000000::UINTEGER, -0.0000000001::DECIMAL(30,10), 1.5::DOUBLE), (1, 2024, NULL)) v(u, d, f)`;
   const { file } = await duckdb.write('bounds.parquet', query);
   const { columns, rowGroups } = await readFooter(blobSource(file, file.name), new AbortController().signal);
-  expect(rowGroups[0].chunks.map((chunk, i) => statisticsOf(chunk, columns[i]))).toMatchObject([
+  expect(columns.map((column) => statisticsOf(rowGroups[0].chunks, column))).toMatchObject([
     { min: 1n, max: 4_000_000_000n, nullCount: 0 },
     { min: -1n, max: 20_240_000_000_000n },
     { min: 1.5, max: NaN, nullCount: 1 },
@@ -110,18 +105,32 @@ test('takes exact bounds from the footer, and allows for NaN above those of floa
 });
 
 test('drops a bound that was cut inside a character', () => {
-  const column = { name: 's', type: VARCHAR, element: { name: 's', type: 'BYTE_ARRAY' } } as const;
+  const [column] = columnsOf(
+    [
+      { name: 'root', num_children: 1 },
+      { name: 's', type: 'BYTE_ARRAY', converted_type: 'UTF8' },
+    ],
+    'f',
+  );
   const chunk = { start: 4, end: 9, codec: 'SNAPPY', decodedBytes: 5, isDictionary: false } as const;
   const bounds = [Buffer.from('é').subarray(0, 1), Buffer.from('😀')] as const;
-  expect(statisticsOf({ ...chunk, bounds }, column).min).toBeUndefined();
+  expect(statisticsOf([{ ...chunk, bounds }], column).min).toBeUndefined();
 });
 
 test('reads INT96 beyond the years that nanoseconds reach', () => {
-  const [column] = columnsOf([{ name: 'root' }, { name: 'at', type: 'INT96' }], 'f');
+  const [column] = columnsOf(
+    [
+      { name: 'root', num_children: 1 },
+      { name: 'at', type: 'INT96' },
+    ],
+    'f',
+  );
   const stored = Buffer.alloc(12);
   stored.writeBigInt64LE(1000n);
   stored.writeInt32LE(5_373_484, 8);
-  expect(valueAt(toLogical(vectorOf(BLOB, [stored]), column), 0)).toBe(BigInt(Date.UTC(9999, 11, 31)) * 1000n + 1n);
+  expect(valueAt(toLogical(vectorOf(BLOB, [stored]), column.leaves[0]), 0)).toBe(
+    BigInt(Date.UTC(9999, 11, 31)) * 1000n + 1n,
+  );
 });
 
 test('joins tiny row groups and splits huge ones', () => {

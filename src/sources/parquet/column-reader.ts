@@ -1,0 +1,63 @@
+import { childrenOf, isNested } from '../../core/nested';
+import { LochanError } from '../../core/errors';
+import type { SqlType } from '../../core/types';
+import { vectorOf, type Vector } from '../../core/vector';
+import { childrenAsked, leavesOf, needsOf, shapeOf, type Node } from '../../segments/nested/shape';
+import { decodeChunk, type RowSpan } from './decode';
+import type { Chunk } from './footer';
+import type { ParquetColumn } from './schema';
+
+/** Reads a column of one row group, a leaf at a time. Given a pruned type, it needs only that type's leaves. */
+export class ColumnReader {
+  /** The chunks to pass to `decode`, each by its index here. */
+  readonly chunks: readonly Chunk[];
+  readonly #shape: Node;
+  readonly #needed: readonly { readonly node: Node; readonly leaf: ParquetColumn['leaves'][number] }[];
+  /** For each node, a vector of it that has only one of its leaves. */
+  readonly #decoded = new Map<Node, Vector>();
+
+  constructor(
+    private readonly column: ParquetColumn,
+    chunks: readonly Chunk[],
+    private readonly span: RowSpan,
+    private readonly file: string,
+    private readonly type: SqlType = column.type,
+  ) {
+    this.#shape = shapeOf(column.type);
+    const needs = new Set(needsOf(this.#shape, type).map(({ leaf }) => leaf));
+    this.#needed = leavesOf(this.#shape).flatMap((node, i) =>
+      needs.has(node) ? [{ node, leaf: column.leaves[i] }] : [],
+    );
+    this.chunks = this.#needed.map(({ leaf }) => chunks[leaf.chunk]);
+  }
+
+  decode(index: number, pages: Uint8Array): void {
+    const { node, leaf } = this.#needed[index];
+    const vectors = decodeChunk(pages, this.chunks[index], { leaf, lineage: node.lineage }, this.span, this.file);
+    node.lineage.forEach((ancestor, depth) => {
+      if (!this.#decoded.has(ancestor)) this.#decoded.set(ancestor, vectors[depth]);
+    });
+  }
+
+  /** Call it once every chunk is decoded. */
+  finish(): Vector {
+    return this.#merge(this.#shape, this.type, this.span.count);
+  }
+
+  #merge(node: Node | undefined, type: SqlType, length: number): Vector {
+    const vector = node && type.kind !== 'null' ? this.#decoded.get(node) : undefined;
+    if (!vector) return vectorOf(type, new Array<null>(length).fill(null));
+    if (vector.length !== length) {
+      throw new LochanError(
+        'bad_file',
+        `The fields of the column "${this.column.name}" of ${this.file} do not line up. Get or write the file again.`,
+      );
+    }
+    if (!isNested(type)) return vector;
+    const [fields, nodes] = [childrenOf(type), childrenAsked(node, type)];
+    if (vector.layout === 'list')
+      return { ...vector, type, child: this.#merge(nodes[0], fields[0].type, vector.child.length) };
+    const children = fields.map((field, i) => this.#merge(nodes[i], field.type, length));
+    return { type, length, nulls: vector.nulls, layout: 'struct', children };
+  }
+}
