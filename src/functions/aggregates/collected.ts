@@ -12,12 +12,19 @@ interface Tally {
   count: number;
 }
 
+/** The same for equal values of one type. */
+function keyOf(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof Uint8Array) return formatHex(value);
+  if ('micros' in value) return intervalMicros(value);
+  return JSON.stringify(value.map((item) => (item === null ? null : String(keyOf(item)))));
+}
+
 /** In the order in which the values first occur. */
 function tallies(values: readonly Value[]): Tally[] {
   const byKey = new Map<Value, Tally>();
   for (const value of values) {
-    const isObject = typeof value === 'object' && value !== null;
-    const key = isObject ? (value instanceof Uint8Array ? formatHex(value) : intervalMicros(value)) : value;
+    const key = keyOf(value);
     const tally = byKey.get(key);
     if (tally) tally.count++;
     else byKey.set(key, { value, count: 1 });
