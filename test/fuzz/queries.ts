@@ -94,7 +94,7 @@ class Generator {
       const right = this.#source(sidePlace);
       const scope = { choices, columns: [...left.columns, ...right.columns], outer: sidePlace.outer };
       const key = () => link({ ...scope, columns: left.columns }, right.columns);
-      const terms = choices.several(1, 2, (i) =>
+      const terms = Array.from({ length: choices.pick([1, 1, 1, 2]) }, (_, i) =>
         choices.weighted([i ? 1 : 8, key], [2, () => expression(scope, 'boolean', 1)]),
       );
       const joined = both(right, `${type} ${right.sql} ON ${terms.join(' AND ')}`);
@@ -118,7 +118,9 @@ class Generator {
     for (let joins = choices.pick(place.outer.length ? [0, 0, 0, 1] : [0, 0, 1, 1, 1, 2, 3]); joins > 0; joins--)
       from = this.#joined(place, from);
     const scope = this.#scope(place, from.columns);
-    const terms = choices.several(0, 2, () => expression(scope, 'boolean', 1 + choices.below(2)));
+    const terms = Array.from({ length: choices.pick([0, 0, 1, 1, 1, 2]) }, () =>
+      expression(scope, 'boolean', 1 + choices.below(2)),
+    );
     if (place.outer.length && choices.chance(70)) terms.splice(choices.below(2), 0, link(scope, place.outer));
     return { scope, sql: `FROM ${from.sql}${terms.length ? ` WHERE ${terms.join(' AND ')}` : ''}` };
   }

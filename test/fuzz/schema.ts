@@ -46,7 +46,7 @@ function generateTable(choices: Choices, name: string) {
   const types = [TYPES[1], ...choices.several(2, 4, () => choices.pick(TYPES))];
   const columns = types.map(([, family], i) => ({ sql: 'abcde'[i], family }));
   const shares = types.map(() => ({
-    nulls: choices.pick([0, 0, 20, 20, 50, 100, 10, 30]),
+    nulls: choices.pick([0, 0, 0, 0, 10, 10, 20, 20, 20, 30, 50, 100]),
     rare: choices.pick([0, 10, 30]),
   }));
   const value = ([type, family, rare], i) => {
@@ -56,7 +56,7 @@ function generateTable(choices: Choices, name: string) {
     return `CAST(${text} AS ${type})`;
   };
   const rows = Array.from(
-    { length: choices.pick([0, 1, 3, 5, 6, 8, 8, 12, 12, 20]) },
+    { length: choices.pick([0, 1, 3, 5, 6, 8, 8, 8, 10, 10, 12, 12, 12, 16, 20, 20]) },
     () => `(${types.map(value).join(', ')})`,
   );
   const create = `CREATE OR REPLACE TABLE ${name} (${types.map(([type], i) => `${columns[i].sql} ${type}`).join(', ')})`;
