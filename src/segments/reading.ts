@@ -3,8 +3,8 @@ import { assert } from '../core/errors';
 import { sameType, type SqlType } from '../core/types';
 import { parseStripe, type Block, type NestedEntry, type StripeEntry } from './format';
 import { loadNested, type LeafStripe } from './nested/column';
-import { unpackLevels } from './nested/levels';
-import { leavesOf, needsOf, shapeOf, type Node } from './nested/shape';
+import { unpackLevels } from './nested/runs';
+import { leavesOf, needsOf, shapeOf, type Node } from '../core/levels/shape';
 import type { Stripe } from './stripe';
 
 export interface Reading {

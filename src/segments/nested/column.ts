@@ -6,11 +6,11 @@ import { encodeFlat, flatNulls } from '../flat';
 import { align } from '../parts';
 import { leafKey, type ColumnStatistics } from '../segment';
 import type { Nesting, Stripe } from '../stripe';
-import { packLevels } from './levels';
-import { assemble } from './machine';
-import { childrenAsked, isList, leavesOf, pathOf, shapeOf, type Node } from './shape';
+import { packLevels } from './runs';
+import { assemble } from '../../core/levels/machine';
+import { childrenAsked, isList, leavesOf, pathOf, shapeOf, type Node } from '../../core/levels/shape';
 import { spread } from './spread';
-import { dissect, type Levels } from './striping';
+import { dissect, type Levels } from '../../core/levels/striping';
 
 export interface LeafStripe extends Levels {
   /** Absent where there are none, or where they were not read. */

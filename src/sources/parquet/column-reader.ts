@@ -2,7 +2,7 @@ import { childrenOf, isNested } from '../../core/nested';
 import { LochanError } from '../../core/errors';
 import type { SqlType } from '../../core/types';
 import { vectorOf, type Vector } from '../../core/vector';
-import { childrenAsked, leavesOf, needsOf, shapeOf, type Node } from '../../segments/nested/shape';
+import { childrenAsked, leavesOf, needsOf, shapeOf, type Node } from '../../core/levels/shape';
 import { decodeChunk, type RowSpan } from './decode';
 import type { Chunk } from './footer';
 import type { ParquetColumn } from './schema';

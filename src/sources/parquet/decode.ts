@@ -18,7 +18,7 @@ import { assert, LochanError } from '../../core/errors';
 import { INTEGER } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Vector } from '../../core/vector';
-import { isList, type Node } from '../../segments/nested/shape';
+import { isList, type Node } from '../../core/levels/shape';
 import { joinBytes } from '../bytes';
 import type { ParquetLeaf } from './columns';
 import type { Chunk } from './footer';

@@ -3,7 +3,7 @@ import { BIGINT, BLOB, BOOLEAN, DOUBLE, FLOAT, INTEGER } from '../../core/types'
 import { decodeText } from '../../core/utf8';
 import { compareValues, type Value } from '../../core/values';
 import { valueAt, vectorOf, type Vector } from '../../core/vector';
-import { leavesOf, pathOf, shapeOf } from '../../segments/nested/shape';
+import { leavesOf, pathOf, shapeOf } from '../../core/levels/shape';
 import { leafKey, type ColumnStatistics } from '../../segments/segment';
 import type { ParquetLeaf } from './columns';
 import type { Chunk } from './footer';

@@ -1,9 +1,9 @@
 /** Splits nested vectors into a stripe for each leaf: the paper's DissectRecord, a column at a time. */
-import { assert } from '../../core/errors';
-import { childrenOf, withChildren } from '../../core/nested';
-import { takeRows } from '../../core/slice';
-import type { SqlType } from '../../core/types';
-import type { FlatVector, ListVector, StructVector, Vector } from '../../core/vector';
+import { assert } from '../errors';
+import { childrenOf, withChildren } from '../nested';
+import { takeRows } from '../slice';
+import type { SqlType } from '../types';
+import type { FlatVector, ListVector, StructVector, Vector } from '../vector';
 
 /** A leaf's entries. Leaves whose levels are bound to be equal share one array. */
 export interface Levels {

@@ -1,5 +1,5 @@
-import { childrenOf } from '../../core/nested';
-import type { SqlType } from '../../core/types';
+import { childrenOf } from '../nested';
+import type { SqlType } from '../types';
 
 /**
  * A part of a nested type, with its levels (Melnik and others, 2010). Each list on the way down adds a repetition level,
