@@ -9,6 +9,7 @@ import { attempt } from './attempts';
 import { resultBudget, storeBudget } from './budget';
 import type { Engine } from './engine';
 import { Folder } from './folder';
+import { History } from './history';
 import { Sources } from './ingest';
 import { Jobs } from './jobs';
 import { Leaves } from './leaves';
@@ -26,12 +27,13 @@ const moved = <T extends object>(message: T, batches: readonly Batch[]): T => tr
 
 /** The root of the serving tree, as the page calls it. */
 export class Broker {
-  readonly #jobs: Jobs;
   readonly #streams = new Map<string, AsyncGenerator<Part, void>>();
-  #opened?: { readonly engine: Engine; readonly results: Results };
+  #opened?: { readonly engine: Engine; readonly results: Results; readonly jobs: Jobs };
 
-  constructor(page: PageApi) {
-    this.#jobs = new Jobs((job, progress) => unawaited(page.progress(job, progress)));
+  constructor(private readonly page: PageApi) {}
+
+  get #jobs(): Jobs {
+    return present(this.#opened, 'an open workspace').jobs;
   }
 
   get #engine(): Engine {
@@ -47,22 +49,28 @@ export class Broker {
     const catalog = await Catalog.open(store);
     const leaves = new Leaves(leafPorts, store.chunks);
     catalog.subscribe(({ retired }) => leaves.forget(retired));
+    const history = new History(store.jobs);
+    const jobs = new Jobs(history, (job, progress) => unawaited(this.page.progress(job, progress)));
     const reflections = new Reflections({
       catalog,
-      run: (work, signal, timeZone) =>
-        this.#jobs.inBackground((job) => attempt(this.#engine, job, work, { timeZone }), signal),
-      idle: () => this.#jobs.idle(),
+      store,
+      history,
+      settings: () => this.#engine.settings,
+      run: (purpose, work, signal, timeZone) =>
+        jobs.inBackground(purpose, (job) => attempt(this.#engine, job, work, { timeZone }), signal),
+      idle: () => jobs.idle(),
+      onWork: (listener) => jobs.onWork(listener),
     });
     const parts = { sources: new Sources(), folder: new Folder(), settings: defaultSettings };
-    const engine = { options, store, catalog, leaves, reflections, ...parts };
-    this.#opened = { engine, results: new Results(resultBudget(options)) };
+    const engine = { options, store, catalog, leaves, history, reflections, ...parts };
+    this.#opened = { engine, jobs, results: new Results(resultBudget(options)) };
     return store.kind;
   }
 
   /** With `keep`, a large result waits here for `window`, `take` or `release`. */
   run(request: Request, delivery: 'send' | 'keep'): Promise<Outcome> {
     const results = this.#results;
-    return this.#jobs.run(request.job, async (job) => {
+    return this.#jobs.run(request.job, { type: 'QUERY', text: request.text }, async (job) => {
       let heading: Heading | undefined;
       let result = results.begin(request.job);
       try {
@@ -110,7 +118,7 @@ export class Broker {
   /** A text stands for a URL. */
   add(id: string, name: string, source: Blob | string, options: SourceOptions): Promise<Added> {
     const { sources } = this.#engine;
-    return this.#jobs.run(id, (job) =>
+    return this.#jobs.run(id, { type: 'IMPORT', text: `Add ${name}` }, (job) =>
       attempt(this.#engine, job, (scope) =>
         typeof source === 'string'
           ? sources.addUrl(name, source, options, scope)
@@ -136,15 +144,17 @@ export class Broker {
   }
 
   async close(): Promise<void> {
-    const { reflections, catalog } = this.#engine;
+    const { reflections, history, catalog } = this.#engine;
     const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
     await Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
     await Promise.all([ended, reflections.close()]);
+    await history.flush();
     await catalog.close();
   }
 
   async *#parts(request: Request): AsyncGenerator<Part, void> {
-    const { job, end } = this.#jobs.begin(request.job);
+    const { job, end } = this.#jobs.begin(request.job, { type: 'QUERY', text: request.text });
+    let failure: unknown;
     let heading: Heading | undefined;
     try {
       for await (const output of runScript(this.#engine, job, request, true)) {
@@ -153,8 +163,10 @@ export class Broker {
         // A copy, since batches that are still to come may share a buffer with this one.
         else yield { heading: present(heading, "a result's heading"), batch: copyRows([output], 0, Infinity)[0] };
       }
+    } catch (error) {
+      throw (failure = error);
     } finally {
-      end();
+      end(failure ?? job.signal.reason);
     }
   }
 }

@@ -7,6 +7,9 @@ import type { PlanContext } from '../plan/context';
 import type { Plan } from '../plan/logical';
 import type { Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
+import type { History } from './history';
+import type { JobPurpose } from './history/record';
+import type { Job } from './job';
 import type { LeafApi } from './leaves';
 import type { EngineOptions } from './protocol';
 import type { Settings } from './settings';
@@ -21,6 +24,10 @@ export interface Rows {
 export interface StatementContext {
   readonly catalog: Catalog;
   readonly store: Store;
+  readonly job: Job;
+  readonly history: History;
+  /** The reflections that this tab is refreshing, or is about to, by id. */
+  readonly refreshing: ReadonlyMap<string, 'RUNNING' | 'PENDING'>;
   /** The datasets that names stand for. Its segments, and those of later snapshots, outlast the statement. */
   readonly snapshot: Snapshot;
   readonly leaves: readonly LeafApi[];
@@ -52,8 +59,18 @@ export interface StatementContext {
 /** What the broker offers to work that no statement waits for. */
 export interface Background {
   readonly catalog: Catalog;
+  readonly store: Store;
+  readonly history: History;
+  settings(): Settings;
   /** Runs work as a job of its own. Like a statement, it starts again if a source changes under it. */
-  run<T>(work: (context: StatementContext) => Promise<T>, signal?: AbortSignal, timeZone?: string): Promise<T>;
+  run<T>(
+    purpose: JobPurpose,
+    work: (context: StatementContext) => Promise<T>,
+    signal?: AbortSignal,
+    timeZone?: string,
+  ): Promise<T>;
   /** Resolves when none of the user's jobs is running. */
   idle(): Promise<void>;
+  /** Tells whenever one of the user's jobs turns to any data. */
+  onWork(listener: () => void): void;
 }

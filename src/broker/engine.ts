@@ -1,6 +1,7 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Store } from '../store/store';
 import type { Folder } from './folder';
+import type { History } from './history';
 import type { Sources } from './ingest';
 import type { Leaves } from './leaves';
 import type { EngineOptions } from './protocol';
@@ -13,6 +14,7 @@ export interface Engine {
   readonly store: Store;
   readonly catalog: Catalog;
   readonly leaves: Leaves;
+  readonly history: History;
   readonly sources: Sources;
   readonly reflections: Reflections;
   readonly folder: Folder;

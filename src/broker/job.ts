@@ -1,5 +1,9 @@
+import type { Dataset } from '../catalog/dataset';
 import type { Progress } from '../exec/protocol';
 import type { ReflectionOutcome } from '../reflections/outcome';
+import type { Query } from '../sql/ast';
+import type { StatementContext } from './context';
+import type { JobPurpose } from './history/record';
 import type { JobProgress, Profile } from './profile';
 
 /** A job that ends sooner than this sends no progress at all. */
@@ -8,6 +12,14 @@ const REPORT_MILLIS = 100;
 /** One request in the broker: the way to cancel it, and the account of what it has done. */
 export class Job {
   readonly reflections: ReflectionOutcome[] = [];
+  readonly submittedAt = Date.now();
+  /** The tables and views that it named, by id. */
+  readonly datasets = new Map<string, Dataset>();
+  readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
+  readsSystemTables = false;
+  rowsReturned = 0;
+  /** The dataset whose automatic reflection it dropped. */
+  dismissed?: string;
   readonly #controller = new AbortController();
   readonly #began = performance.now();
   readonly #counts = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
@@ -17,7 +29,23 @@ export class Job {
   #planningMillis = 0;
   #reportedAt = this.#began;
 
-  constructor(private readonly onProgress?: (progress: JobProgress) => void) {}
+  /** `onWork` is told whenever it turns to any data. */
+  constructor(
+    readonly id: string,
+    readonly purpose: JobPurpose,
+    private readonly onProgress?: (progress: JobProgress) => void,
+    private readonly onWork?: () => void,
+  ) {}
+
+  get timings(): Profile['timings'] {
+    const [total, planning] = [performance.now() - this.#began, this.#planningMillis];
+    return { planning, execution: Math.max(0, total - planning), total };
+  }
+
+  use(dataset: Dataset): void {
+    this.datasets.set(dataset.id, dataset);
+    this.onWork?.();
+  }
 
   get signal(): AbortSignal {
     return this.#controller.signal;
@@ -43,6 +71,7 @@ export class Job {
 
   /** Adds to the counts. */
   advance({ fraction, ...more }: Partial<Progress> & { readonly fraction?: number }): void {
+    if (!this.readsSystemTables) this.onWork?.();
     this.#fraction = fraction ?? this.#fraction;
     this.#counts.rowsScanned += more.rowsScanned ?? 0;
     this.#counts.bytesFetched += more.bytesFetched ?? 0;
@@ -69,13 +98,11 @@ export class Job {
   }
 
   profile(): Omit<Profile, 'rowCount' | 'fields'> {
-    const [total, planning] = [performance.now() - this.#began, this.#planningMillis];
-    const timings = { planning, execution: Math.max(0, total - planning), total };
     return {
       reflections: [...this.reflections],
       ...this.#counts,
       bytesRead: this.#bytesRead,
-      timings,
+      timings: this.timings,
       checkedAt: this.#checkedAt,
     };
   }

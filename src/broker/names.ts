@@ -39,6 +39,11 @@ export class Names {
     const references = binder.datasetsIn(statement);
     for (const reference of references) {
       const target = reference.kind === 'url' ? reference.url : context.snapshot.find(reference.path);
+      if (typeof target === 'object') job.use(target);
+      else if (reference.kind === 'path' && findSystemTable(reference.path)) {
+        job.readsSystemTables = true;
+        checks.push(engine.history.catchUp());
+      }
       if (!target || seen.has(target)) continue;
       seen.add(target);
       if (reference.kind === 'url') checks.push(this.#open(reference.url));

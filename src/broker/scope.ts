@@ -13,6 +13,7 @@ import type { Store } from '../store/store';
 import type { Rows, StatementContext } from './context';
 import { dispatch } from './dispatch';
 import type { Engine } from './engine';
+import type { History } from './history';
 import type { Job } from './job';
 import type { LeafApi } from './leaves';
 import { Names } from './names';
@@ -62,6 +63,14 @@ export class Scope implements StatementContext {
 
   get leaves(): LeafApi[] {
     return this.engine.leaves.forJob(this.signal);
+  }
+
+  get history(): History {
+    return this.engine.history;
+  }
+
+  get refreshing(): StatementContext['refreshing'] {
+    return this.engine.reflections.refreshing;
   }
 
   async refresh(): Promise<void> {
@@ -122,6 +131,7 @@ export class Scope implements StatementContext {
 
   async query(query: Query): Promise<Rows> {
     const plan = await this.bind(query);
+    this.job.queries.push({ query, statement: this });
     return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan) };
   }
 

@@ -66,6 +66,7 @@ export async function* runScript(
       for await (const batch of batches) {
         if (!isLast || batch.rowCount === 0) continue;
         gaveRows = true;
+        job.rowsReturned += batch.rowCount;
         yield batch;
       }
     }

@@ -1,12 +1,18 @@
 import { LochanError } from '../core/errors';
 import { didYouMean } from '../core/suggest';
-import { BOOLEAN, VARCHAR, type SqlType } from '../core/types';
+import { BIGINT, BOOLEAN, INTEGER, VARCHAR, type SqlType } from '../core/types';
 import type { Value } from '../core/values';
 import { findZone } from '../core/zones';
 import { bindConstant, type Environment } from '../plan/bind';
 import type { StatementOf } from '../sql/ast';
 
-export const defaultSettings = { use_reflections: true, TimeZone: 'UTC' };
+export const defaultSettings = {
+  use_reflections: true,
+  auto_reflections: true,
+  auto_reflections_bytes: 250_000_000n,
+  max_concurrent_refreshes: 1,
+  TimeZone: 'UTC',
+};
 
 export type Settings = Readonly<typeof defaultSettings>;
 
@@ -20,8 +26,16 @@ const acceptZone = (zone: string): string | Error =>
   findZone(zone)?.name ??
   new Error(`Unknown time zone "${zone}".${didYouMean(zone, Intl.supportedValuesOf('timeZone'))}`);
 
+const atLeast =
+  (least: number) =>
+  (value: number | bigint): Value | Error =>
+    value >= least ? value : new Error(`This setting must be at least ${least}.`);
+
 const definitions: Record<keyof Settings, Definition> = {
   use_reflections: { type: BOOLEAN },
+  auto_reflections: { type: BOOLEAN },
+  auto_reflections_bytes: { type: BIGINT, accept: atLeast(0) },
+  max_concurrent_refreshes: { type: INTEGER, accept: atLeast(1) },
   TimeZone: { type: VARCHAR, accept: acceptZone },
 };
 

@@ -101,6 +101,11 @@ export class Catalog {
     return result;
   }
 
+  /** Whether segments that a commit of this tab unlisted are still in the store. */
+  retains(commit: number): boolean {
+    return this.#sweeper.holds(commit);
+  }
+
   /** Tells of every new snapshot, whichever tab made it, and of discarded segments. Returns the way to stop. */
   subscribe(listener: (change: CatalogChange) => void): () => void {
     this.#listeners.add(listener);

@@ -12,6 +12,7 @@ import {
   type View,
 } from './dataset';
 import { pathName, pathOf, type Path } from './path';
+import type { RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
 import type { Edits, Snapshot } from './snapshot';
 import type { Table } from './table';
@@ -35,6 +36,7 @@ export const alreadyExists = ({ kind, path }: Dataset): LochanError =>
 export class Draft implements Edits {
   readonly datasets = new Map<string, Dataset | undefined>();
   readonly reflections = new Map<string, Reflection | undefined>();
+  readonly policies = new Map<string, Partial<RefreshPolicy> | undefined>();
   /** The bytes of small segments that are stored by the commit itself, by segment id. */
   readonly enclosed = new Map<string, ArrayBuffer>();
   /** The number that the commit will have. */
@@ -54,6 +56,7 @@ export class Draft implements Edits {
   /** Its reflections go with it. */
   drop({ id }: Dataset): void {
     this.datasets.set(id, undefined);
+    if (this.snapshot.policies.has(id)) this.policies.set(id, undefined);
     for (const reflection of this.snapshot.reflections.values()) {
       if (reflection.datasetId === id) this.dropReflection(reflection.id);
     }

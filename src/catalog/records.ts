@@ -61,6 +61,7 @@ export function toRecords(snapshot: Snapshot, edits: Edits): Map<string, unknown
   const record = (entry?: Entry): unknown => entry && mapSegments(entry, ({ id }: Segment) => id);
   for (const [id, dataset] of edits.datasets) records.set(`dataset/${id}`, record(dataset));
   for (const [id, reflection] of edits.reflections) records.set(`reflection/${id}`, record(reflection));
+  for (const [key, policy] of edits.policies) records.set(`policy/${key}`, policy);
   const before = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const after = segmentsIn(entriesOf(edits), { storedOnly: true });
   for (const id of before.keys()) if (!after.has(id)) records.set(`segment/${id}`, undefined);
@@ -80,6 +81,7 @@ export function fromRecords(snapshot: Snapshot, { records, whole }: Changes): Ed
   const edits = {
     datasets: section('dataset', snapshot.datasets),
     reflections: section('reflection', snapshot.reflections),
+    policies: section('policy', snapshot.policies),
   };
   const known = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const segment = (id: string): unknown => present(known.get(id) ?? records.get(`segment/${id}`), 'a listed segment');

@@ -1,3 +1,4 @@
+import type { Value } from '../core/values';
 import type { Table } from './table';
 
 export type Grain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
@@ -42,6 +43,51 @@ export interface Materialization {
   /** Milliseconds since 1970. */
   readonly builtAt: number;
   readonly buildMillis: number;
+  /** When a refresh last found nothing changed, if one has. Periods and expiry count from this. */
+  readonly confirmedAt?: number;
+  /** The ids of the reflections that the build read in place of their datasets. */
+  readonly builtFrom?: readonly string[];
+  /** Where it takes appends from files: the row groups that it has read, and how their columns were read. */
+  readonly files?: { readonly segmentIds: readonly string[]; readonly columns: string; readonly inOrder: boolean };
+  /** Where it is refreshed by an increasing column: that column's greatest value, and the rows that there were. */
+  readonly watermark?: {
+    readonly column: string;
+    readonly type: string;
+    readonly value: Value;
+    readonly rowCount: number;
+  };
+}
+
+/** One build of a reflection. */
+export interface Refresh {
+  /** That of the materialization's table. */
+  readonly id: string;
+  readonly jobId: string;
+  readonly state: 'DONE' | 'FAILED';
+  readonly message?: string;
+  /** A full build starts a series, and incremental ones go on with it. */
+  readonly seriesId: string;
+  readonly ordinal: number;
+  /** Milliseconds since 1970. */
+  readonly startedAt: number;
+  readonly endedAt: number;
+  readonly inputRows: number;
+  readonly inputBytes: number;
+  readonly outputRows: number;
+  readonly outputBytes: number;
+  /** The commit that stored it, and the bytes of the one before that this left unlisted. */
+  readonly replaced?: { readonly commit: number; readonly bytes: number };
+}
+
+/** The refreshes that failed since the last one that did not. */
+export interface Failures {
+  readonly count: number;
+  readonly message: string;
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  /** `passing` may be gone at the next try. The others last until the data or the definition changes. */
+  readonly cause: 'passing' | 'data' | 'definition';
+  readonly inputs: readonly DatasetVersion[];
 }
 
 export interface Reflection {
@@ -57,6 +103,9 @@ export interface Reflection {
   readonly createdAt: number;
   readonly updatedAt: number;
   readonly materialization?: Materialization;
-  /** The refreshes that failed since the last one that did not. */
-  readonly failures?: { readonly count: number; readonly message: string };
+  readonly failures?: Failures;
+  /** The latest few, oldest first. */
+  readonly refreshes?: readonly Refresh[];
+  /** Set where Lochan made it from the job history, and may drop it. Times are in milliseconds since 1970. */
+  readonly automatic?: { readonly reason: string; readonly savedMillis: number; readonly usedAt: number };
 }

@@ -1,11 +1,13 @@
 import type { Dataset } from './dataset';
 import { pathKey } from './path';
+import type { Policies, RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
 
 /** What a commit does, by id. `undefined` removes. */
 export interface Edits {
   readonly datasets: ReadonlyMap<string, Dataset | undefined>;
   readonly reflections: ReadonlyMap<string, Reflection | undefined>;
+  readonly policies: ReadonlyMap<string, Partial<RefreshPolicy> | undefined>;
 }
 
 function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T | undefined>): ReadonlyMap<string, T> {
@@ -20,7 +22,7 @@ function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T |
 
 /** A workspace as one commit left it. It never changes, and shares all that did not change with the one before. */
 export class Snapshot {
-  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map());
+  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map());
 
   private constructor(
     readonly commit: number,
@@ -28,6 +30,7 @@ export class Snapshot {
     readonly datasets: ReadonlyMap<string, Dataset>,
     /** By id. */
     readonly reflections: ReadonlyMap<string, Reflection>,
+    readonly policies: Policies,
     private readonly byPath: ReadonlyMap<string, Dataset>,
   ) {}
 
@@ -47,6 +50,7 @@ export class Snapshot {
       commit,
       edited(this.datasets, edits.datasets),
       edited(this.reflections, edits.reflections),
+      edited(this.policies, edits.policies),
       edited(this.byPath, paths),
     );
   }

@@ -56,6 +56,11 @@ export class Sweeper {
     this.wake();
   }
 
+  /** Whether segments that a commit of this tab unlisted still wait for their readers. */
+  holds(commit: number): boolean {
+    return this.#garbage.some((garbage) => garbage.commit === commit);
+  }
+
   suspectOrphans(): void {
     this.#orphansSuspected = true;
     this.wake();

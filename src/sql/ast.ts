@@ -324,7 +324,14 @@ export type ReflectionDefinition =
     })
   | { readonly kind: 'external'; readonly target: DatasetName };
 
+/** One part of a refresh policy. Periods are in milliseconds. */
+export type PolicyChange =
+  | { readonly part: 'refresh'; readonly value: number | 'on change' | 'never' | 'default' }
+  | { readonly part: 'expiry'; readonly value: number | 'never' | 'default' }
+  | { readonly part: 'method'; readonly value: Name | 'auto' | 'full' | 'default' };
+
 export type AlterAction =
+  | { readonly kind: 'setRefreshPolicy'; readonly change: PolicyChange }
   | { readonly kind: 'addColumn'; readonly column: ColumnDefinition; readonly ifNotExists: boolean }
   | { readonly kind: 'dropColumn'; readonly column: Name; readonly ifExists: boolean }
   | { readonly kind: 'renameColumn'; readonly column: Name; readonly to: Name }
@@ -389,6 +396,10 @@ export type Statement =
   | (Node<'show'> & { readonly what: 'tables' | 'all tables' | 'views' | 'schemas'; readonly within?: DatasetName })
   /** A bare word is a string. Without a value, it is RESET. `SET TIME ZONE` has the name `TimeZone`. */
   | (Node<'set'> & { readonly name: Name; readonly value?: Expression })
+  /** Without a change, it is REFRESH REFLECTIONS. */
+  | (Node<'sourceRefresh'> & { readonly name: Name; readonly change?: PolicyChange })
+  /** Without a dataset, from the job history. */
+  | (Node<'suggestReflections'> & { readonly name?: DatasetName })
   | Node<'optimizeReflections'>;
 
 export type StatementOf<Kind extends Statement['kind']> = Statement & { readonly kind: Kind };

@@ -8,6 +8,7 @@ interface Schema extends DBSchema {
   records: { key: string; value: unknown };
   /** The keys of the records that each recent commit changed. */
   log: { key: number; value: { commit: number; keys: string[] } };
+  jobs: { key: number; value: readonly unknown[] };
   /** Segments of one chunk. Apart from the others, a small commit never waits behind a bulk write. */
   small: { key: string; value: ArrayBuffer };
   chunks: { key: [segment: string, number: number]; value: ArrayBuffer };
@@ -69,6 +70,7 @@ export class Database {
       upgrade(database) {
         database.createObjectStore('records');
         database.createObjectStore('log', { keyPath: 'commit' });
+        database.createObjectStore('jobs');
         database.createObjectStore('small');
         database.createObjectStore('chunks');
       },

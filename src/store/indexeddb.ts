@@ -1,4 +1,5 @@
 import { Database } from './database';
+import { journalIn } from './journal';
 import { webLocks } from './locks';
 import type { Changes, ChunkStore, Records, Store } from './store';
 
@@ -112,6 +113,7 @@ export async function indexedDbStore(workspace: string): Promise<Store> {
   return {
     kind: 'indexeddb',
     chunks: chunksIn(database),
+    jobs: journalIn(database),
     locks,
     tabs: {
       get alone() {

@@ -26,7 +26,7 @@ async function namesAfter(prefix: string): Promise<string[]> {
 export async function webLocks(database: string): Promise<WebLocks | undefined> {
   if (!globalThis.navigator?.locks) return undefined;
   // Escaped, so that no workspace's names start with another's.
-  const [reading, keeping, writing] = ['reads', 'keeps', 'writes'].map(
+  const [reading, keeping, writing, turns] = ['reads', 'keeps', 'writes', 'turns'].map(
     (verb) => `${verb}:${encodeURIComponent(database)}:`,
   );
   let held = { commit: 0, release: await hold(`${reading}0`) };
@@ -43,6 +43,7 @@ export async function webLocks(database: string): Promise<WebLocks | undefined> 
     oldestRead: async () => Math.min(held.commit, ...(await commitsRead())),
     keep: (segments) => hold(keeping + segments.join()),
     kept: async () => (await namesAfter(keeping)).flatMap((ids) => ids.split(',')),
+    inTurn: async (name, signal, work) => navigator.locks.request(turns + name, { signal }, work),
     whileWriting: async (work) => navigator.locks.request(writing, { mode: 'shared' }, work),
     unlessWriting: async (work) =>
       navigator.locks.request(writing, { ifAvailable: true }, async (lock) => (lock ? work() : undefined)),

@@ -1,4 +1,5 @@
 import { LochanError } from '../core/errors';
+import { memoryJournal } from './journal';
 import type { ChunkStore, Locks, Store } from './store';
 
 const sizeOf = (chunks: readonly ArrayBuffer[]): number => chunks.reduce((size, chunk) => size + chunk.byteLength, 0);
@@ -8,6 +9,7 @@ function localLocks(): Locks {
   let oldest = 0;
   let writers = 0;
   const claims = new Set<readonly string[]>();
+  const turns = new Map<string, Promise<unknown>>();
   let sweep: Promise<unknown> = Promise.resolve();
   return {
     async readFrom(commit) {
@@ -19,6 +21,14 @@ function localLocks(): Locks {
       return () => claims.delete(segments);
     },
     kept: async () => [...claims].flat(),
+    async inTurn(name, signal, work) {
+      const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+      while (turns.has(name) && !signal.aborted) await Promise.race([turns.get(name), aborted]);
+      signal.throwIfAborted();
+      const result = work().finally(() => turns.delete(name));
+      turns.set(name, Promise.allSettled([result]));
+      return result;
+    },
     async whileWriting(work) {
       writers++;
       try {
@@ -62,6 +72,7 @@ export function memoryStore(limit = Infinity): Store {
   return {
     kind: 'memory',
     chunks,
+    jobs: memoryJournal(),
     tabs: { alone: true, onCommit: () => undefined },
     locks: localLocks(),
     changesSince: async () => undefined,

@@ -35,15 +35,26 @@ export interface Locks {
   keep(segments: readonly string[]): Promise<() => unknown>;
   /** The segments that any tab has claimed. */
   kept(): Promise<string[]>;
+  /** Runs work when no tab is running other work of that name. */
+  inTurn<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T>;
   whileWriting<T>(work: () => Promise<T>): Promise<T>;
   /** Runs work with all writers kept out. Gives `undefined` at once if one is writing. */
   unlessWriting<T>(work: () => Promise<T>): Promise<T | undefined>;
+}
+
+/** A list that all tabs add to, outside of commits. */
+export interface Journal {
+  /** Entries before the last `limit` may be forgotten. */
+  append(entries: readonly unknown[], limit: number): Promise<void>;
+  /** The entries after a position, which is 0 at first, and the position after them. */
+  readAfter(position: number): Promise<{ entries: unknown[]; position: number }>;
 }
 
 /** One workspace: the chunks of its segments, and records that change by numbered commits. */
 export interface Store {
   readonly kind: 'indexeddb' | 'memory';
   readonly chunks: ChunkStore;
+  readonly jobs: Journal;
   /** Absent where tabs cannot hear of one another. */
   readonly tabs?: Tabs;
   /** Absent where there are no Web Locks. Nothing is deleted then. */

@@ -15,6 +15,8 @@ const SWITCHED_OFF = 'Reflections are off for this query, by use_reflections or 
 export class Reflections {
   readonly #refresher: Refresher;
 
+  readonly refreshing = new Map<string, 'RUNNING' | 'PENDING'>();
+
   constructor(private readonly background: Background) {
     this.#refresher = new Refresher(background);
   }

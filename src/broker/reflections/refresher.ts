@@ -72,7 +72,12 @@ export class Refresher {
       if (!reflection?.enabled || this.#stop.signal.aborted) continue;
       const start = performance.now();
       await this.background
-        .run((statement) => this.#refresh(reflection, statement), this.#stop.signal, reflection.timeZone)
+        .run(
+          { type: 'ACCELERATOR_CREATE', text: '' },
+          (statement) => this.#refresh(reflection, statement),
+          this.#stop.signal,
+          reflection.timeZone,
+        )
         .catch((error: unknown) => this.#recordFailure(reflection, error))
         // No statement waits for this, and the next change tries again.
         .catch((error: unknown) => console.warn('Lochan could not record a failed refresh.', error));

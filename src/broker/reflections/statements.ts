@@ -95,9 +95,11 @@ async function refresh(
       const { timeZone } = reflection;
       built.set(
         reflection,
-        await (timeZone === session.timeZone ? rebuild(statement) : background.run(rebuild, signal, timeZone)).catch(
-          naming(reflection),
-        ),
+        await (
+          timeZone === session.timeZone
+            ? rebuild(statement)
+            : background.run({ type: 'ACCELERATOR_CREATE', text: '' }, rebuild, signal, timeZone)
+        ).catch(naming(reflection)),
       );
     }
     await catalog.commit((draft) => {

@@ -31,6 +31,7 @@ function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | vo
     case 'enableReflection':
     case 'disableReflection':
     case 'refreshReflections':
+    case 'setRefreshPolicy':
       return scope.engine.reflections.execute(statement, scope);
     default:
       return executeWrite(statement, scope);
@@ -56,6 +57,8 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return;
     case 'alter':
       return alter(statement, scope);
+    case 'sourceRefresh':
+    case 'suggestReflections':
     case 'optimizeReflections':
       return engine.reflections.execute(statement, scope);
     default:

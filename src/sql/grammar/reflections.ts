@@ -1,12 +1,15 @@
 /** What ALTER can do to a dataset's reflections and metadata. */
 import type { AlterAction, MeasureKind, Name, ReflectionDefinition, TimeGrain } from '../ast';
 import type { Cursor } from '../cursor';
+import { policyChange } from './refresh';
 import { datasetName } from './tables';
 
 const grains: readonly TimeGrain[] = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
 const measureKinds: readonly MeasureKind[] = ['sum', 'count', 'min', 'max', 'approximate count distinct'];
 
 export function reflectionAction(cursor: Cursor): AlterAction | undefined {
+  const change = policyChange(cursor);
+  if (change) return { kind: 'setRefreshPolicy', change };
   if (cursor.accept('create')) {
     const kind = cursor.expectOne(['raw', 'aggregate', 'aggregation', 'external']);
     cursor.expect('reflection');

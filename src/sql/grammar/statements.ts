@@ -4,6 +4,7 @@ import { alter, create, drop } from './definitions';
 import { expression } from './expressions';
 import { deletion, insert, update } from './modifications';
 import { atQuery, query, queryAfter, selectAll, withClause } from './queries';
+import { sourceRefresh } from './refresh';
 import { datasetName, tablePrimary } from './tables';
 
 const transactionWords = new Set(['begin', 'start', 'commit', 'rollback', 'abort', 'end', 'savepoint']);
@@ -20,7 +21,7 @@ export function statement(cursor: Cursor): Statement {
     case 'drop':
       return drop(cursor);
     case 'alter':
-      return cursor.peek(1).key === 'session' ? setting(cursor) : alter(cursor);
+      return cursor.peek(1).key === 'session' ? setting(cursor) : (sourceRefresh(cursor) ?? alter(cursor));
     case 'explain':
       return explain(cursor);
     case 'describe':
@@ -31,6 +32,11 @@ export function statement(cursor: Cursor): Statement {
     case 'set':
     case 'reset':
       return setting(cursor);
+    case 'suggest': {
+      cursor.expect('suggest', 'reflections');
+      const name = cursor.accept('for') ? datasetName(cursor) : undefined;
+      return { kind: 'suggestReflections', name, span: cursor.since(first) };
+    }
     case 'optimize':
       cursor.expect('optimize', 'reflections');
       return { kind: 'optimizeReflections', span: cursor.since(first) };

@@ -1,5 +1,5 @@
 import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
-import type { Statement, StatementOf } from '../ast';
+import type { PolicyChange, Statement, StatementOf } from '../ast';
 import { printExpression } from './expressions';
 import { nameList, phrase, printType, quoteName, quotePath } from '../names';
 import { printQuery, printTable, printWith } from './queries';
@@ -43,6 +43,10 @@ export function printStatement(node: Statement): string {
       return phrase('SHOW', node.what.toUpperCase(), node.within && `FROM ${quotePath(node.within.path)}`);
     case 'set':
       return node.value ? `SET ${quote(node.name)} = ${printExpression(node.value)}` : `RESET ${quote(node.name)}`;
+    case 'sourceRefresh':
+      return `ALTER SOURCE ${quote(node.name)} ${node.change ? printPolicy(node.change) : 'REFRESH REFLECTIONS'}`;
+    case 'suggestReflections':
+      return phrase('SUGGEST REFLECTIONS', node.name && `FOR ${quotePath(node.name.path)}`);
     case 'optimizeReflections':
       return 'OPTIMIZE REFLECTIONS';
   }
@@ -85,6 +89,12 @@ const printConstraint = (constraint: Constraint): string =>
     ? `CHECK (${printExpression(constraint.expr)})`
     : `${constraint.kind === 'unique' ? 'UNIQUE' : 'PRIMARY KEY'} ${nameList(constraint.columns)}`;
 
+function printPolicy({ part, value }: PolicyChange): string {
+  const subject = { refresh: 'SET REFRESH', expiry: 'SET EXPIRE', method: 'SET REFRESH METHOD' }[part];
+  if (typeof value === 'number') return `${subject} ${part === 'expiry' ? 'AFTER' : 'EVERY'} ${value / 1000} SECONDS`;
+  return `${subject} ${typeof value === 'string' ? value.toUpperCase() : `INCREMENTAL BY ${quote(value)}`}`;
+}
+
 function printAction(action: AlterAction): string {
   const words = action.kind.replace(/[A-Z]/g, ' $&').toUpperCase();
   switch (action.kind) {
@@ -106,6 +116,8 @@ function printAction(action: AlterAction): string {
     }
     case 'setNotNull':
       return phrase('ALTER COLUMN', quote(action.column), action.notNull ? 'SET' : 'DROP', 'NOT NULL');
+    case 'setRefreshPolicy':
+      return printPolicy(action.change);
     case 'createReflection':
       return `CREATE ${action.definition.kind.toUpperCase()} REFLECTION ${quote(action.name)} USING ${printReflection(action.definition)}`;
     default:

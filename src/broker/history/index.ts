@@ -1,0 +1,121 @@
+import { pathName } from '../../catalog/path';
+import { LochanError } from '../../core/errors';
+import type { Pattern } from '../../reflections/advice/pattern';
+import type { Journal } from '../../store/store';
+import type { Job } from '../job';
+import type { Profile } from '../profile';
+import type { JobRecord } from './record';
+import { withoutSecrets } from './secrets';
+
+const JOBS_KEPT = 1000;
+/** Jobs are described and stored this long after they end, many at a time. */
+const WRITE_DELAY_MILLIS = 1000;
+/** A query that scans fewer rows has too little to gain from a reflection. */
+export const COSTLY_ROWS = 100_000;
+
+interface Entry extends Pick<JobRecord, 'status' | 'error'> {
+  readonly job: Job;
+  readonly timings: Profile['timings'];
+}
+
+function recordOf({ job, status, error, timings }: Entry, patterns?: readonly Pattern[]): JobRecord {
+  const { rowsScanned, bytesRead, bytesFetched, reflections } = job.profile();
+  return {
+    id: job.id,
+    type: job.purpose.type,
+    status,
+    ...withoutSecrets(job.purpose.text, error),
+    submittedAt: job.submittedAt,
+    planningMillis: timings.planning,
+    totalMillis: timings.total,
+    rowsScanned,
+    rowsReturned: job.rowsReturned,
+    bytesRead,
+    bytesFetched,
+    datasets: Array.from(job.datasets.values(), ({ id, path }) => ({ id, name: pathName(path) })),
+    reflections: reflections.map(({ id, outcome }) => ({ id, outcome })),
+    patterns,
+    dismissed: job.dismissed,
+  };
+}
+
+/** A page that keeps looking at the system tables would otherwise push all else out of the history. */
+const isListed = (job: Job): boolean => !job.readsSystemTables || job.datasets.size > 0;
+
+/** The latest jobs of all tabs. A job pays only for being put in a list. */
+export class History {
+  readonly #running = new Set<Job>();
+  readonly #listeners = new Set<(records: readonly JobRecord[]) => void>();
+  #ended: Entry[] = [];
+  #stored: JobRecord[] = [];
+  #position = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly journal: Journal) {}
+
+  /** The jobs that had ended at the last `catchUp`, oldest first. */
+  get records(): readonly JobRecord[] {
+    return this.#stored;
+  }
+
+  /** This tab's. */
+  running(): JobRecord[] {
+    return [...this.#running].filter(isListed).map((job) => recordOf({ job, status: 'RUNNING', timings: job.timings }));
+  }
+
+  begin(job: Job): void {
+    this.#running.add(job);
+  }
+
+  end(job: Job, failure?: unknown): void {
+    this.#running.delete(job);
+    if (!isListed(job)) return;
+    const isCancelled = failure instanceof LochanError && (failure.code === 'cancelled' || failure.code === 'closed');
+    const status = isCancelled ? 'CANCELED' : failure ? 'FAILED' : 'COMPLETED';
+    this.#ended.push({ job, status, error: (failure as Error | undefined)?.message, timings: job.timings });
+    if (this.#ended.length >= 2 * JOBS_KEPT) this.#ended = this.#ended.slice(-JOBS_KEPT);
+    this.#timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MILLIS);
+  }
+
+  /** Tells of this tab's jobs as they are stored. */
+  subscribe(listener: (records: readonly JobRecord[]) => void): void {
+    this.#listeners.add(listener);
+  }
+
+  /** Stores the jobs that have ended. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return this.#inTurn(async () => {
+      const records = await this.#describe(this.#ended.splice(0).slice(-JOBS_KEPT));
+      if (records.length === 0) return;
+      await this.journal.append(records, JOBS_KEPT);
+      for (const listener of this.#listeners) listener(records);
+    });
+  }
+
+  /** Brings `records` up to date. */
+  async catchUp(): Promise<undefined> {
+    await this.flush();
+    await this.#inTurn(async () => {
+      const { entries, position } = await this.journal.readAfter(this.#position);
+      this.#stored = [...this.#stored, ...(entries as JobRecord[])].slice(-JOBS_KEPT);
+      this.#position = position;
+    });
+  }
+
+  async #describe(entries: readonly Entry[]): Promise<JobRecord[]> {
+    const isCostly = ({ job, status }: Entry): boolean =>
+      status === 'COMPLETED' && job.queries.length > 0 && job.profile().rowsScanned >= COSTLY_ROWS;
+    const observer = entries.some(isCostly) ? await import('../reflections/automatic/observe') : undefined;
+    return entries.map((entry) => recordOf(entry, isCostly(entry) ? observer?.patternsOf(entry.job) : undefined));
+  }
+
+  /** No statement may fail for the history's sake, as it would when storage is full. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#turn = this.#turn
+      .then(work)
+      .catch((error: unknown) => console.warn('Lochan could not keep its job history.', error)));
+  }
+}
