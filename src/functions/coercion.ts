@@ -68,6 +68,8 @@ function widens(from: SqlType, to: SqlType): boolean {
     case 'decimal':
     case 'float':
       return isFloating(to);
+    case 'varchar':
+      return to.kind === 'varchar' && !to.isJson;
     case 'date':
     case 'timestamp':
       return to.kind === 'timestamp' || to.kind === 'timestamptz';

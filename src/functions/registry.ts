@@ -2,11 +2,20 @@ import { present } from '../core/errors';
 import { basicAggregates } from './aggregates/basic';
 import { collectedAggregates } from './aggregates/collected';
 import { foldAggregates } from './aggregates/folds';
+import { sketchFunctions } from './aggregates/hyperloglog';
 import { momentAggregates } from './aggregates/moments';
 import { quantileAggregates } from './aggregates/quantiles';
 import { conditionalFunctions } from './conditional';
 import type { AggregateOverload, Overload, ScalarOverload, SqlFunction } from './definition';
 import { hashingFunctions } from './hashing';
+import { jsonConstructionFunctions } from './json/construction';
+import { documentFunctions } from './json/documents';
+import { extractionFunctions } from './json/extraction';
+import { listFunctions } from './lists/lists';
+import { mapFunctions } from './lists/maps';
+import { seriesListFunctions } from './lists/series';
+import { textListFunctions } from './lists/text';
+import { vectorFunctions } from './lists/vectors';
 import { bitFunctions } from './numbers/bits';
 import { mathFunctions } from './numbers/math';
 import { roundingFunctions } from './numbers/rounding';
@@ -54,8 +63,12 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
   ],
   'Parts of dates': partFunctions,
   Intervals: intervalFunctions,
+  Lists: [...listFunctions, ...seriesListFunctions, ...textListFunctions, ...vectorFunctions],
+  'Maps and structs': mapFunctions,
+  JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions],
   Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],
   Statistics: [...quantileAggregates, ...momentAggregates],
+  Sketches: sketchFunctions,
   'Window functions': windowFunctions,
 };
 

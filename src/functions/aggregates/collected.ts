@@ -1,36 +1,12 @@
 /** Aggregates over all the values of a group, or over how often each occurs. */
-import { formatHex } from '../../core/format';
-import { BIGINT, DOUBLE, type SqlType } from '../../core/types';
-import { intervalMicros, type Value } from '../../core/values';
+import { mapType } from '../../core/nested';
+import { DOUBLE, UBIGINT, type SqlType } from '../../core/types';
+import { compareValues, type Value } from '../../core/values';
 import type { AggregateOverload } from '../definition';
 import { aggregate, takes } from '../entries';
+import { tallies, type Tally } from '../lists/identity';
 import { asText } from '../text/concatenation';
 import { checkLength } from '../text/shaping';
-
-interface Tally {
-  readonly value: Value;
-  count: number;
-}
-
-/** The same for equal values of one type. */
-function keyOf(value: Value): Value {
-  if (typeof value !== 'object' || value === null) return value;
-  if (value instanceof Uint8Array) return formatHex(value);
-  if ('micros' in value) return intervalMicros(value);
-  return JSON.stringify(value.map((item) => (item === null ? null : String(keyOf(item)))));
-}
-
-/** In the order in which the values first occur. */
-function tallies(values: readonly Value[]): Tally[] {
-  const byKey = new Map<Value, Tally>();
-  for (const value of values) {
-    const key = keyOf(value);
-    const tally = byKey.get(key);
-    if (tally) tally.count++;
-    else byKey.set(key, { value, count: 1 });
-  }
-  return [...byKey.values()];
-}
 
 /** The result has the argument's type unless `returns` is given. */
 const ofTallies = (compute: (counted: Tally[], total: number) => Value, returns?: SqlType): AggregateOverload => ({
@@ -43,6 +19,14 @@ const mode = (counted: Tally[]): Value =>
 
 const entropy = (counted: Tally[], total: number): number =>
   counted.reduce((sum, { count }) => sum + (count / total) * Math.log2(total / count), 0);
+
+const histogram: AggregateOverload = {
+  signature: ([value]) => value && takes([value.type], mapType(value.type, UBIGINT)),
+  collect: () => (values: Value[]) => {
+    const counted = tallies(values).sort((a, b) => compareValues(a.value, b.value));
+    return counted.length ? counted.map(({ value, count }) => [value, BigInt(count)]) : null;
+  },
+};
 
 function join(texts: string[], separators?: string[]): string | null {
   if (texts.length === 0) return null;
@@ -60,11 +44,6 @@ export const collectedAggregates = [
     { aliases: ['group_concat', 'listagg'], ordered: true },
   ),
   aggregate('mode(x)', 'The most frequent value; among equals, the first.', [ofTallies(mode)], { ordered: true }),
+  aggregate('histogram(x)', 'A map from each value, in order, to how often it occurs.', [histogram]),
   aggregate('entropy(x)', "The entropy of the values' distribution, in bits.", [ofTallies(entropy, DOUBLE)]),
-  aggregate(
-    'approx_count_distinct(x)',
-    'The number of different values. It may be approximate.',
-    [ofTallies((counted) => BigInt(counted.length), BIGINT)],
-    { ignoresDuplicates: true },
-  ),
 ];

@@ -1,5 +1,6 @@
+import { listType } from '../../core/nested';
 import { DOUBLE, INTERVAL, isFloating, TIMESTAMP, type SqlType } from '../../core/types';
-import { MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import { compareValues, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
 import type { AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 import { magnitude } from '../numbers/division';
@@ -47,22 +48,27 @@ const discrete: Quantile = (values, fraction) => {
   return select(values, fraction < 0 ? values.length - count : count - 1);
 };
 
-function fractionOf(fractions: readonly number[]): number {
-  const [fraction] = fractions;
-  if (!(Math.abs(fraction) <= 1)) refuse(`A quantile must be from -1 to 1, not ${fraction}.`);
-  return fractions.every((other) => other === fraction) ? fraction : refuse('A quantile must be a constant.');
-}
+const checkedFraction = (fraction: Value): number =>
+  typeof fraction === 'number' && Math.abs(fraction) <= 1
+    ? fraction
+    : refuse(`A quantile must be from -1 to 1, not ${fraction}.`);
 
 function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlType | undefined): AggregateOverload {
   return {
-    signature([value]) {
+    signature([value, fraction]) {
       const type = value && typeFor(value.type);
+      if (fraction?.type.kind === 'list') return type && takes([type, listType(DOUBLE)], listType(type));
       return type && takes([type, DOUBLE], type);
     },
     collect:
-      ({ returns }) =>
-      (values: Value[], fractions: number[]) =>
-        values.length ? quantile(values, fractionOf(fractions), returns) : null,
+      ({ args: [{ type }] }) =>
+      (values: Value[], fractions: Value[]) => {
+        if (values.length === 0) return null;
+        const [wanted] = fractions;
+        if (fractions.some((other) => compareValues(other, wanted) !== 0)) refuse('A quantile must be a constant.');
+        const at = (fraction: Value): Value => quantile(values, checkedFraction(fraction), type);
+        return Array.isArray(wanted) ? wanted.map(at) : at(wanted);
+      },
   };
 }
 
@@ -104,7 +110,7 @@ export const quantileAggregates = [
   aggregate('median(x)', 'The middle value, or for numbers and times, halfway between the middle two.', [median]),
   aggregate(
     'quantile_cont(x, fraction)',
-    'The value that this fraction of the values lies below, interpolated. A negative fraction counts from the top.',
+    'The value that this fraction of the values lies below, interpolated. A negative fraction counts from the top. A list of fractions gives a list.',
     [quantileOverload(continuous, continuousType)],
   ),
   aggregate(

@@ -5,6 +5,7 @@ import { isNumeric, sameType, typeName, type SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { ScalarOverload } from '../definition';
 import { emitted, prepared, takes, type Emit, type Traits } from '../entries';
+import { jsonConversion } from '../json/conversion';
 import type { Conversion } from './conversion';
 import { numberConversion } from './numbers';
 import { textConversion } from './text';
@@ -13,9 +14,10 @@ import { timeConversion } from './time';
 const isNested = ({ kind }: SqlType): boolean => kind === 'list' || kind === 'struct' || kind === 'map';
 const isNumberLike = (type: SqlType): boolean => isNumeric(type) || type.kind === 'boolean';
 
-function conversionOf(from: SqlType, to: SqlType): Conversion | undefined {
+function conversionOf(from: SqlType, to: SqlType, orNull: boolean): Conversion | undefined {
   if (from.kind === 'null') return { total: true, emit: (emitter) => ({ value: emitter.null(to) }) };
   if (sameType(from, to)) return { total: true, range: (range) => range, emit: (_, value) => ({ value }) };
+  if ((from.isJson && to.kind !== 'null') || to.isJson) return jsonConversion(from, to, orNull);
   if (to.kind === 'null' || isNested(from) || isNested(to)) return undefined;
   if (isNumberLike(from) && isNumberLike(to)) return numberConversion(from, to);
   return textConversion(from, to) ?? timeConversion(from, to);
@@ -40,12 +42,12 @@ function castError(value: Value, from: SqlType, to: SqlType): LochanError {
 
 /** The cast from one type to another, if there is one. With `orNull`, a value that does not convert gives NULL. */
 export function castOverload(from: SqlType, to: SqlType, orNull: boolean): ScalarOverload | undefined {
-  const conversion = conversionOf(from, to);
+  const conversion = conversionOf(from, to, orNull);
   if (!conversion) return undefined;
   const { total = false, range } = conversion;
   const traits: Traits = {
     total: total || orNull,
-    givesNulls: orNull && !total,
+    givesNulls: (orNull || from.isJson) && !total,
     range: range && (([arg]) => arg.range && range(arg.range)),
   };
 

@@ -4,6 +4,7 @@ import { asBytes, bytes, type Bytes, type Compiled } from '../../codegen/value';
 import { BLOB, VARCHAR, type SqlType } from '../../core/types';
 import { i32, type I32 } from '../../wasm/expressions';
 import { emitted, scalar, takes, TOTAL, type Emit, type Rule } from '../entries';
+import { joinLists } from '../lists/lists';
 
 function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]): Compiled {
   const { f } = emitter;
@@ -66,7 +67,8 @@ export const concatenationFunctions = [
     [emitted(bothBlobs, joinAll, TOTAL), emitted(asText(2, 2), joinAll, TOTAL)],
     { name: '||' },
   ),
-  scalar('concat(value, …)', 'Joins the text of the values that are not NULL.', [
+  scalar('concat(value, …)', 'Joins the text of the values that are not NULL, or else lists.', [
+    joinLists,
     emitted(asText(1), joinAll, SKIPS_NULLS),
   ]),
   scalar('concat_ws(separator, value, …)', 'Joins the text of the values that are not NULL, with a separator.', [

@@ -1,45 +1,10 @@
-/** Regular expressions in RE2's syntax, which match in linear time. */
 import type { RE2JS } from 're2js';
-import { showValue } from '../../core/format';
 import { BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
-import type { Overload, ScalarOverload } from '../definition';
-import { hosted, prepared, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL, type Run } from '../entries';
-import { lazyModule } from '../library';
+import type { ScalarOverload } from '../definition';
+import { hosted, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL } from '../entries';
+import { extractNamedGroups } from '../lists/text';
+import { escapeRegexp, withPattern } from './patterns';
 import { checkLength } from './shaping';
-
-const library = lazyModule(() => import('re2js'));
-
-const escapeRegexp = (text: string): string =>
-  text.replace(/[^\w\u0080-\uffff]/g, (character) => (character === '\0' ? '\\x00' : `\\${character}`));
-
-function compile(pattern: string, options: string, allowed: string): RE2JS {
-  const { RE2JS, RE2JSException } = library.loaded();
-  const unknown = [...options].find((option) => !`${allowed} \t\n`.includes(option));
-  if (unknown) refuse(`The option '${unknown}' does not apply here. The options are ${[...allowed].join(', ')}.`);
-  // Of options that contradict each other, the last one holds.
-  const lastOf = (letters: string): string | undefined => [...options].findLast((option) => letters.includes(option));
-  const flags = (lastOf('ic') === 'i' ? RE2JS.CASE_INSENSITIVE : 0) | (lastOf('smnp') === 's' ? RE2JS.DOTALL : 0);
-  try {
-    return RE2JS.compile(options.includes('l') ? escapeRegexp(pattern) : pattern, flags);
-  } catch (error) {
-    if (!(error instanceof RE2JSException)) throw error;
-    return refuse(`The regular expression ${showValue(pattern, VARCHAR)} is not valid: ${error.message}.`);
-  }
-}
-
-type Compiler = (pattern: string, options?: string) => RE2JS;
-
-const withPattern = (signature: Overload['signature'], build: (regexp: Compiler) => Run, more = ''): ScalarOverload =>
-  prepared(
-    signature,
-    () => {
-      const compilerFor = rememberLast((options: string) =>
-        rememberLast((pattern: string) => compile(pattern, options, `cilmnps${more}`)),
-      );
-      return build((pattern, options = '') => compilerFor(options)(pattern));
-    },
-    { library },
-  );
 
 const testing = (method: 'test' | 'testExact'): ScalarOverload =>
   withPattern(
@@ -102,14 +67,19 @@ export const regexpFunctions = [
   scalar('regexp_full_match(text, pattern[, options])', 'Whether the whole text matches; also `~` and SIMILAR TO.', [
     testing('testExact'),
   ]),
-  scalar('regexp_extract(text, pattern[, group[, options]])', 'The first match, or a group of it; empty if none.', [
-    withPattern(
-      takesUpTo(2, [VARCHAR, VARCHAR, INTEGER, VARCHAR], VARCHAR),
-      (regexp) =>
-        (text: string, pattern: string, group: number = 0, options?: string) =>
-          extract(text, regexp(pattern, options), group),
-    ),
-  ]),
+  scalar(
+    'regexp_extract(text, pattern[, group[, options]])',
+    'The first match, or a group of it; empty if none. A list of names for the groups gives a struct.',
+    [
+      withPattern(
+        takesUpTo(2, [VARCHAR, VARCHAR, INTEGER, VARCHAR], VARCHAR),
+        (regexp) =>
+          (text: string, pattern: string, group: number = 0, options?: string) =>
+            extract(text, regexp(pattern, options), group),
+      ),
+      extractNamedGroups,
+    ],
+  ),
   scalar(
     'regexp_replace(text, pattern, replacement[, options])',
     'Replaces the first match, or every one with the option `g`. In the replacement, `\\1` is the first group.',

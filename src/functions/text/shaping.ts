@@ -3,6 +3,7 @@ import { LochanError } from '../../core/errors';
 import { BIGINT, BLOB, BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
 import type { ScalarOverload } from '../definition';
 import { hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL } from '../entries';
+import { repeatList } from '../lists/lists';
 
 /** No function makes longer text out of shorter. Browsers allow strings of about twice this. */
 export const LONGEST_TEXT = 2 ** 28;
@@ -98,11 +99,12 @@ const firstCode = (ifEmpty: number): ScalarOverload =>
   hosted(takes([VARCHAR], INTEGER), (text: string) => text.codePointAt(0) ?? ifEmpty, TOTAL);
 
 export const shapingFunctions = [
-  scalar('repeat(text, count)', 'Text or a blob, that many times.', [
+  scalar('repeat(text, count)', 'Text, a blob or a list, that many times.', [
     hosted(takes([VARCHAR, BIGINT], VARCHAR), (text: string, count: bigint) =>
       text.repeat(repetitions(text.length, count)),
     ),
     hosted(takes([BLOB, BIGINT], BLOB), repeatBlob),
+    repeatList,
   ]),
   scalar('lpad(text, length, filler)', 'Pads the start, or cuts the end, to make that length.', [padding('lpad')]),
   scalar('rpad(text, length, filler)', 'Pads or cuts the end, to make that length.', [padding('rpad')]),

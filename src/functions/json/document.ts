@@ -1,0 +1,60 @@
+/** JSON text as a tape, whose first token is the whole value. */
+import { LochanError } from '../../core/errors';
+import { showValue } from '../../core/format';
+import { MalformedJson, Scanner } from '../../core/json/scanner';
+import { STRING_TOKEN, textOf, TOKEN_WORDS, type Tape } from '../../core/json/tape';
+import { doubleToJson, printToken } from '../../core/json/write';
+import { VARCHAR } from '../../core/types';
+import { decodeText, encodeText, encodeTextInto } from '../../core/utf8';
+
+export const ROOT = 0;
+const DEEPEST = 500;
+/** Text of up to this many UTF-16 units is scanned in a reader's own buffers. */
+const SHORT_TEXT = 4096;
+
+/** Reads one document at a time: a tape lasts until the next is read. */
+export class DocumentReader {
+  readonly #bytes = new Uint8Array(3 * SHORT_TEXT);
+  readonly #words = new Int32Array(TOKEN_WORDS * (SHORT_TEXT / 2 + 1));
+
+  /** Gives what is wrong with text that is not JSON. */
+  attempt(text: string): Tape | MalformedJson {
+    const scanner =
+      text.length > SHORT_TEXT
+        ? new Scanner(encodeText(text), DEEPEST)
+        : new Scanner(this.#bytes.subarray(0, encodeTextInto(text, this.#bytes)), DEEPEST, this.#words);
+    try {
+      const end = scanner.skipSpace(scanner.value(scanner.skipSpace(0)));
+      return end < scanner.bytes.length ? scanner.expected(end, 'nothing more') : scanner;
+    } catch (error) {
+      if (!(error instanceof MalformedJson)) throw error;
+      if (error.isTooDeep)
+        throw new LochanError('limit_exceeded', `JSON can be nested ${DEEPEST} levels deep at most.`);
+      return error;
+    }
+  }
+
+  read(text: string): Tape {
+    const result = this.attempt(text);
+    if (!(result instanceof MalformedJson)) return result;
+    const position = [...decodeText(encodeText(text).subarray(0, result.at))].length + 1;
+    throw new LochanError(
+      'conversion',
+      `${showValue(text, VARCHAR)} is malformed JSON at position ${position}: ${result.message}. ` +
+        'json_valid tells which values are JSON.',
+    );
+  }
+}
+
+/** As in DuckDB, a number with a point or an exponent is written as the DOUBLE that it stands for. */
+function respell(text: string): string {
+  const value = /\d[.eE]/.test(text) ? Number(text) : NaN;
+  return Number.isFinite(value) ? doubleToJson(value) : text === '-0' ? '0' : text;
+}
+
+export const jsonAt = (tape: Tape, token: number, indent?: string): string =>
+  printToken(tape, token, { respell, indent });
+
+/** A string without its quotes, and any other value as JSON. */
+export const plainTextAt = (tape: Tape, token: number): string =>
+  tape.words[token] === STRING_TOKEN ? textOf(tape, token) : jsonAt(tape, token);

@@ -1,0 +1,110 @@
+/** Text as lists, and lists as text. */
+import type { RE2JS } from 're2js';
+import { listType, structType } from '../../core/nested';
+import { INTEGER, VARCHAR } from '../../core/types';
+import type { Value } from '../../core/values';
+import { hosted, refuse, scalar, takes, takesUpTo, type Rule } from '../entries';
+import { withPattern } from '../text/patterns';
+import { checkLength } from '../text/shaping';
+import { elementTypeOf } from './signatures';
+
+const TEXTS = listType(VARCHAR);
+
+function split(text: string | null, separator: string | null): string[] | null {
+  if (text === null) return null;
+  return separator === null || text === '' ? [text] : separator === '' ? [...text] : text.split(separator);
+}
+
+function splitAtMatches(text: string, regexp: RE2JS): string[] {
+  const matcher = regexp.matcher(text);
+  const pieces: string[] = [];
+  let from = 0;
+  while (matcher.find()) {
+    // An empty match ends a piece only where that has a character, and is not the last.
+    if (matcher.end() === from || matcher.start() === text.length) continue;
+    pieces.push(text.slice(from, matcher.start()));
+    from = matcher.end();
+  }
+  return [...pieces, text.slice(from)];
+}
+
+function extractAll(text: string, regexp: RE2JS, group: number): Value[] {
+  const matcher = regexp.matcher(text);
+  const found: Value[] = [];
+  while (group >= 0 && matcher.find()) {
+    if (group > regexp.groupCount())
+      refuse(`The pattern has ${regexp.groupCount()} groups, so there is no group ${group}.`);
+    found.push(matcher.group(group));
+  }
+  return found;
+}
+
+/** The text, the pattern, a constant list of names and perhaps options give a struct with those names. */
+const namedGroupsRule: Rule = (args) => {
+  const names = args[2]?.constant;
+  if (!Array.isArray(names) || names.length === 0 || !names.every((name) => typeof name === 'string')) return undefined;
+  if (new Set(names.map((name) => name.toLowerCase())).size < names.length) refuse('The names of groups must differ.');
+  return takesUpTo(
+    3,
+    [VARCHAR, VARCHAR, TEXTS, VARCHAR],
+    structType(names.map((name) => ({ name, type: VARCHAR }))),
+  )(args);
+};
+
+export const extractNamedGroups = withPattern(
+  namedGroupsRule,
+  (compile) => (text: string, pattern: string, names: readonly string[], options?: string) => {
+    const regexp = compile(pattern, options);
+    if (names.length > regexp.groupCount()) refuse(`The pattern has fewer groups than the ${names.length} names.`);
+    const matcher = regexp.matcher(text);
+    const isFound = matcher.find();
+    return names.map((_, i) => (isFound && matcher.group(i + 1)) || '');
+  },
+);
+
+function join(items: readonly (string | null)[] | null, separator: string | null = ','): string | null {
+  const texts = items?.filter((item) => item !== null) ?? [];
+  if (!items || (texts.length === 0 && items.length > 0)) return null;
+  checkLength(
+    'array_to_string',
+    texts.reduce((length, text) => length + text.length + (separator?.length ?? 0), 0),
+  );
+  return texts.join(separator ?? '');
+}
+
+const SEES_NULLS = { takesNulls: true, givesNulls: true };
+
+export const textListFunctions = [
+  scalar(
+    'string_split(text, separator)',
+    'The pieces between separators; with an empty separator, the characters.',
+    [hosted(takes([VARCHAR, VARCHAR], TEXTS), split, { ...SEES_NULLS, total: true })],
+    { aliases: ['split', 'str_split', 'string_to_array'] },
+  ),
+  scalar(
+    'regexp_split_to_array(text, pattern[, options])',
+    'The pieces between matches.',
+    [
+      withPattern(
+        takesUpTo(2, [VARCHAR, VARCHAR, VARCHAR], TEXTS),
+        (regexp) => (text: string, pattern: string, options?: string) => splitAtMatches(text, regexp(pattern, options)),
+      ),
+    ],
+    { aliases: ['string_split_regex', 'str_split_regex'] },
+  ),
+  scalar('regexp_extract_all(text, pattern[, group[, options]])', 'Every match, or a group of each.', [
+    withPattern(
+      takesUpTo(2, [VARCHAR, VARCHAR, INTEGER, VARCHAR], TEXTS),
+      (regexp) =>
+        (text: string, pattern: string, group: number = 0, options?: string) =>
+          extractAll(text, regexp(pattern, options), group),
+    ),
+  ]),
+  scalar('array_to_string(list, separator)', 'Joins the text of the elements that are not NULL.', [
+    hosted(
+      ([list]) => list && elementTypeOf(list.type) && { args: [TEXTS, VARCHAR], returns: VARCHAR, explicit: true },
+      join,
+      SEES_NULLS,
+    ),
+  ]),
+];
