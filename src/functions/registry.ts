@@ -16,6 +16,7 @@ import { mapFunctions } from './lists/maps';
 import { seriesListFunctions } from './lists/series';
 import { textListFunctions } from './lists/text';
 import { vectorFunctions } from './lists/vectors';
+import { recordLevels } from './levels';
 import { bitFunctions } from './numbers/bits';
 import { mathFunctions } from './numbers/math';
 import { roundingFunctions } from './numbers/rounding';
@@ -66,6 +67,7 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
   Lists: [...listFunctions, ...seriesListFunctions, ...textListFunctions, ...vectorFunctions],
   'Maps and structs': mapFunctions,
   JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions],
+  Stripes: [recordLevels],
   Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],
   Statistics: [...quantileAggregates, ...momentAggregates],
   Sketches: sketchFunctions,

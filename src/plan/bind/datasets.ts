@@ -19,6 +19,15 @@ export function referenceOf(table: TableExpression): DatasetReference | undefine
   return format && url.kind === 'string' ? { kind: 'url', url: url.value, format, span } : undefined;
 }
 
+export const inspectors = new Set(['stripes', 'assembly_machine']);
+
+/** The dataset that a call such as `stripes(t)` looks into. */
+export function inspectedBy(table: TableExpression): DatasetReference | undefined {
+  const name = table.kind === 'function' && inspectors.has(table.name) ? table.args.at(0) : undefined;
+  if (name?.kind === 'string') return { kind: 'path', path: name.value.split('.'), span: name.span };
+  return name?.kind === 'column' ? { kind: 'path', path: name.path, span: name.span } : undefined;
+}
+
 /** The datasets that the queries in a tree read by name, common tables aside. Views are not looked into. */
 export function datasetsRead(tree: SyntaxNode): DatasetReference[] {
   const found: DatasetReference[] = [];
@@ -35,7 +44,9 @@ export function datasetsRead(tree: SyntaxNode): DatasetReference[] {
         return false;
       }
       const reference =
-        node.kind === 'table' || node.kind === 'url' || node.kind === 'function' ? referenceOf(node) : undefined;
+        node.kind === 'table' || node.kind === 'url' || node.kind === 'function'
+          ? (referenceOf(node) ?? inspectedBy(node))
+          : undefined;
       const isHidden =
         reference?.kind === 'path' && reference.path.length === 1 && hidden.has(reference.path[0].toLowerCase());
       if (reference && !isHidden) found.push(reference);

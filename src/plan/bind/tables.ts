@@ -7,8 +7,9 @@ import { unsupported } from '../../sql/cursor';
 import { parseQuery } from '../../sql/parser';
 import { ROW_NUMBER_FIELD } from '../logical';
 import { invalid, type Place, type Relation, type Source } from './binder';
-import { fileReaders, referenceOf } from './datasets';
+import { fileReaders, inspectedBy, inspectors, referenceOf } from './datasets';
 import type { Dataset, DatasetReference } from './environment';
+import { bindInspection } from './inspection';
 import { bindJoin } from './joins';
 import { refsOf } from './operators';
 import { bindPivot } from './pivots';
@@ -72,6 +73,10 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
       return bindUnpivot(place, node);
     default:
       if (node.kind === 'function' && seriesFunctions.has(node.name)) return bindSeries(place, node);
+      if (node.kind === 'function' && inspectors.has(node.name)) {
+        const inspected = inspectedBy(node);
+        return bindInspection(place, node, inspected && bindDataset(place, inspected));
+      }
       throw unknownFunction(node as TableExpressionOf<'function'>);
   }
 }
@@ -80,7 +85,7 @@ function unknownFunction({ name, span }: TableExpressionOf<'function'>): LochanE
   if (fileReaders.has(name))
     return unsupported(`${name}() of anything but one quoted URL; add the file as a dataset to give options`, span);
   if (name === 'unnest' || name === 'flatten') return unsupported(`nested values, which ${name}() needs`, span);
-  const suggestion = didYouMean(name, [...seriesFunctions, ...fileReaders.keys()]);
+  const suggestion = didYouMean(name, [...seriesFunctions, ...inspectors, ...fileReaders.keys()]);
   return new LochanError('not_found', `There is no table function named "${name}".${suggestion}`);
 }
 

@@ -7,6 +7,11 @@ import { decodeChunk, type RowSpan } from './decode';
 import type { Chunk } from './footer';
 import type { ParquetColumn } from './schema';
 
+function sameLengths(a: Vector, b: Vector): boolean {
+  if (a.layout !== 'list' || b.layout !== 'list') return a.length === b.length;
+  return a.length === b.length && a.offsets.every((offset, row) => offset === b.offsets[row]);
+}
+
 /** Reads a column of one row group, a leaf at a time. Given a pruned type, it needs only that type's leaves. */
 export class ColumnReader {
   /** The chunks to pass to `decode`, each by its index here. */
@@ -35,7 +40,14 @@ export class ColumnReader {
     const { node, leaf } = this.#needed[index];
     const vectors = decodeChunk(pages, this.chunks[index], { leaf, lineage: node.lineage }, this.span, this.file);
     node.lineage.forEach((ancestor, depth) => {
-      if (!this.#decoded.has(ancestor)) this.#decoded.set(ancestor, vectors[depth]);
+      const known = this.#decoded.get(ancestor);
+      if (!known) this.#decoded.set(ancestor, vectors[depth]);
+      else if (!sameLengths(known, vectors[depth])) {
+        throw new LochanError(
+          'bad_file',
+          `The fields of the column "${this.column.name}" of ${this.file} do not line up. Get or write the file again.`,
+        );
+      }
     });
   }
 
@@ -47,12 +59,6 @@ export class ColumnReader {
   #merge(node: Node | undefined, type: SqlType, length: number): Vector {
     const vector = node && type.kind !== 'null' ? this.#decoded.get(node) : undefined;
     if (!vector) return vectorOf(type, new Array<null>(length).fill(null));
-    if (vector.length !== length) {
-      throw new LochanError(
-        'bad_file',
-        `The fields of the column "${this.column.name}" of ${this.file} do not line up. Get or write the file again.`,
-      );
-    }
     if (!isNested(type)) return vector;
     const [fields, nodes] = [childrenOf(type), childrenAsked(node, type)];
     if (vector.layout === 'list')
