@@ -21,8 +21,8 @@ const PREAMBLE_BYTES = 16;
 
 /** IndexedDB is slow with small values, so blocks share a chunk up to this size. A body this small stays in chunk 0. */
 const SHARED_CHUNK_BYTES = 512 << 10;
-/** Among very many blocks, a chunk is about as large as one of them, so that a query reads little that it does not need. */
-const LEAST_SHARED_CHUNK_BYTES = 32 << 10;
+/** Past this many blocks, a shared chunk is a small part of the body, so that one leaf is read with few others. */
+const MANY_BLOCKS = 32;
 const MAX_CHUNK_BYTES = 8 << 20;
 
 /** A stretch of the body. */
@@ -46,7 +46,8 @@ export interface StripeEntry {
 export interface LeafEntry {
   readonly entryCount: number;
   readonly repetitions?: Block;
-  readonly definitions?: Block;
+  /** Their levels add up to the definition levels. */
+  readonly definitions: readonly (Block & { readonly greatest: number })[];
   readonly stripe?: StripeEntry;
 }
 
@@ -75,7 +76,10 @@ export const damagedSegment = (cause: string): LochanError =>
 function cutBody(blockLengths: readonly number[]): number[] {
   const total = blockLengths.reduce((a, b) => a + b, 0);
   if (total <= SHARED_CHUNK_BYTES) return [total];
-  const shared = Math.min(SHARED_CHUNK_BYTES, Math.max(LEAST_SHARED_CHUNK_BYTES, (1.5 * total) / blockLengths.length));
+  const shared =
+    blockLengths.length > MANY_BLOCKS
+      ? Math.min(SHARED_CHUNK_BYTES, Math.max(32 << 10, total / 256))
+      : SHARED_CHUNK_BYTES;
   const chunks: number[] = [];
   for (const length of blockLengths) {
     const last = chunks.length - 1;
@@ -115,12 +119,11 @@ function appendStripe({ bytes, encoding, ...header }: Stripe, append: Append): S
 }
 
 function appendLeaves({ leaves, packed }: EncodedColumn, append: Append): LeafEntry[] {
-  const levels = (unpacked?: Uint8Array): Block | undefined =>
-    unpacked && append(present(packed.get(unpacked), 'packed levels'));
-  return Array.from(leaves.values(), ({ entryCount, repetitions, definitions, values }) => ({
+  const blockOf = (levels: Uint8Array): Block => append(present(packed.get(levels), 'packed levels'));
+  return Array.from(leaves.values(), ({ entryCount, repetitions, terms, values }) => ({
     entryCount,
-    repetitions: levels(repetitions),
-    definitions: levels(definitions),
+    repetitions: repetitions && blockOf(repetitions),
+    definitions: terms.map(({ levels, greatest }) => ({ ...blockOf(levels), greatest })),
     stripe: values && appendStripe(values, append),
   }));
 }

@@ -26,21 +26,24 @@ export function nestedReading(entry: NestedEntry, pruned: SqlType, rowCount: num
   });
   return {
     blocks: wanted.flatMap((leaf) =>
-      [leaf.repetitions, leaf.definitions, leaf.stripe?.values].filter((block) => !!block),
+      [leaf.repetitions, ...leaf.definitions, leaf.stripe?.values].filter((block) => !!block),
     ),
     finish(bytesOf) {
-      const unpacked = new Map<number, Uint8Array>();
+      // By the place of a sum's last block, which decides those before it.
+      const sums = new Map<number, Uint8Array>();
       const leaves = new Map<Node, LeafStripe>();
       for (const { leaf, entryCount, repetitions, definitions, stripe } of wanted) {
-        const unpack = (block: Block, greatest: number): Uint8Array => {
-          const levels = unpacked.get(block.at) ?? unpackLevels(bytesOf(block), entryCount, greatest);
-          unpacked.set(block.at, levels);
-          return levels;
+        const add = (before: Uint8Array | undefined, block: Block & { readonly greatest: number }): Uint8Array => {
+          let sum = sums.get(block.at);
+          if (sum) return sum;
+          sums.set(block.at, (sum = unpackLevels(bytesOf(block), entryCount, block.greatest)));
+          if (before) for (let i = 0; i < entryCount; i++) sum[i] += before[i];
+          return sum;
         };
         leaves.set(leaf, {
           entryCount,
-          repetitions: repetitions && unpack(repetitions, leaf.repetition),
-          definitions: definitions && unpack(definitions, leaf.definition),
+          repetitions: repetitions && add(undefined, { ...repetitions, greatest: leaf.repetition }),
+          definitions: definitions.reduce(add, undefined),
           values: stripe && parseStripe(stripe, bytesOf(stripe.values)),
         });
       }

@@ -42,8 +42,18 @@ export interface FileAddress {
   readonly signature: string;
 }
 
+/** The Parquet file that a segment's rows came from unchanged, by its content and not by its address. */
+export interface Provenance {
+  readonly size: number;
+  readonly footerHash: string;
+  readonly rowCount: number;
+  /** What an exported reflection records of itself, as JSON. */
+  readonly reflection?: string;
+}
+
 /** A segment as its table lists it. A field without statistics is one that the segment lacks, and reads as NULL. */
 export interface Segment extends SegmentAddress {
+  readonly provenance?: Provenance;
   readonly statistics: Readonly<Record<FieldId, ColumnStatistics>>;
 }
 

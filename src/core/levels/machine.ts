@@ -90,9 +90,11 @@ function run(readers: readonly Reader[], recordCount: number): void {
  * where they are. A node that is left out of the answer has one slot a record, and no NULL.
  */
 export function assemble(leaves: ReadonlyMap<Node, Levels>, recordCount: number): Map<Node, Slots> {
-  const varying = [...leaves].flatMap(([leaf, { definitions, ...rest }]) =>
-    definitions ? [{ ...rest, leaf, definitions }] : [],
-  );
+  // Leaves that share their levels have the same slots, so the machine reads only the first.
+  const firsts = new Map<Uint8Array, Levels & { leaf: Node; definitions: Uint8Array }>();
+  for (const [leaf, { definitions, ...rest }] of leaves)
+    if (definitions && !firsts.has(definitions)) firsts.set(definitions, { ...rest, leaf, definitions });
+  const varying = [...firsts.values()];
   const machine = machineOf(varying.map(({ leaf }) => leaf));
   const built = new Map<Node, Slots>();
   const readers = varying.map(({ leaf, entryCount, repetitions, definitions }, state): Reader => {
@@ -107,5 +109,9 @@ export function assemble(leaves: ReadonlyMap<Node, Levels>, recordCount: number)
   });
   run(readers, recordCount);
   for (const { offsets, elements, count } of built.values()) if (offsets && elements) offsets[count] = elements.count;
+  for (const [leaf, { definitions }] of leaves) {
+    const slots = definitions && built.get(firsts.get(definitions)?.leaf ?? leaf);
+    if (slots) for (const node of leaf.lineage) if (!built.has(node)) built.set(node, slots);
+  }
   return built;
 }

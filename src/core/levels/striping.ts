@@ -13,13 +13,24 @@ export interface Levels {
   readonly definitions?: Uint8Array;
 }
 
-interface DissectedLeaf extends Levels {
+/** One of the arrays that add up to definition levels. Leaves share those of the groups that they share. */
+export interface Term {
+  readonly levels: Uint8Array;
+  readonly greatest: number;
+}
+
+interface Summed extends Levels {
+  /** The levels in the innermost list, and then 1 or 0 for each part below it that may be NULL. */
+  readonly terms: readonly Term[];
+}
+
+interface DissectedLeaf extends Summed {
   /** Those of the entries that have the greatest definition level. */
   readonly values: readonly FlatVector[];
 }
 
 /** The entries that every leaf below some node starts from. */
-interface Entries extends Levels {
+interface Entries extends Summed {
   /** For each vector, the row that each of its entries has reached, or -1 for one that met a NULL or an empty list. */
   readonly rows: readonly Int32Array[];
   /** The levels so far. An entry that has ended keeps a lower definition level. */
@@ -39,6 +50,7 @@ function meetsNull({ rows }: Entries, vectors: readonly Vector[]): boolean {
 function passNulls(entries: Entries, vectors: readonly Vector[]): Entries {
   const definition = entries.definition + 1;
   const definitions = entries.definitions?.slice() ?? new Uint8Array(entries.entryCount);
+  const levels = new Uint8Array(entries.entryCount);
   let first = 0;
   const rows = entries.rows.map((before, v) => {
     const { nulls } = vectors[v];
@@ -46,12 +58,15 @@ function passNulls(entries: Entries, vectors: readonly Vector[]): Entries {
     for (let i = 0, at = first; i < after.length; i++, at++) {
       if (after[i] < 0) continue;
       if (nulls !== undefined && nulls[after[i]]) after[i] = -1;
-      else definitions[at] = definition;
+      else {
+        definitions[at] = definition;
+        levels[at] = 1;
+      }
     }
     first += after.length;
     return after;
   });
-  return { ...entries, rows, definitions, definition };
+  return { ...entries, rows, definitions, definition, terms: [...entries.terms, { levels, greatest: 1 }] };
 }
 
 function countElements(rows: Int32Array, offsets: Int32Array): number {
@@ -81,7 +96,15 @@ function enterLists(entries: Entries, lists: readonly ListVector[]): Entries {
       }
     }
   }
-  return { entryCount, rows, repetitions, definitions, repetition, definition };
+  return {
+    entryCount,
+    rows,
+    repetitions,
+    definitions,
+    repetition,
+    definition,
+    terms: [{ levels: definitions, greatest: definition }],
+  };
 }
 
 /**
@@ -124,14 +147,14 @@ export function dissect(
           };
     });
     if (children.length === 0) {
-      const { entryCount, repetitions, definitions, rows } = entries;
+      const { entryCount, repetitions, definitions, terms, rows } = entries;
       const values = part.kind === 'struct' ? [] : parts.map((vector, v) => takeRows(vector as FlatVector, rows[v]));
-      leaves.push({ entryCount, repetitions, definitions, values });
+      leaves.push({ entryCount, repetitions, definitions, terms, values });
     }
     return { ...withChildren(part, children), required };
   }
 
   const rows = vectors.map(({ length }) => new Int32Array(length).map((_, row) => row));
   const entryCount = vectors.reduce((count, { length }) => count + length, 0);
-  return { type: visit(type, vectors, { entryCount, rows, repetition: 0, definition: 0 }), leaves };
+  return { type: visit(type, vectors, { entryCount, rows, repetition: 0, definition: 0, terms: [] }), leaves };
 }

@@ -10,7 +10,7 @@ import { packLevels } from './runs';
 import { assemble } from '../../core/levels/machine';
 import { childrenAsked, isList, leavesOf, pathOf, shapeOf, type Node } from '../../core/levels/shape';
 import { spread } from './spread';
-import { dissect, type Levels } from '../../core/levels/striping';
+import { dissect, type Levels, type Term } from '../../core/levels/striping';
 
 export interface LeafStripe extends Levels {
   /** Absent where there are none, or where they were not read. */
@@ -25,6 +25,7 @@ export interface StripedColumn {
 }
 
 export interface EncodedColumn extends StripedColumn {
+  readonly leaves: ReadonlyMap<Node, LeafStripe & { readonly terms: readonly Term[] }>;
   /** Each array of levels as it is stored. */
   readonly packed: ReadonlyMap<Uint8Array, Uint8Array>;
   readonly statistics: ColumnStatistics;
@@ -40,7 +41,7 @@ export function encodeNested(type: SqlType, vectors: readonly Vector[]): Encoded
   checkNesting(type, 'A column');
   const dissected = dissect(type, vectors, 'fewest');
   const shape = shapeOf(dissected.type);
-  const leaves = new Map<Node, LeafStripe>();
+  const leaves = new Map<Node, LeafStripe & { terms: readonly Term[] }>();
   const packed = new Map<Uint8Array, Uint8Array>();
   const pack = (levels: Uint8Array | undefined, greatest: number): number => {
     if (!levels || packed.has(levels)) return 0;
@@ -53,7 +54,10 @@ export function encodeNested(type: SqlType, vectors: readonly Vector[]): Encoded
     const encoded = values.some(({ length }) => length) ? encodeFlat(leaf.type, values) : undefined;
     leaves.set(leaf, { ...levels, values: encoded?.stripe });
     const { min, max, distinctCount = 0, byteCount = 0 } = encoded?.statistics ?? {};
-    const levelBytes = pack(levels.repetitions, leaf.repetition) + pack(levels.definitions, leaf.definition);
+    const levelBytes = levels.terms.reduce(
+      (total, term) => total + pack(term.levels, term.greatest),
+      pack(levels.repetitions, leaf.repetition),
+    );
     return [leafKey(pathOf(leaf)), { min, max, distinctCount, byteCount: byteCount + levelBytes }] as const;
   });
   const byteCount = ofLeaves.reduce((total, [, leaf]) => total + leaf.byteCount, 0);

@@ -180,6 +180,16 @@ test('constant levels and sparse fields take next to no room', async () => {
   expect((await sizeWith({ rare: VARCHAR }, (i) => [i % 10_000 ? null : 'x'])) - dense).toBeLessThan(700);
 });
 
+test('a sparse field in a repeated group shares the levels of its group', async () => {
+  const sizeWith = async (fields, rest) => {
+    const type = listType(struct({ id: INTEGER, ...fields }));
+    const records = range(20_000, (i) => range(i % 4, (j) => (j === 1 ? null : [j, ...rest(i)])));
+    return (await stored(type, vectorOf(type, records))).size;
+  };
+  const sparse = await sizeWith({ rare: struct({ word: VARCHAR }) }, (i) => [i % 5000 === 1 ? ['x'] : null]);
+  expect(sparse - (await sizeWith({}, () => []))).toBeLessThan(900);
+});
+
 test('one leaf of a hundred reads under 3% of the stored bytes', async () => {
   const type = struct(Object.fromEntries(range(100, (i) => [`f${i}`, INTEGER])));
   const values = Int32Array.from({ length: 40_000 }, (_, i) => (i * 7919) % 60_000);
