@@ -24,11 +24,15 @@ const FOREIGN: readonly (readonly [RegExp, string])[] = [
   [/^\s*<\?xml/, 'an XML document'],
 ];
 
+const RECORD_SEPARATOR = 0x1e;
+
 const startOf = (head: Uint8Array): string => String.fromCharCode(...head).replace(/^\xef\xbb\xbf/, '');
 
-/** Whether a file starts as an object or an array does. */
+/** Whether a file starts as an object or an array does, even a faulty one. UTF-16 has zeros between the letters. */
 export const seemsJson = (head: Uint8Array): boolean =>
-  /^\s*(\{\s*("([^"\\]|\\.)*"\s*:|\})|\[\s*([[{"\]]|(-?\d[\d.]*|null|true|false)\s*[,\]]))/.test(startOf(head));
+  /^(\xff\xfe|\xfe\xff)?\s*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([[{"\]]|(-?\d[\d.]*|null|true|false)\s*[,\]]|$))/.test(
+    startOf(head.filter((byte) => byte !== 0 && byte !== RECORD_SEPARATOR)),
+  );
 
 /** What a file seems to be by its first bytes, if that is something known that we do not read. */
 export function foreignKind(head: Uint8Array): string | undefined {

@@ -1,5 +1,7 @@
 // A case has a timed `run`, whose result is compared unless it has an `answer` to give instead. `setUp` and `tearDown`
 // surround all rounds, and `reset` follows each. With `expected`, DuckDB-Wasm only answers that query, untimed.
+// A `note` says something more of Lochan, after its rounds.
+import { leafBytes } from './leaf-bytes.js';
 import { queries } from './queries.js';
 
 const query = (sql) => ({ run: (engine) => engine.sql(sql), ordered: /ORDER BY [^()]*$/.test(sql) });
@@ -47,8 +49,9 @@ export const cases = [
   ...Object.entries(queries).map(([name, sql]) => ({ name, isQuery: true, ...query(sql) })),
   { name: 'plan-60-tables', ...query(`EXPLAIN ${wideJoin}`), answer: (engine) => engine.sql(wideJoin) },
   { name: 'import-csv', ...importing('events.csv') },
-  // DuckDB-Wasm's package has no Parquet reader, and the benchmark downloads no extension.
+  // DuckDB-Wasm's package has no Parquet or JSON reader, and the benchmark downloads no extension.
   { name: 'import-parquet', ...importing('events.parquet'), expected: eventSummary('events') },
+  { name: 'import-json', ...importing('events.jsonl'), expected: eventSummary('(FROM events LIMIT 1000000)') },
   {
     name: 'remote-first-query',
     async run(engine) {
@@ -58,5 +61,6 @@ export const cases = [
     reset: (engine) => engine.sql('DROP TABLE remote'),
     expected: salesSummary('sales'),
   },
+  leafBytes,
   ...Object.entries(reflections).flatMap(reflectionCases),
 ];

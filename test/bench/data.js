@@ -7,6 +7,8 @@ import { DuckDBInstance } from '@duckdb/node-api';
 /** Rows in each of `sales` and `events`. */
 export const SIZES = { small: 200_000, large: 5_000_000 };
 
+const EVENT_FILES = ['events.csv', 'events.jsonl'];
+
 const MACROS = `
   CREATE TEMP MACRO draw(i, salt, n) AS (hash(i::VARCHAR || salt) % n::UBIGINT)::INTEGER;
   CREATE TEMP MACRO skewed(i, salt, n) AS floor(pow(draw(i, salt, 1000000) / 1e6, 3) * n)::INTEGER;
@@ -52,12 +54,12 @@ function definitions(rows) {
 }
 
 /**
- * Writes each table as Parquet, the events also as CSV, and all of them as `tables.duckdb`, unless an earlier run did.
+ * Writes each table as Parquet, the events also as CSV and JSON Lines, and all of them as `tables.duckdb`, unless an earlier run did.
  * Returns the folder and the tables' names.
  */
 export async function generate(cache, size) {
   const tables = definitions(SIZES[size]);
-  const stamp = createHash('sha256').update(MACROS + JSON.stringify(tables));
+  const stamp = createHash('sha256').update(MACROS + JSON.stringify(tables) + EVENT_FILES);
   const folder = join(cache, `${size}-${stamp.digest('hex').slice(0, 8)}`);
   if (!existsSync(folder)) {
     const draft = join(cache, 'draft');
@@ -71,7 +73,7 @@ export async function generate(cache, size) {
       await connection.run(`CREATE TABLE ${table} AS ${query}`);
       await copy(table, `${table}.parquet`);
     }
-    await copy('(FROM events LIMIT 1000000)', 'events.csv');
+    for (const file of EVENT_FILES) await copy('(FROM events LIMIT 1000000)', file);
     connection.closeSync();
     instance.closeSync();
     renameSync(draft, folder);

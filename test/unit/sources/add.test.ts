@@ -15,8 +15,6 @@ test.each([
   ['all.zip', 'PK\x03\x04\x14\0\0\0data.csv', /zip archive/],
   ['book.xlsx', 'PK\x03\x04\x14\0\0\0[Content_Types].xml', /Excel workbook/],
   ['data.parquet', '\n<!DOCTYPE html><title>Sign in</title>', /HTML page/],
-  ['rows.json', '[\n {"a": 1}]', /JSON/],
-  ['rows.jsonl', '{"a": 1}\n{"a": 2}\n', /JSON/],
   ['noise.bin', Uint8Array.from({ length: 999 }, (_, i) => (i * 167) % 256), /binary/],
   ['wide.csv', Buffer.from('\ufeffa,b\n', 'utf16le'), /encoding.*utf-16le/],
   ['cut.csv.gz', gzipSync('a,b\n'.repeat(999)).subarray(0, 30), /gzip/],
