@@ -31,7 +31,7 @@ function structAttempt({ fields }: StructType, leniency: Leniency): Attempt {
   const places = new Map(fields.map(({ name }, i) => [name, i]));
   const readers = fields.map(({ type }) => jsonReader(type, leniency));
   return (tape, token) => {
-    if (tape.words[token] !== tokens.OBJECT_TOKEN) return undefined;
+    if (tape.words[token] !== tokens.OBJECT_TOKEN) return leniency.givesNulls ? fields.map(() => null) : undefined;
     const values: Value[] = [];
     for (const member of childrenOf(tape, token)) {
       const place = places.get(keyOf(tape, member));
