@@ -1,4 +1,5 @@
 import { spanOf } from '../core/facts';
+import { isNested } from '../core/nested';
 import { HUGEINT } from '../core/types';
 import { MICROS_PER_DAY } from '../core/values';
 import { i32, type I32 } from '../wasm/expressions';
@@ -18,6 +19,7 @@ import {
   rangeOf,
   type Compiled,
 } from './value';
+import { forEachPart, hasManyPackings } from './views';
 
 /** The value that stands for this one in comparisons. An interval is its length, with a month as 30 days. */
 export function comparable(emitter: Emitter, value: Compiled): Compiled {
@@ -37,6 +39,7 @@ export function equal(emitter: Emitter, left: Compiled, right: Compiled): I32 {
     const [x, y] = [a.value, asF64(b)];
     return x.eq(y).or(x.ne(x).and(y.ne(y)));
   }
+  if (hasManyPackings(a.type)) return nestedOrder(emitter, a, b).isZero();
   if (a.form === 'bytes') {
     const same = f.variable(a.length.eq(asBytes(b).length));
     f.if(same, () => f.set(same, sameBytes(f, a.start, asBytes(b).start, a.length)));
@@ -54,8 +57,27 @@ export function less(emitter: Emitter, left: Compiled, right: Compiled): I32 {
   return a.form === 'bytes' ? order(emitter, a, b).lt(0) : lessThan(a, b);
 }
 
+/** The first parts that differ decide, with NULL above all else; failing that, the longer list is the greater. */
+function nestedOrder(emitter: Emitter, left: Compiled, right: Compiled): I32 {
+  const { f } = emitter;
+  const result = f.variable(i32(0));
+  f.block((decided) => {
+    const counts = forEachPart(emitter, [left, right], ([a, b]) => {
+      f.if(
+        nullFlag(a).or(nullFlag(b)),
+        () => f.set(result, nullFlag(a).sub(nullFlag(b))),
+        () => f.set(result, order(emitter, a, b)),
+      );
+      f.jumpIf(result, decided);
+    });
+    f.set(result, counts[0].sub(counts[1]));
+  });
+  return f.let(result);
+}
+
 /** Negative, zero or positive. */
 export function order(emitter: Emitter, a: Compiled, b: Compiled): I32 {
+  if (isNested(a.type)) return nestedOrder(emitter, a, b);
   if (a.form === 'bytes') return emitter.call(compareBytes, a.start, a.length, asBytes(b).start, asBytes(b).length);
   return less(emitter, b, a).sub(less(emitter, a, b));
 }

@@ -4,6 +4,7 @@ import { shortWord } from './bytes';
 import { comparable } from './comparison';
 import type { Emitter } from './emitter';
 import { asI64, type Compiled } from './value';
+import { forEachPart, hasManyPackings } from './views';
 
 /** 2^64 divided by the golden ratio, and another odd number with well-mixed bits. */
 const GOLDEN = 0x9e37_79b9_7f4a_7c15n;
@@ -20,6 +21,11 @@ function mix(f: FunctionBuilder, state: I64, word: I64): I64 {
 function wordOf(emitter: Emitter, compiled: Compiled): I64 {
   const { f } = emitter;
   const value = comparable(emitter, compiled);
+  if (hasManyPackings(value.type)) {
+    const state = f.variable(i64(1));
+    forEachPart(emitter, [value], (parts) => f.set(state, mix(f, state, longHash(emitter, parts))));
+    return f.let(state);
+  }
   switch (value.form) {
     case 'i128':
       return value.low.add(value.high.sub(value.low.shr(63)).mul(SCRAMBLE));

@@ -1,4 +1,6 @@
-import type { Facts } from '../core/facts';
+import { factsOfType, type Facts } from '../core/facts';
+import { childrenOf } from '../core/nested';
+import type { SqlType } from '../core/types';
 import type { Layout } from '../core/values';
 import { formOf } from './value';
 
@@ -26,3 +28,14 @@ export function rowLayout(columns: readonly Facts[], header = 0): RowLayout {
   const fields = values.map((field) => (field.facts.nullable ? { ...field, presentAt: take(1) } : field));
   return { fields, stride: Math.max(4, Math.ceil(size / 4) * 4) };
 }
+
+/** A packed list or map starts with the number of its elements. */
+export const COUNT_SIZE = 4;
+
+/**
+ * A packed nested value is one string of bytes that means the same at any address. A struct is one row of this layout;
+ * a list is a count and then a row for each element. The rows' text and inner values follow, in order, each found by
+ * its distance from its row. NULLs and padding are zeros, so one value has one packing, and none is empty.
+ */
+export const packedLayout = (type: SqlType): RowLayout =>
+  rowLayout(childrenOf(type).map((child) => factsOfType(child.type)));

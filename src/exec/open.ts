@@ -5,6 +5,7 @@ import { Aggregation } from './aggregate/aggregate';
 import { collectRows } from './exchange';
 import { openRange, openValues } from './generated';
 import { openJoin } from './join/join';
+import { unnestStep } from './nested/unnest';
 import { extend, type Pipeline } from './pipeline/pipeline';
 import { drain } from './pipeline/run';
 import { computeStep, filterStep } from './pipeline/steps';
@@ -54,6 +55,8 @@ export async function openOperator(query: Query, operator: Operator, hints: read
       return extend(await open(operator.input, hints), filterStep(operator.conditions));
     case 'compute':
       return extend(await open(operator.input, hintsBelow(operator, hints)), computeStep(operator.columns));
+    case 'unnest':
+      return extend(await open(operator.input, hints), unnestStep(operator));
     case 'exchange': {
       const { input, columns, route } = operator;
       return readRows(

@@ -1,5 +1,6 @@
 /** DuckDB's rules for the casts that a query need not spell out. */
 import { rangeOfType, within } from '../core/facts';
+import { childrenOf, isNested, withChildren } from '../core/nested';
 import {
   BIGINT,
   decimalType,
@@ -14,6 +15,7 @@ import {
   SMALLINT,
   VARCHAR,
   type DecimalType,
+  type Field,
   type IntegerType,
   type SqlType,
 } from '../core/types';
@@ -78,6 +80,30 @@ function widens(from: SqlType, to: SqlType): boolean {
   }
 }
 
+const placeOf = (fields: readonly Field[], { name }: Field): number =>
+  fields.findIndex((field) => field.name.toLowerCase() === name.toLowerCase());
+const goByPlace = (a: readonly Field[], b: readonly Field[]): boolean => !a[0]?.name || !b[0]?.name;
+
+/** For each field of `to`, the index of the one in `from` that it is cast from, or -1. Nothing where none matches. */
+export function fieldSources(from: readonly Field[], to: readonly Field[]): number[] | undefined {
+  if (goByPlace(from, to)) return from.length === to.length ? [...to.keys()] : undefined;
+  const sources = to.map((field) => placeOf(from, field));
+  return sources.some((source) => source >= 0) ? sources : undefined;
+}
+
+/** A nested value costs what its dearest part does. */
+function nestedCost(from: SqlType, to: SqlType): number | undefined {
+  const [parts, targets] = [childrenOf(from), childrenOf(to)];
+  const sources = goByPlace(parts, targets)
+    ? fieldSources(parts, targets)
+    : targets.map((target) => placeOf(parts, target));
+  if (!sources || parts.some((_, i) => !sources.includes(i))) return undefined;
+  const cost = Math.max(
+    ...targets.map(({ type }, i) => castCost({ type: parts[sources[i]]?.type ?? NULL }, type) ?? Infinity),
+  );
+  return cost < Infinity ? cost : undefined;
+}
+
 const STRING_LITERAL_COST = 20;
 const INTEGER_LITERAL_DISCOUNT = 90;
 
@@ -85,6 +111,7 @@ const INTEGER_LITERAL_DISCOUNT = 90;
 export function castCost(operand: Operand, to: SqlType): number | undefined {
   const from = operand.type;
   if (from.kind === to.kind && (from.kind === 'decimal' || sameType(from, to))) return 0;
+  if (from.kind === to.kind && isNested(to)) return nestedCost(from, to);
   if (isStringLiteral(operand)) return to.kind === 'null' ? undefined : STRING_LITERAL_COST;
   if (literalFits(operand, to)) return preference(to) - INTEGER_LITERAL_DISCOUNT;
   return widens(from, to) ? preference(to) : undefined;
@@ -125,11 +152,28 @@ function combine(left: Operand, right: Operand): SqlType | undefined {
 
 type Combiner = (left: Operand, right: Operand) => SqlType | undefined;
 
+/** Lists and maps meet part by part, and structs in one that has the fields of both. */
+function combineNested(a: SqlType, b: SqlType, combiner: Combiner): SqlType | undefined {
+  const [left, right] = [childrenOf(a), childrenOf(b)];
+  const byPlace = goByPlace(left, right);
+  if (byPlace && left.length !== right.length) return undefined;
+  const parts: Field[] = [];
+  for (const [i, part] of left.entries()) {
+    const other = right[byPlace ? i : placeOf(right, part)] as Field | undefined;
+    const type = other ? fold([{ type: part.type }, { type: other.type }], combiner) : part.type;
+    if (!type) return undefined;
+    parts.push({ name: part.name || (other?.name ?? ''), type });
+  }
+  return withChildren(a, byPlace ? parts : [...parts, ...right.filter((part) => placeOf(left, part) < 0)]);
+}
+
 function fold(operands: readonly Operand[], combiner: Combiner): SqlType | undefined {
   let common: Operand = { type: NULL };
   for (const operand of operands) {
     if (operand.type.kind === 'null' || (isStringLiteral(common) && isStringLiteral(operand))) continue;
-    const type = combiner(common, operand);
+    const [a, b] = [common.type, operand.type];
+    const type =
+      a.kind === b.kind && isNested(a) && !sameType(a, b) ? combineNested(a, b, combiner) : combiner(common, operand);
     if (!type) return undefined;
     common = common.type.kind === 'null' ? operand : { type };
   }

@@ -68,6 +68,17 @@ export interface Composer<E> {
   isNull(expr: E): E;
   when(condition: E, then: E, otherwise: E): E;
   coalesce(...args: E[]): E;
+  /** Casts to the type that all have in common. */
+  unify(...args: E[]): E[];
+  /** A list or a struct of parts that have the types for it. */
+  build(type: SqlType, parts: readonly E[]): E;
+  field(struct: E, index: number): E;
+  /** These take a map as a list of its entries. Places are BIGINTs from 1, or from -1 at the end. */
+  operation(op: 'length' | 'element' | 'slice', list: E, ...places: E[]): E;
+  mapElements(list: E, change: (element: E) => E): E;
+  filterElements(list: E, test: (element: E, place: E) => E): E;
+  /** An aggregate of the elements, with any further arguments. */
+  summarize(name: string, list: E, ...more: E[]): E;
 }
 
 interface Entry {
@@ -138,6 +149,8 @@ export interface AggregateFunction extends Entry {
   readonly overloads: readonly AggregateOverload[];
   /** The aggregate that gives this one's result from its results on parts, and the result on no rows if not NULL. */
   readonly rollUp?: { readonly name: string; readonly empty?: Value };
+  /** An aggregate of the same arguments whose result can be stored and rolled up, and this one's result from that. */
+  readonly state?: { readonly name: string; readonly finish: <E>(compose: Composer<E>, state: E) => E };
   /** Repeating a row never changes the result, as for MIN. */
   readonly ignoresDuplicates?: boolean;
   /** The order of the rows can change the result, as for STRING_AGG. Otherwise an ORDER BY inside it is dropped. */

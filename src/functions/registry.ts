@@ -11,6 +11,7 @@ import { hashingFunctions } from './hashing';
 import { jsonConstructionFunctions } from './json/construction';
 import { documentFunctions } from './json/documents';
 import { extractionFunctions } from './json/extraction';
+import { accessFunctions } from './lists/access';
 import { listFunctions } from './lists/lists';
 import { mapFunctions } from './lists/maps';
 import { seriesListFunctions } from './lists/series';
@@ -68,6 +69,7 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
   'Maps and structs': mapFunctions,
   JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions],
   Stripes: [recordLevels],
+  'Looking into lists, structs and maps': accessFunctions,
   Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],
   Statistics: [...quantileAggregates, ...momentAggregates],
   Sketches: sketchFunctions,

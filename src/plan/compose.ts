@@ -1,17 +1,31 @@
 /** Makes bound expressions: chooses overloads and adds the implicit casts. Its errors have no span yet. */
 import { assert, LochanError } from '../core/errors';
 import { rangeOfType, within } from '../core/facts';
+import { isNested } from '../core/nested';
 import { didYouMean } from '../core/suggest';
-import { isExact, sameType, typeName, type SqlType } from '../core/types';
+import { isExact, sameType, typeName, VARCHAR, type SqlType } from '../core/types';
 import { fromInteger, toInteger, type Value } from '../core/values';
 import { castOverload } from '../functions/casts';
 import { asDecimal, commonType, comparisonType, type Operand } from '../functions/coercion';
 import type { Composer, Overload, SqlFunction } from '../functions/definition';
+import { listSpelling } from '../functions/lists/access';
 import { allFunctions, findFunction } from '../functions/registry';
 import { noOverload, resolveOverload } from '../functions/resolve';
 import type { PlanContext } from './context';
 import { compare, isNull, literal, type Comparison, type Expr } from './expression';
 import type { AggregateCall } from './logical';
+import { castNested, mapLeaves } from './nested-casts';
+import {
+  build,
+  field,
+  filterElements,
+  mapElements,
+  operation,
+  rowOf,
+  transformed,
+  variable,
+  elementType,
+} from './nesting';
 
 /** A literal as a query wrote it, which takes the type that its place asks for: `'2024-01-01'`, `1`. */
 export const pliable = (value: Value, type: SqlType): Expr => Object.assign(literal(value, type), { pliable: true });
@@ -36,12 +50,34 @@ function retyped(expr: Expr, type: SqlType): Expr | undefined {
   return within([scaled, scaled], range) ? literal(fromInteger(scaled, type), type) : undefined;
 }
 
+/** Text is first split into the nesting of `type`, with text for its leaves. */
+function asNested(expr: Expr, type: SqlType, orNull: boolean): Expr {
+  if (!sameType(expr.type, VARCHAR)) return expr;
+  // Found now, this lets `tags = 'a'` be read as Dremel reads it.
+  if (
+    !orNull &&
+    type.kind === 'list' &&
+    'pliable' in expr &&
+    expr.kind === 'literal' &&
+    !/^\s*\[/.test(expr.value as string)
+  )
+    throw new LochanError(
+      'conversion',
+      `Could not convert '${expr.value as string}' to ${typeName(type)}: a list is written as '[a, b]'.`,
+    );
+  return { kind: 'cast', type: mapLeaves(type, () => VARCHAR), orNull, args: [expr] };
+}
+
 export function cast(expr: Expr, type: SqlType, orNull = false): Expr {
   if (expr.kind === 'literal' && (expr.value === null || sameType(expr.type, type))) return literal(expr.value, type);
   if (sameType(expr.type, type)) return expr;
   if (expr.type.kind === 'null' && expr.kind === 'column') return literal(null, type);
   const constant = retyped(expr, type);
   if (constant) return constant;
+  if (isNested(type)) {
+    const converted = castNested(asNested(expr, type, orNull), type, (part, to) => cast(part, to, orNull));
+    if (converted) return converted;
+  }
   if (castOverload(expr.type, type, orNull)) return { kind: 'cast', type, orNull, args: [expr] };
   if (orNull) return literal(null, type);
   throw new LochanError('type_mismatch', `There is no cast from ${typeName(expr.type)} to ${typeName(type)}.`);
@@ -100,7 +136,12 @@ export function resolveCall(
 
 /** Calls a scalar function, or expands a macro. */
 export function call(name: string, args: readonly Expr[]): Expr {
-  const entry = requireFunction(name);
+  const entry = requireFunction(
+    listSpelling(
+      name,
+      args.map(({ type }) => type),
+    ),
+  );
   if (entry.kind === 'scalar') return { kind: 'call', ...resolveCall(entry, args) };
   assert(entry.kind === 'macro', `${name} to be a scalar function`);
   const operands = args.map(operandOf);
@@ -133,7 +174,43 @@ export const compose = {
   isNull,
   when: (condition: Expr, then: Expr, otherwise: Expr): Expr => choose([condition], [then], otherwise),
   coalesce: (...args: Expr[]): Expr => coalesce(args),
+  unify: (...args: Expr[]): Expr[] => unify(args, 'a list'),
+  build,
+  field,
+  operation,
+  mapElements,
+  filterElements,
+  summarize(name: string, list: Expr, ...more: Expr[]): Expr {
+    if (findFunction(name)?.kind !== 'aggregate')
+      throw new LochanError('not_found', `There is no aggregate named "${name}".`);
+    const element = variable(elementType(list));
+    return summary(name, [element, ...more], (row) => transformed(list, [element], row), 1);
+  },
 } satisfies Composer<Expr>;
+
+/** An aggregate within one value. `nest` puts a struct of the arguments into `depth` lists, one within another. */
+export const summary = (
+  name: string,
+  args: readonly Expr[],
+  nest: (row: Expr) => Expr,
+  depth: number,
+  distinct = false,
+): Expr => expandAggregate(name, args, (part) => summaryOf(part, nest(rowOf(part.args)), depth, distinct));
+
+export const summaryOf = (
+  { args, ...aggregate }: ResolvedCall,
+  rows: Expr,
+  depth: number,
+  distinct: boolean,
+): Expr => ({
+  kind: 'nested',
+  op: 'summary',
+  ...aggregate,
+  arguments: args.map(operandOf),
+  depth,
+  distinct,
+  args: [rows],
+});
 
 /** An aggregate as an expression over those that the executor computes, each of which `define` turns into a column. */
 export function expandAggregate(name: string, args: readonly Expr[], define: (call: ResolvedCall) => Expr): Expr {

@@ -1,6 +1,7 @@
 import { mapList } from '../core/lists';
 import { BOOLEAN, type SqlType } from '../core/types';
 import type { Value } from '../core/values';
+import type { Argument } from '../functions/definition';
 
 /** Unique within a query: no two operators define the same id. */
 export type ColumnId = number;
@@ -43,7 +44,36 @@ export type Expr =
   /** The arguments are WHEN, THEN, WHEN, THEN, …, ELSE. Only the branch taken is evaluated. */
   | Node<'case'>
   /** Evaluates no further than the first argument that is not NULL. */
-  | Node<'coalesce'>;
+  | Node<'coalesce'>
+  | (Node<'nested'> & NestedOperation)
+  /** Only as an argument of a nested operation. Its own argument is its body, and its type is the body's. */
+  | (Node<'lambda'> & { readonly id: number })
+  /** Of the nearest lambda around it that has this id. */
+  | (Node<'parameter'> & { readonly lambda: number; readonly position: number });
+
+/** What compiled code does to a nested value without packing it. To these, a map is a list of its entries. */
+type NestedOperation =
+  /** A list of the arguments, or a struct of them. */
+  | { readonly op: 'build' }
+  | { readonly op: 'field'; readonly index: number }
+  /** Of a list and BIGINTs: places count from 1, or backwards from -1. A slice includes both of its ends. */
+  | { readonly op: 'length' | 'element' | 'slice' }
+  /** The same list, but empty in place of NULL. */
+  | { readonly op: 'orEmpty' }
+  /**
+   * Of a list, and a lambda of an element and its place. To `transform` a struct is to give it to the lambda unless it
+   * is NULL. The lambda of `reduce` first takes the result so far, which starts as a third argument if there is one.
+   */
+  | { readonly op: 'transform' | 'filter' | 'reduce' }
+  /** An aggregate over structs of its arguments, which lie `depth` lists deep. */
+  | {
+      readonly op: 'summary';
+      readonly name: string;
+      readonly overload: number;
+      readonly arguments: readonly Argument[];
+      readonly depth: number;
+      readonly distinct: boolean;
+    };
 
 export type ExprOf<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 
@@ -95,3 +125,9 @@ export function columnsIn(exprs: readonly Expr[], found = new Set<ColumnId>()): 
   }
   return found;
 }
+
+/** Whether an expression uses a parameter of a lambda that lies outside it. */
+export const isOpen = (expr: Expr, within: readonly number[] = []): boolean =>
+  expr.kind === 'parameter'
+    ? !within.includes(expr.lambda)
+    : expr.args.some((arg) => isOpen(arg, expr.kind === 'lambda' ? [...within, expr.id] : within));

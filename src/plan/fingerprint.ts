@@ -4,7 +4,8 @@ import type { Expr } from './expression';
 
 const known = new WeakMap<Expr, string>();
 
-function valueKey(value: Value): string {
+export function valueKey(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(valueKey).join(';')}]`;
   if (typeof value === 'string') return JSON.stringify(value);
   if (value === null || typeof value !== 'object' || value instanceof Uint8Array)
     return Object.is(value, -0) ? '-0' : String(value);
@@ -25,6 +26,14 @@ function head(expr: Expr): string {
       return expr.op;
     case 'in':
       return `in[${expr.values.map(valueKey).join(';')}]`;
+    case 'parameter':
+      return `$${expr.lambda}.${expr.position}`;
+    case 'lambda':
+      return `lambda${expr.id}`;
+    case 'nested':
+      if (expr.op === 'field') return `.${expr.index}`;
+      if (expr.op === 'summary') return `summary ${expr.name}/${expr.overload} ${expr.depth} ${expr.distinct}`;
+      return expr.op === 'build' || expr.op === 'transform' ? `${expr.op}:${typeName(expr.type)}` : expr.op;
     default:
       return expr.kind;
   }

@@ -1,4 +1,5 @@
 import type { Table } from '../catalog/table';
+import type { SqlType } from '../core/types';
 import type { Value } from '../core/values';
 import type { FieldId } from '../segments/segment';
 import type { Column, Expr } from './expression';
@@ -8,6 +9,8 @@ export const ROW_NUMBER_FIELD: FieldId = -1;
 
 export interface ScanColumn extends Column {
   readonly field: FieldId;
+  /** The part of a nested type that the query touches, as a `StripeRequest` spells it. The rest reads as NULL. */
+  readonly reads?: SqlType;
 }
 
 /** Defines a column. To pass a column through, `expr` refers to the same id. */
@@ -109,6 +112,18 @@ export type Plan =
       readonly partitionBy: readonly Expr[];
       readonly orderBy: readonly SortKey[];
       readonly calls: readonly WindowCall[];
+    }
+  /**
+   * Gives each row once for each element of its longest list, with the elements of `lists` side by side, and NULL past
+   * the end of a shorter one. With `outer`, a row whose lists are empty stays, once.
+   */
+  | {
+      readonly kind: 'unnest';
+      readonly input: Plan;
+      readonly lists: readonly Assignment[];
+      /** A BIGINT that counts each row's elements from 1. */
+      readonly ordinality?: Column;
+      readonly outer: boolean;
     }
   /** Its order lasts through the filters, projections and limits above it. */
   | { readonly kind: 'sort'; readonly input: Plan; readonly keys: readonly SortKey[] }

@@ -70,6 +70,12 @@ function deriveOutput(plan: Plan): readonly Column[] {
       );
     case 'window':
       return [...outputOf(plan.input), ...plan.calls.map(({ column }) => column)];
+    case 'unnest':
+      return [
+        ...outputOf(plan.input),
+        ...plan.lists.map(({ column }) => column),
+        ...(plan.ordinality ? [plan.ordinality] : []),
+      ];
     case 'with':
       return outputOf(plan.body);
     default:
@@ -123,6 +129,8 @@ export function mapExpressions(plan: Plan, change: Change): Plan {
         orderBy: mapHolders(plan.orderBy, change),
         calls: mapList(plan.calls, (call) => mapWindowCall(call, change)),
       });
+    case 'unnest':
+      return updated(plan, { lists: mapHolders(plan.lists, change) });
     case 'sort':
       return updated(plan, { keys: mapHolders(plan.keys, change) });
     default:

@@ -21,6 +21,8 @@ export interface DatasetName {
 export interface TypeName {
   readonly name: string;
   readonly modifiers: readonly number[];
+  /** The element of a `list`, the fields of a `struct`, or the key and the value of a `map`. Only fields have names. */
+  readonly parts?: readonly { readonly name: string; readonly type: TypeName }[];
   readonly span: Span;
 }
 
@@ -32,7 +34,7 @@ export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator =
   | ComparisonOperator
   | ('is distinct from' | 'is not distinct from' | 'at time zone')
-  | ('+' | '-' | '*' | '/' | '//' | '%' | '^' | '**' | '||' | '&' | '|' | '<<' | '>>' | '^@');
+  | ('+' | '-' | '*' | '/' | '//' | '%' | '^' | '**' | '||' | '&' | '|' | '<<' | '>>' | '^@' | '->' | '->>');
 
 export interface Ordering {
   readonly expr: Expression;
@@ -65,6 +67,10 @@ export interface Call extends Node<'call'> {
   readonly args: readonly Expression[];
   /** It had a schema, or was a special form. DuckDB shows that in the name of an output column. */
   readonly qualified?: boolean;
+  /** The arguments that were written `name := value`, and the fields of `{name: value}`. */
+  readonly named?: readonly { readonly name: Name; readonly value: Expression }[];
+  /** Dremel's WITHIN: the aggregate is taken for each record, or for each instance of a repeated group. */
+  readonly within?: 'record' | ColumnName;
   readonly distinct?: boolean;
   readonly orderBy?: readonly Ordering[];
   /** The ordering was written as WITHIN GROUP, so it is also what is aggregated. */
@@ -127,7 +133,19 @@ export type Expression =
       readonly query: Query;
     })
   | (Node<'exists'> & { readonly query: Query })
-  | (Node<'subquery'> & { readonly query: Query })
+  /** `x = ANY (list)`. */
+  | (Node<'quantifiedList'> & {
+      readonly op: ComparisonOperator;
+      readonly quantifier: 'any' | 'all';
+      readonly operand: Expression;
+      readonly list: Expression;
+    })
+  /** With `asList`, it is ARRAY(query). */
+  | (Node<'subquery'> & { readonly query: Query; readonly asList?: boolean })
+  /** `lambda x: x + 1`, or with `arrow`, `x -> x + 1`. */
+  | (Node<'lambda'> & { readonly parameters: readonly Name[]; readonly body: Expression; readonly arrow?: boolean })
+  /** `(value).name`. After a name, a field is part of the path. */
+  | (Node<'field'> & { readonly operand: Expression; readonly name: string })
   | (Node<'case'> & {
       readonly operand?: Expression;
       readonly branches: readonly { readonly when: Expression; readonly then: Expression }[];
@@ -145,6 +163,7 @@ export type Expression =
       readonly slice: boolean;
       readonly from?: Expression;
       readonly to?: Expression;
+      readonly step?: Expression;
     });
 
 export type ExpressionOf<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
@@ -228,13 +247,20 @@ export type GroupingItem =
   | Expression
   | (Node<'grouping'> & { readonly form: 'rollup' | 'cube' | 'sets'; readonly items: readonly GroupingItem[] });
 
+/** One item of a hint comment, with its name in upper case. */
+export interface Hint {
+  readonly name: string;
+  readonly args: readonly string[];
+}
+
 export interface Select extends Node<'select'> {
-  /** The words of a hint comment, in upper case. */
-  readonly hints?: readonly string[];
+  readonly hints?: readonly Hint[];
   /** True for DISTINCT; the expressions of DISTINCT ON. */
   readonly distinct?: true | readonly Expression[];
   readonly items: readonly SelectItem[];
   readonly from?: TableExpression;
+  /** The condition of OMIT RECORD IF. */
+  readonly omit?: Expression;
   readonly where?: Expression;
   readonly groupBy?: 'all' | readonly GroupingItem[];
   readonly having?: Expression;
@@ -305,12 +331,22 @@ export interface SetClause {
 /** `dataset` stands for either. VDS is `view`, and PDS is `table`. */
 export type DatasetKind = 'table' | 'view' | 'dataset';
 
-export type TimeGrain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
-export type MeasureKind = 'sum' | 'count' | 'min' | 'max' | 'approximate count distinct';
+/** `schema` stands for a space or a folder. */
+export type CatalogKind = DatasetKind | 'schema';
 
-interface ReflectionLayout {
+export type TimeGrain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
+export type MeasureKind = 'sum' | 'count' | 'min' | 'max' | 'variance' | 'approximate count distinct';
+
+export interface ReflectionDimension {
+  readonly column: Name;
+  readonly grain?: TimeGrain;
+}
+
+export interface ReflectionLayout {
   readonly distributeBy: readonly Name[];
-  readonly partitionBy: readonly Name[];
+  readonly partitionBy: readonly ReflectionDimension[];
+  /** STRIPED, and not CONSOLIDATED, PARTITION BY. */
+  readonly striped?: boolean;
   readonly localSortBy: readonly Name[];
 }
 
@@ -318,11 +354,11 @@ export type ReflectionDefinition =
   | (ReflectionLayout & { readonly kind: 'raw'; readonly display: readonly Name[] })
   | (ReflectionLayout & {
       readonly kind: 'aggregate';
-      readonly dimensions: readonly { readonly column: Name; readonly grain?: TimeGrain }[];
+      readonly dimensions: readonly ReflectionDimension[];
       /** `kinds` is empty where the statement names none. */
       readonly measures: readonly { readonly column: Name; readonly kinds: readonly MeasureKind[] }[];
     })
-  | { readonly kind: 'external'; readonly target: DatasetName };
+  | { readonly kind: 'external'; readonly target: DatasetName | { readonly url: string; readonly span: Span } };
 
 /** One part of a refresh policy. Periods are in milliseconds. */
 export type PolicyChange =
@@ -333,14 +369,14 @@ export type PolicyChange =
 export type AlterAction =
   | { readonly kind: 'setRefreshPolicy'; readonly change: PolicyChange }
   | { readonly kind: 'addColumn'; readonly column: ColumnDefinition; readonly ifNotExists: boolean }
-  | { readonly kind: 'dropColumn'; readonly column: Name; readonly ifExists: boolean }
+  | { readonly kind: 'dropColumn'; readonly column: Name; readonly ifExists: boolean; readonly cascade: boolean }
   | { readonly kind: 'renameColumn'; readonly column: Name; readonly to: Name }
-  | { readonly kind: 'rename'; readonly to: Name }
   | { readonly kind: 'setType'; readonly column: Name; readonly type: TypeName; readonly using?: Expression }
   /** Without `default`, it is DROP DEFAULT. */
   | { readonly kind: 'setDefault'; readonly column: Name; readonly default?: StoredExpression }
   | { readonly kind: 'setNotNull'; readonly column: Name; readonly notNull: boolean }
   | { readonly kind: 'createReflection'; readonly name: Name; readonly definition: ReflectionDefinition }
+  | { readonly kind: 'exportReflection'; readonly name: Name; readonly file: string }
   | { readonly kind: 'dropReflection' | 'enableReflection' | 'disableReflection'; readonly name: Name }
   | { readonly kind: 'refreshReflections' | 'refreshMetadata' | 'forgetMetadata' };
 
@@ -363,7 +399,7 @@ export type Statement =
   | (Node<'createView'> & Creation & { readonly columns: readonly Name[]; readonly query: Query; readonly sql: string })
   | (Node<'createSchema'> & { readonly name: DatasetName; readonly ifNotExists: boolean })
   | (Node<'drop'> & {
-      readonly what: DatasetKind | 'schema';
+      readonly what: CatalogKind;
       readonly name: DatasetName;
       readonly ifExists: boolean;
       readonly cascade: boolean;
@@ -373,6 +409,20 @@ export type Statement =
       readonly name: DatasetName;
       readonly ifExists: boolean;
       readonly action: AlterAction;
+    })
+  /** MOVE TO has `into`, and names a folder. RENAME TO gives the new name, or the whole new path. */
+  | (Node<'move'> & {
+      readonly what: CatalogKind;
+      readonly name: DatasetName;
+      readonly ifExists: boolean;
+      readonly to: DatasetName;
+      readonly into: boolean;
+    })
+  /** COMMENT ON and SET TAGS. A column's name ends with its own, after its dataset's. NULL is an empty description. */
+  | (Node<'annotate'> & {
+      readonly what: CatalogKind | 'column';
+      readonly name: DatasetName;
+      readonly note: { readonly description: string } | { readonly tags: readonly string[] };
     })
   | (Node<'insert'> &
       Modification & {

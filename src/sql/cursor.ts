@@ -198,5 +198,7 @@ export class Cursor {
 }
 
 const listEnds = new Set(
-  ') ] ; from where group having window qualify order limit offset fetch union except intersect using into'.split(' '),
+  ') ] } ; from where group having window qualify order limit offset fetch union except intersect using into'.split(
+    ' ',
+  ),
 );

@@ -35,7 +35,11 @@ const typeSpellings = new Map([
   ['date', '"date"'],
 ]);
 
-export function printType({ name, modifiers }: TypeName): string {
+export function printType({ name, modifiers, parts }: TypeName): string {
+  if (parts) {
+    const inside = parts.map((part) => phrase(part.name && quoteName(part.name), printType(part.type))).join(', ');
+    return name === 'list' ? `${inside}[]` : `${name.toUpperCase()}(${inside})`;
+  }
   const [, base, zone = ''] = /^(.*?)( with time zone)?$/s.exec(typeSpellings.get(name) ?? name) ?? [];
   return (base + (modifiers.length ? `(${modifiers.join(', ')})` : '') + zone).toUpperCase();
 }

@@ -1,6 +1,9 @@
 import { equal, less, same } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
 import { anyNull, asI32, boolean, isTrue, notNull, nullFlag, nullWhere, type Compiled } from '../../codegen/value';
+import { viewOf, type Lazy, type View } from '../../codegen/views';
+import { present } from '../../core/errors';
+import { isNested } from '../../core/nested';
 import { BOOLEAN } from '../../core/types';
 import { layoutOf } from '../../core/values';
 import { conjuncts, someNode, type Comparison, type Expr, type ExprOf } from '../../plan/expression';
@@ -8,9 +11,10 @@ import { fingerprint } from '../../plan/fingerprint';
 import { isVolatile, overloadOf } from '../../plan/properties';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
+import { emitOperation } from '../nested/operations';
 import { emitMembership } from './membership';
 import { canMemoize, memoize } from './memo';
-import type { Scope } from './scope';
+import { Scope, type Binding, type Origin } from './scope';
 
 const isText = (expr: Expr): boolean => layoutOf(expr.type) === 'bytes';
 
@@ -25,46 +29,96 @@ function isCostly(expr: Expr): boolean {
 
 /** Whether evaluating it needlessly costs less than a branch that is guessed wrong, and cannot fail. */
 const isTrivial = (expr: Expr): boolean =>
-  !someNode(expr, (node) => node.kind === 'call' || node.kind === 'cast' || isCostly(node));
+  !someNode(expr, (node) => node.kind === 'call' || node.kind === 'cast' || looksInside(node) || isCostly(node));
+
+const looksInside = ({ kind }: Expr): boolean => kind === 'nested' || kind === 'parameter';
 
 /** Turns bound expressions into code for the current row. */
 export class Expressions {
-  readonly #emitter: Emitter;
+  readonly emitter: Emitter;
+  /** Holds what was computed. Each call of a lambda has its own, since its parameters differ. */
+  readonly #known: Scope;
 
-  /** Inside an expression that is already computed once per code, `memoizes` is off. */
+  /**
+   * Inside an expression that is already computed once per code, `memoizes` is off. `parameters` are those of the
+   * lambdas around the expressions.
+   */
   constructor(
     private readonly scope: Scope,
     private readonly memoizes = true,
+    private readonly parameters?: ReadonlyMap<number, readonly Binding[]>,
   ) {
-    this.#emitter = scope.emitter;
+    this.emitter = scope.emitter;
+    this.#known = parameters ? new Scope(scope.emitter) : scope;
   }
 
   value(expr: Expr): Compiled {
     if (expr.kind === 'column') return this.scope.column(expr.id);
-    if (expr.kind === 'literal') return this.#emitter.constant(expr.value, expr.type);
+    if (expr.kind === 'literal') return this.emitter.constant(expr.value, expr.type);
     if (isVolatile(expr)) {
       this.scope.repeatable = false;
-      return this.#emitter.settle(this.#compute(expr));
+      return this.emitter.settle(this.#compute(expr));
     }
-    return this.scope.once(fingerprint(expr), () => {
-      const origins = this.memoizes && someNode(expr, isCostly) ? this.scope.originsIn(expr) : undefined;
-      if (origins?.length !== 1 || !canMemoize(this.scope, origins)) return this.#emitter.settle(this.#compute(expr));
-      return memoize(this.scope, origins, () => new Expressions(this.scope, false).#compute(expr));
+    return this.#known.once(fingerprint(expr), () => {
+      const origins = this.memoizes && someNode(expr, isCostly) ? this.originsIn(expr) : undefined;
+      if (origins?.length !== 1 || !canMemoize(this.scope, origins)) return this.emitter.settle(this.#compute(expr));
+      return memoize(this.scope, origins, () => new Expressions(this.scope, false, this.parameters).#compute(expr));
     });
+  }
+
+  /** Looks into a nested value. One that could differ each time is packed first, so that its parts agree. */
+  view(expr: Expr): View {
+    if (isVolatile(expr)) return viewOf(this.emitter, { load: () => this.value(expr) });
+    return this.#known.once(`view ${fingerprint(expr)}`, () => viewOf(this.emitter, this.#unpacked(expr)));
+  }
+
+  lazy(expr: Expr): Lazy {
+    return { load: () => this.value(expr), view: isNested(expr.type) ? () => this.view(expr) : undefined };
+  }
+
+  apply(lambda: Expr, ...parameters: Lazy[]): Lazy {
+    const all = new Map(this.parameters).set((lambda as ExprOf<'lambda'>).id, parameters);
+    return new Expressions(this.scope, this.memoizes, all).lazy(lambda.args[0]);
+  }
+
+  /** The codes that together decide an expression, if some do. A leaf of a nested column has codes of its own. */
+  originsIn(expr: Expr): readonly Origin[] | undefined {
+    if (!someNode(expr, looksInside)) return this.scope.originsIn(expr);
+    if (looksInside(expr)) return this.#stored(expr)?.origins;
+    const parts = expr.args.map((arg) => this.originsIn(arg));
+    return parts.includes(undefined) ? undefined : [...new Set(parts.flatMap((origins) => origins ?? []))];
+  }
+
+  /** The end of a path that leads through stripes. Finding it emits no code that could fail. */
+  #stored(expr: Expr): Binding | undefined {
+    if (expr.kind === 'column') return this.scope.binding(expr.id);
+    if (expr.kind === 'parameter') return present(this.parameters?.get(expr.lambda), 'a lambda')[expr.position];
+    if (expr.kind !== 'nested' || expr.op !== 'field') return undefined;
+    return this.#known.once(`path ${fingerprint(expr)}`, () => this.#stored(expr.args[0])?.field?.(expr.index));
+  }
+
+  #unpacked(expr: Expr): Lazy {
+    const found = this.#stored(expr) ?? (expr.kind === 'nested' ? emitOperation(this, expr) : undefined);
+    return found && (found.view || expr.kind !== 'column') ? found : { load: () => this.value(expr) };
   }
 
   /** Jumps where any condition is FALSE or NULL, and evaluates none after it. */
   require(conditions: readonly Expr[], otherwise: Label): void {
     for (const condition of conditions.flatMap(conjuncts))
-      this.#emitter.f.jumpIf(isTrue(this.value(condition)).isZero(), otherwise);
+      this.emitter.f.jumpIf(isTrue(this.value(condition)).isZero(), otherwise);
   }
 
   #compute(expr: Expr): Compiled {
-    const emitter = this.#emitter;
+    const { emitter } = this;
     switch (expr.kind) {
       case 'column':
       case 'literal':
         return this.value(expr);
+      case 'nested':
+      case 'parameter':
+        return this.#unpacked(expr).load();
+      case 'lambda':
+        throw new Error('A lambda has no value of its own.');
       case 'call':
       case 'cast':
         return this.#call(expr);
@@ -103,7 +157,7 @@ export class Expressions {
   }
 
   #call(expr: ExprOf<'call' | 'cast'>): Compiled {
-    const emitter = this.#emitter;
+    const { emitter } = this;
     const overload = overloadOf(expr);
     const site = {
       args: expr.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined })),
@@ -120,7 +174,7 @@ export class Expressions {
   }
 
   #compare(op: Comparison, left: Compiled, right: Compiled): Compiled {
-    const emitter = this.#emitter;
+    const { emitter } = this;
     if (op === 'is') return boolean(same(emitter, left, right));
     if (op === 'is not') return boolean(same(emitter, left, right).isZero());
     const test = ([a, b]: readonly Compiled[]): Compiled => {
@@ -140,7 +194,7 @@ export class Expressions {
 
   /** One term that equals `decisive` settles the result; failing that, one NULL term makes it NULL. */
   #junction(terms: readonly Expr[], decisive: boolean): Compiled {
-    const { f } = this.#emitter;
+    const { f } = this.emitter;
     const [settled, sawNull] = [f.variable(i32(0)), f.variable(i32(0))];
     let nullable = false;
     const decides = (term: Compiled): I32 =>

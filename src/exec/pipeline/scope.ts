@@ -1,5 +1,6 @@
 import type { Emitter } from '../../codegen/emitter';
 import type { Compiled } from '../../codegen/value';
+import type { Lazy } from '../../codegen/views';
 import { present } from '../../core/errors';
 import { columnsIn, type ColumnId, type Expr } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
@@ -17,11 +18,12 @@ export interface Origin {
   readonly perMorsel: boolean;
 }
 
-export interface Binding {
-  /** Emits the code that gets the value. It is put off until the value is needed, which may be never. */
-  readonly load: () => Compiled;
+/** A column's value is put off until it is needed, which may be never. */
+export interface Binding extends Lazy {
   /** Absent where no codes decide the value. */
   readonly origins?: readonly Origin[];
+  /** For a struct that lies in stripes: one of its fields, without emitting any code. */
+  readonly field?: (index: number) => Binding;
   /** How many expression nodes `load` emits, where that is more than one. */
   readonly weight?: number;
 }

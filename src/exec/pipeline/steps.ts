@@ -1,3 +1,4 @@
+import { isNested } from '../../core/nested';
 import type { Expr } from '../../plan/expression';
 import type { OperatorOf } from '../../plan/physical/operators';
 import { isVolatile } from '../../plan/properties';
@@ -7,6 +8,8 @@ import type { Scope } from './scope';
 
 /** A column that is put off may be emitted in several branches, so only light ones are. */
 const HEAVIEST_DEFERRED = 32;
+/** The alternative for a nested one is to pack it, and a view emits only the parts that are used. */
+const HEAVIEST_VIEWED = 1024;
 
 export const filterStep =
   (conditions: readonly Expr[]): Step =>
@@ -27,8 +30,10 @@ export const computeStep =
     const expressions = new Expressions(scope);
     for (const { id, expr } of columns) {
       const weight = weightOf(scope, expr);
-      if (isVolatile(expr) || weight > HEAVIEST_DEFERRED) scope.bindValue(id, expressions.value(expr));
-      else scope.bind(id, { load: () => expressions.value(expr), origins: scope.originsIn(expr), weight });
+      if (isVolatile(expr) || weight > (isNested(expr.type) ? HEAVIEST_VIEWED : HEAVIEST_DEFERRED))
+        scope.bindValue(id, expressions.value(expr));
+      else if (isNested(expr.type) && expr.kind === 'column') scope.bind(id, scope.binding(expr.id));
+      else scope.bind(id, { ...expressions.lazy(expr), origins: expressions.originsIn(expr), weight });
     }
     downstream(next);
   };

@@ -1,8 +1,10 @@
 import type { RowField, RowLayout } from '../../codegen/layout';
 import type { Runtime } from '../../codegen/runtime';
 import { formSizes } from '../../codegen/layout';
+import { isNested } from '../../core/nested';
 import { layoutOf } from '../../core/values';
 import type { Batch, Vector } from '../../core/vector';
+import { gatherField } from './nested-vectors';
 import { textOf } from './packing';
 import type { Run } from './rows';
 
@@ -50,6 +52,12 @@ function vectorOfField(
 ): Vector {
   const { type } = field.facts;
   const { memory } = runtime;
+  if (isNested(type)) {
+    const rows = new Uint32Array(length);
+    let out = 0;
+    for (const { address, count } of runs) for (let row = 0; row < count; row++) rows[out++] = address + row * stride;
+    return gatherField(memory, rows, field, false);
+  }
   const words = new Int32Array(memory.wasm.buffer);
   const nulls =
     field.presentAt === undefined ? undefined : nullsOf(memory.bytes, runs, stride, field.presentAt, length);

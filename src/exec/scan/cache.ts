@@ -1,4 +1,6 @@
 import type { Memory } from '../../codegen/memory';
+import { isNested } from '../../core/nested';
+import { typeName } from '../../core/types';
 import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
 import type { StripeHeader } from '../../segments/stripe';
 
@@ -16,6 +18,7 @@ interface Entry extends LoadedStripe {
 export interface Lease {
   readonly stripes: readonly LoadedStripe[];
   readonly bytesFetched: number;
+  readonly bytesRead?: number;
   release(): void;
 }
 
@@ -32,7 +35,7 @@ export class StripeCache {
   }
 
   async lease(segment: SegmentAddress, requests: readonly StripeRequest[], signal: AbortSignal): Promise<Lease> {
-    const keys = requests.map(({ field }) => `${field}/${segment.id}`);
+    const keys = requests.map(({ field, type }) => `${field}/${segment.id}${isNested(type) ? typeName(type) : ''}`);
     const held: Entry[] = [];
     const hold = (index: number): boolean => {
       const entry = this.#entries.get(keys[index]);
@@ -48,7 +51,7 @@ export class StripeCache {
     const missing = [...keys.keys()].filter((index) => !hold(index));
     if (missing.length === 0) return { stripes: held, bytesFetched: 0, release };
     try {
-      const { stripes, bytesFetched } = await this.read(
+      const { stripes, ...counts } = await this.read(
         segment,
         missing.map((index) => requests[index]),
         signal,
@@ -61,7 +64,7 @@ export class StripeCache {
         this.#entries.set(keys[missing[i]], { ...header, address, segment: segment.id, users: 0 });
         hold(missing[i]);
       });
-      return { stripes: held, bytesFetched, release };
+      return { stripes: held, ...counts, release };
     } catch (error) {
       release();
       throw error;

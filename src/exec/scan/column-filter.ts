@@ -92,7 +92,7 @@ export class ColumnFilter {
 
   wants(zone: number): boolean {
     const { encoding } = this.column.stripe;
-    if (encoding.kind === 'text' || !encoding.zones) return true;
+    if (!('zones' in encoding) || !encoding.zones) return true;
     const [min, max] = [encoding.zones[2 * zone], encoding.zones[2 * zone + 1]];
     if (isCoded(encoding)) return max >= this.#hinted[0] && min < this.#hinted[1];
     return (

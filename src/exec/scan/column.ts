@@ -54,16 +54,19 @@ export class ScannedColumn {
   }
 
   bind(scope: Scope, row: I32): void {
-    const { emitter } = scope;
+    scope.bind(
+      this.column.id,
+      this.at(scope.emitter, row, (emit) => scope.once(this, () => scope.emitter.f.let(emit()))),
+    );
+  }
+
+  /** The value in one row. `named` may keep its code from being loaded twice. */
+  at(emitter: Emitter, row: I32, named = (emit: () => I32): I32 => emitter.f.let(emit())): Binding {
     const encoding = this.specialize(emitter);
-    let binding: Binding;
-    if (isCoded(encoding)) {
-      const code = (): I32 =>
-        scope.once(this, () => emitter.f.let(this.emitAddress(emitter).element(row, encoding.width)));
-      const origin = { code, count: () => this.encoding<'packed'>().codeCount + 1, perMorsel: true };
-      binding = { load: () => this.decode(emitter, code()), origins: [origin] };
-    } else binding = { load: () => nullWhere(this.#read(emitter, row), this.#isMasked(emitter, row)) };
-    scope.bind(this.column.id, binding);
+    if (!isCoded(encoding)) return { load: () => nullWhere(this.#read(emitter, row), this.#isMasked(emitter, row)) };
+    const code = (): I32 => named(() => this.emitAddress(emitter).element(row, encoding.width));
+    const origin = { code, count: () => this.encoding<'packed'>().codeCount + 1, perMorsel: true };
+    return { load: () => this.decode(emitter, code()), origins: [origin] };
   }
 
   /** The value that a code stands for. */

@@ -1,4 +1,5 @@
 import { integer, isTrue } from '../../codegen/value';
+import { isNested } from '../../core/nested';
 import { columnsIn, type ColumnId, type Expr } from '../../plan/expression';
 import { ROW_NUMBER_FIELD } from '../../plan/logical';
 import type { OperatorOf, ScanSegment } from '../../plan/physical/operators';
@@ -14,6 +15,7 @@ import type { Lease } from './cache';
 import { ScannedColumn } from './column';
 import { ColumnFilter } from './column-filter';
 import type { Hint } from './hints';
+import { NestedColumn } from './nested-column';
 import { Selection } from './selection';
 
 /** Segments that are being read while the current one is scanned. */
@@ -22,7 +24,7 @@ const READ_AHEAD = 2;
 /** Reads this leaf's segments of a table, and filters them before any other column is touched. */
 export class Scan implements Source {
   readonly sequence: number;
-  readonly #columns = new Map<ColumnId, ScannedColumn>();
+  readonly #columns = new Map<ColumnId, ScannedColumn | NestedColumn>();
   readonly #filters = new Map<ColumnId, ColumnFilter>();
   /** Conditions on several columns that may run on any row, and those that must run in order on the rows left. */
   readonly #free: Expr[] = [];
@@ -37,16 +39,18 @@ export class Scan implements Source {
   ) {
     this.sequence = query.nextSequence();
     for (const column of operator.columns) {
-      if (column.field !== ROW_NUMBER_FIELD) this.#columns.set(column.id, new ScannedColumn(column));
+      const { id, type, reads = type } = column;
+      if (isNested(type)) this.#columns.set(id, new NestedColumn(id, type, reads));
+      else if (column.field !== ROW_NUMBER_FIELD) this.#columns.set(column.id, new ScannedColumn(column));
     }
     for (const condition of operator.conditions) {
       const ids = [...columnsIn([condition])];
       if (canFail(condition) || isVolatile(condition)) this.#guarded.push(condition);
-      else if (ids.length === 1 && this.#columns.has(ids[0])) this.#filterOf(ids[0]).add(condition);
+      else if (ids.length === 1 && this.#isFlat(ids[0])) this.#filterOf(ids[0]).add(condition);
       else this.#free.push(condition);
     }
     this.#hints = hints
-      .filter(({ id }) => this.#columns.has(id))
+      .filter(({ id }) => this.#isFlat(id))
       .sort((a, b) => (a.set?.density ?? 1) - (b.set?.density ?? 1));
     for (const { id, bounds } of this.#hints) this.#filterOf(id).hints.push(bounds);
   }
@@ -56,7 +60,7 @@ export class Scan implements Source {
     const mine = [...operator.segments.entries()].filter(([, segment]) => segment.leaf === query.leafIndex);
     const requests = operator.columns
       .filter(({ id }) => this.#columns.has(id))
-      .map(({ field, type }) => ({ field, type }));
+      .map(({ field, type, reads }) => ({ field, type: reads ?? type }));
     const leases: Promise<Lease>[] = [];
     let leased = 0;
     try {
@@ -102,6 +106,10 @@ export class Scan implements Source {
     selection.forEach(visit);
   }
 
+  #isFlat(id: ColumnId): boolean {
+    return this.#columns.get(id) instanceof ScannedColumn;
+  }
+
   #filterOf(id: ColumnId): ColumnFilter {
     const column = this.#columns.get(id) as ScannedColumn;
     const filter = this.#filters.get(id) ?? new ColumnFilter(this.query, column);
@@ -109,8 +117,9 @@ export class Scan implements Source {
     return filter;
   }
 
-  #enter(segment: ScanSegment, { stripes, bytesFetched }: Lease): boolean {
+  #enter(segment: ScanSegment, { stripes, bytesFetched, bytesRead = 0 }: Lease): boolean {
     this.query.progress.bytesFetched += bytesFetched;
+    this.query.progress.bytesRead += bytesRead;
     this.query.progress.segmentsScanned++;
     this.#firstRow = segment.firstRow;
     let index = 0;

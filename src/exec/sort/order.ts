@@ -4,6 +4,7 @@ import type { Emitter } from '../../codegen/emitter';
 import { exceedsLong } from '../../codegen/exact';
 import { anyNull, asI64, asWide, INT64, nullFlag, rangeOf, type Compiled } from '../../codegen/value';
 import { clamp } from '../../core/facts';
+import { isNested } from '../../core/nested';
 import type { Ordering } from '../../plan/physical/operators';
 import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
@@ -47,6 +48,7 @@ function swapBytes(f: FunctionBuilder, word: I64): I64 {
 function rankOf(emitter: Emitter, key: Compiled): { rank: I64; bits: number; exact: boolean } {
   const { f } = emitter;
   const value = comparable(emitter, key);
+  if (isNested(value.type)) return { rank: i64(0), bits: 1, exact: false };
   if (value.form === 'bytes') {
     return {
       rank: swapBytes(f, shortWord(value.start, value.length.ltU(8).select(value.length, i32(8)))),

@@ -49,9 +49,11 @@ class SegmentTree {
 }
 
 const keyOf = (value: Value): string =>
-  typeof value === 'object' && value && !(value instanceof Uint8Array)
-    ? String(intervalMicros(value))
-    : JSON.stringify(value === null ? null : String(value));
+  Array.isArray(value)
+    ? `[${value.map(keyOf).join(';')}]`
+    : typeof value === 'object' && value && 'months' in value
+      ? String(intervalMicros(value))
+      : JSON.stringify(value === null ? null : String(value));
 
 /** Tells whether a row is the first, since `forget`, to pass the call's FILTER with its arguments. */
 function distinctTracker(

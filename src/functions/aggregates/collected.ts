@@ -1,5 +1,5 @@
 /** Aggregates over all the values of a group, or over how often each occurs. */
-import { mapType } from '../../core/nested';
+import { listType, mapType } from '../../core/nested';
 import { DOUBLE, UBIGINT, type SqlType } from '../../core/types';
 import { compareValues, type Value } from '../../core/values';
 import type { AggregateOverload } from '../definition';
@@ -36,7 +36,14 @@ function join(texts: string[], separators?: string[]): string | null {
   });
 }
 
+const list: AggregateOverload = {
+  signature: ([value]) => value && takes([value.type], listType(value.type)),
+  takesNulls: [0],
+  collect: () => (values: Value[]) => (values.length ? values : null),
+};
+
 export const collectedAggregates = [
+  aggregate('list(value)', 'The values as a list, NULLs included.', [list], { aliases: ['array_agg'], ordered: true }),
   aggregate(
     'string_agg(value[, separator])',
     'Joins the text of the values, with commas unless a separator is given.',

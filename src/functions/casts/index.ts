@@ -1,6 +1,7 @@
 import { nullWhere } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
 import { showValue } from '../../core/format';
+import { isNested } from '../../core/nested';
 import { isNumeric, sameType, typeName, type SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { ScalarOverload } from '../definition';
@@ -11,14 +12,14 @@ import { numberConversion } from './numbers';
 import { textConversion } from './text';
 import { timeConversion } from './time';
 
-const isNested = ({ kind }: SqlType): boolean => kind === 'list' || kind === 'struct' || kind === 'map';
 const isNumberLike = (type: SqlType): boolean => isNumeric(type) || type.kind === 'boolean';
 
 function conversionOf(from: SqlType, to: SqlType, orNull: boolean): Conversion | undefined {
   if (from.kind === 'null') return { total: true, emit: (emitter) => ({ value: emitter.null(to) }) };
   if (sameType(from, to)) return { total: true, range: (range) => range, emit: (_, value) => ({ value }) };
   if ((from.isJson && to.kind !== 'null') || to.isJson) return jsonConversion(from, to, orNull);
-  if (to.kind === 'null' || isNested(from) || isNested(to)) return undefined;
+  if (to.kind === 'null') return undefined;
+  if (isNested(from) || isNested(to)) return textConversion(from, to);
   if (isNumberLike(from) && isNumberLike(to)) return numberConversion(from, to);
   return textConversion(from, to) ?? timeConversion(from, to);
 }
@@ -29,6 +30,9 @@ const expectedText: Partial<Record<SqlType['kind'], string>> = {
   timestamp: 'YYYY-MM-DD HH:MM:SS',
   timestamptz: 'YYYY-MM-DD HH:MM:SS, with an optional offset or zone',
   interval: "counts and units, such as '1 day 2 hours'",
+  list: '[a, b]',
+  struct: '{name: value, …}',
+  map: '{key=value, …} with different keys',
   blob: 'ASCII, with other bytes as \\xFF',
 };
 

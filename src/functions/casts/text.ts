@@ -2,11 +2,13 @@
 import { routine } from '../../codegen/routine';
 import { asI64, bytes } from '../../codegen/value';
 import { formatHex, formatValue, UUID_BIAS, uuidDigits } from '../../core/format';
+import { isNested } from '../../core/nested';
 import { parserOf } from '../../core/parse';
 import { VARCHAR, type SqlType } from '../../core/types';
 import { layoutOf, type Value } from '../../core/values';
 import { i32, i64 } from '../../wasm/expressions';
 import type { Conversion } from './conversion';
+import { parseNested } from './nested';
 
 const LONGEST_INTEGER = 20;
 
@@ -41,6 +43,7 @@ export const bytesOfHex = (digits: string): Uint8Array =>
   Uint8Array.from(digits.match(/../g) ?? [], (pair) => parseInt(pair, 16));
 
 export function textConversion(from: SqlType, to: SqlType): Conversion | undefined {
+  if (from.kind === 'varchar' && isNested(to)) return { prepare: () => (text: string) => parseNested(text, to) };
   if (from.kind === 'varchar') return { prepare: ({ timeZone }) => parserOf(to, timeZone) };
   if (to.kind === 'varchar') {
     if (from.kind === 'integer' && layoutOf(from) !== 'i128') return integerToText;

@@ -1,18 +1,23 @@
 import { present } from '../../core/errors';
-import { BIGINT } from '../../core/types';
+import { isNested } from '../../core/nested';
+import { BIGINT, BOOLEAN } from '../../core/types';
 import type { AggregateFunction, SqlFunction } from '../../functions/definition';
 import type { Call } from '../../sql/ast';
-import { expandAggregate, requireFunction, type ResolvedCall } from '../compose';
-import { columnRef, columnsIn, type Expr } from '../expression';
+import { compose, expandAggregate, requireFunction, type ResolvedCall } from '../compose';
+import { columnRef, columnsIn, isNull, literal, someNode, TRUE, type Expr } from '../expression';
 import { fingerprint } from '../fingerprint';
 import type { AggregateCall, SortKey } from '../logical';
+import { isVariable } from '../nesting';
 import { invalid, type Site } from './binder';
 import { bindArguments } from './calls';
 import { columnsBehind, defer } from './deferred';
 import { bindCondition, bindExpression } from './expressions';
 import { sortKey } from './ordering';
+import { eachOf } from './paths';
+import { usesUnnest } from './unnests';
+import { acrossRecords, bindWithin, inputsOf } from './within';
 
-type Modifiers = Pick<AggregateCall, 'distinct' | 'filter' | 'orderBy'>;
+export type Modifiers = Pick<AggregateCall, 'distinct' | 'filter' | 'orderBy'>;
 
 export const allowsAggregates = ({ clause, block }: Site): boolean =>
   block !== undefined && (clause === 'SELECT' || clause === 'HAVING' || clause === 'QUALIFY' || clause === 'ORDER BY');
@@ -37,28 +42,45 @@ export const sortFingerprint = (keys: readonly SortKey[]): string =>
 export const callFingerprint = ({ name, args, distinct, filter, orderBy }: Omit<AggregateCall, 'column'>): string =>
   `${name}(${args.map(fingerprint).join()}) ${distinct} ${filter && fingerprint(filter)} ${sortFingerprint(orderBy)}`;
 
+/** COUNT asks only whether a nested value is there, so it reads none of its fields. */
+export const countable = ({ name, distinct }: Call, args: Expr[]): Expr[] =>
+  name === 'count' && !distinct
+    ? args.map((arg) => (isNested(arg.type) ? compose.when(isNull(arg), literal(null, BOOLEAN), TRUE) : arg))
+    : args;
+
 export function bindAggregate(site: Site, entry: AggregateFunction, node: Call): Expr {
+  if (node.within || site.clause === 'OMIT') return bindWithin(site, entry, node);
   const inner: Site = { ...site, within: 'aggregate', prefersAliases: false };
-  const args = countedRow(inner, node) ?? bindArguments(inner, entry, node);
+  const { repetitions } = site;
+  let args = countedRow(inner, node) ?? bindArguments(inner, entry, node);
+  // A path that is already Dremel's goes on into the list that it ends at.
+  if (args.some((arg) => arg.type.kind === 'list' && repetitions?.unflattened([arg]).length))
+    args = bindArguments(inner, entry, { ...node, args: node.args.map(eachOf) });
+  args = countable(node, args);
   const modifiers = bindModifiers(inner, node);
-  const owner = ownerOf(site, [
-    ...args,
-    ...modifiers.orderBy.map(({ expr }) => expr),
-    ...(modifiers.filter ? [modifiers.filter] : []),
-  ]);
+  const inputs = inputsOf(args, modifiers);
+  if (inputs.some((input) => someNode(input, isVariable) || usesUnnest(site, input)))
+    throw invalid('An aggregate cannot take a parameter of a lambda, or an UNNEST. Use list_aggregate, or a subquery.');
+  const chain = repetitions?.unflattened(inputs) ?? [];
+  const owner = chain.length ? site : ownerOf(site, inputs);
   if (owner.within === 'aggregate')
     throw invalid('An aggregate cannot stand within another. Compute the inner one in a subquery.');
   if (!allowsAggregates(owner))
     throw invalid(`An aggregate cannot stand in ${owner.clause}.${owner.clause === 'WHERE' ? ' Use HAVING.' : ''}`);
 
   const { aggregates } = present(owner.block, 'a SELECT around an aggregate');
-  return expandAggregate(entry.name, args, (resolved) => {
-    const call = modified(resolved, modifiers);
+  const define = (resolved: ResolvedCall, own: Modifiers = { distinct: false, orderBy: [] }): Expr => {
+    const call = modified(resolved, own);
     const key = callFingerprint(call);
     const known = aggregates.get(key) ?? { ...call, column: site.binder.context.newColumn(call.name, resolved.type) };
     aggregates.set(key, known);
     return columnRef(known.column);
-  });
+  };
+  return expandAggregate(entry.name, args, (resolved) =>
+    repetitions && chain.length
+      ? acrossRecords(repetitions, chain, resolved, modifiers, define)
+      : define(resolved, modifiers),
+  );
 }
 
 /** In `count(DISTINCT (a, b))`, a number stands for the row value. */

@@ -1,12 +1,13 @@
 /** What is passed down while a statement is bound. */
 import { LochanError, type Span } from '../../core/errors';
-import type { Expression } from '../../sql/ast';
+import type { Expression, Hint } from '../../sql/ast';
 import { MAX_DEPTH, QUERY_DEPTH, tooDeep } from '../../sql/limits';
 import type { PlanContext } from '../context';
 import type { Column, ColumnId, Expr } from '../expression';
 import type { AggregateCall, Assignment, Plan, PlanOf } from '../logical';
 import type { Deferred } from './deferred';
 import type { Environment } from './environment';
+import type { Repetitions } from './repetitions';
 import type { Scope } from './scope';
 
 /** A bound query: `names[i]` is the name of `outputOf(plan)[i]`. */
@@ -45,10 +46,14 @@ export interface Site extends Place {
   /** Where a name is both an alias and a column that the grouping has dropped, the alias is meant. */
   readonly prefersAliases?: boolean;
   readonly within?: 'aggregate' | 'window';
+  /** Absent where a path cannot go through a repeated field. */
+  readonly repetitions?: Repetitions;
+  /** Of the lambdas around the expression, by name in lower case. */
+  readonly parameters?: ReadonlyMap<string, Expr>;
 }
 
 export type Clause =
-  | ('SELECT' | 'FROM' | 'ON' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY')
+  | ('SELECT' | 'FROM' | 'ON' | 'OMIT' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY')
   | ('LIMIT' | 'VALUES' | 'UNPIVOT' | 'a constant');
 
 /** An output column, after stars were expanded. */
@@ -71,14 +76,26 @@ export interface Block {
   /** By a fingerprint, so that each is computed once. */
   readonly aggregates: Map<string, AggregateCall>;
   readonly windows: Map<string, Omit<PlanOf<'window'>, 'input'>>;
+  /** The lists of the UNNESTs in the select list, round by round. */
+  readonly unnests: Assignment[][];
 }
+
+export const newBlock = (items: readonly Item[]): Block => ({
+  items,
+  groups: [],
+  groupsByText: new Map(),
+  groupedItems: new Map(),
+  aggregates: new Map(),
+  windows: new Map(),
+  unnests: [],
+});
 
 /** Aliases and views that each use the one before twice would double the work at every step. */
 const MAX_EXPANSIONS = 10_000;
 
 export class Binder {
   readonly context: PlanContext;
-  readonly hints = new Set<string>();
+  readonly hints: Hint[] = [];
   /** Columns that bound expressions use, but that no plan has yet. */
   readonly deferred = new Map<ColumnId, Deferred>();
   /** Where the query mentioned a column, for errors that are found later. */

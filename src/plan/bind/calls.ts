@@ -1,7 +1,7 @@
 import type { SqlFunction } from '../../functions/definition';
-import { findFunction } from '../../functions/registry';
 import type { Call } from '../../sql/ast';
 import { unsupported } from '../../sql/cursor';
+import { takesLambda } from '../../sql/grammar/nested';
 import { call, requireFunction } from '../compose';
 import type { Expr } from '../expression';
 import { bindAggregate } from './aggregates';
@@ -10,10 +10,17 @@ import { folded } from './constants';
 import { reusable } from './deferred';
 import { bindExpression } from './expressions';
 import { bindGroupingCall } from './grouping';
+import { bindLambdaCall, bindStruct } from './lambdas';
+import { bindUnnest, unnestNames } from './unnests';
 import { bindWindow } from './windows';
 
-const NESTED_FUNCTION =
-  /^((list|array|struct|map|json)(_.*)?|unnest|flatten|histogram|to_json|range|generate_series|(string|str|regexp)_(split|to_array|split_to_array|extract_all)|split)$/;
+/** Dremel's names for functions. */
+const dremelNames = new Map([
+  ['regexp', 'regexp_matches'],
+  ['regexp_match', 'regexp_matches'],
+  ['some', 'bool_or'],
+  ['every', 'bool_and'],
+]);
 
 /** WITHIN GROUP gives these their first argument. */
 const orderedSets = new Map([
@@ -25,13 +32,25 @@ const orderedSets = new Map([
 export function bindCall(site: Site, written: Call): Expr {
   if (written.name === 'grouping' || written.name === 'grouping_id') return bindGroupingCall(site, written);
   const node = withoutOrderedSet(written);
-  const { name, span } = node;
-  if (!findFunction(name) && NESTED_FUNCTION.test(name))
-    throw unsupported(`nested values, which ${name}() needs`, span);
+  const { span } = node;
+  const name = dremelNames.get(node.name) ?? node.name;
+  if (name === 'top') throw invalid('TOP can only be a whole item of the select list, and only once.');
+  if (unnestNames.has(name) && node.args.length === 1) {
+    const value = bindExpression(site, node.args[0]);
+    // DuckDB's flatten joins a list of lists into one. Dremio's, which makes rows, gets whatever that does not take.
+    const { type } = value;
+    const joinsLists = type.kind === 'null' || (type.kind === 'list' && ['list', 'null'].includes(type.element.kind));
+    return name === 'flatten' && joinsLists ? call(name, [value]) : bindUnnest(site, node, value);
+  }
   const nameSpan = { start: span.start, end: Math.min(span.start + name.length, span.end) };
   const isFirst = !node.qualified && node.args.every((arg) => arg.span.start > span.start);
   const entry = site.binder.at(isFirst ? nameSpan : span, 0, () => requireFunction(name));
 
+  if (entry.name === 'struct_pack' || entry.name === 'struct_insert') return bindStruct(site, entry, node);
+  if (node.named) throw unsupported('named arguments of this function', node.named[0].name.span);
+  if (takesLambda(entry.name)) return bindLambdaCall(site, entry, node);
+  if (node.within && (node.over || entry.kind !== 'aggregate'))
+    throw invalid('WITHIN applies only to an aggregate without OVER.');
   if (node.over) return bindWindow(site, entry, node, node.over);
   if (entry.kind === 'window') throw invalid(`The window function ${name} needs an OVER clause.`);
   if (node.ignoreNulls) throw invalid('IGNORE NULLS applies only to window functions.');

@@ -1,7 +1,6 @@
 import { LochanError } from '../../core/errors';
 import { BOOLEAN, NULL, VARCHAR } from '../../core/types';
 import type { Expression, ExpressionOf } from '../../sql/ast';
-import { unsupported } from '../../sql/cursor';
 import { intervalConversion } from '../../sql/intervals';
 import { printExpression } from '../../sql/printer';
 import { call, cast, choose, compose, pliable } from '../compose';
@@ -11,7 +10,7 @@ import { bindCall } from './calls';
 import { reusable } from './deferred';
 import { bindNumber, bindParameter } from './literals';
 import { bindName, nameOf } from './names';
-import { bigint } from './operators';
+import { bindField, bindSubscript, orForEach } from './paths';
 import { bindBetween, bindComparison, bindIn, bindMatch, isComparison } from './predicates';
 import { checkedExpression } from './size';
 import { bindSubquery } from './subqueries';
@@ -21,7 +20,7 @@ export const bindExpression = (site: Site, node: Expression): Expr =>
   site.binder.at(
     node.span,
     node.kind === 'call' ? 2 : 1,
-    () => asGroup(site, node) ?? checkedExpression(bindNode(site, node)),
+    () => asGroup(site, node) ?? checkedExpression(orForEach(site, node, (form) => bindNode(site, form))),
   );
 
 export const bindCondition = (site: Site, node: Expression): Expr =>
@@ -89,6 +88,7 @@ function bindNode(site: Site, node: Expression): Expr {
       return node.negated ? not(test) : test;
     }
     case 'quantified':
+    case 'quantifiedList':
     case 'exists':
     case 'subquery':
       return bindSubquery(site, node);
@@ -101,9 +101,15 @@ function bindNode(site: Site, node: Expression): Expr {
     case 'subscript':
       return bindSubscript(site, node);
     case 'row':
-      throw unsupported('row values, except in comparisons', node.span);
     case 'list':
-      throw unsupported('LIST values', node.span);
+      return call(
+        node.kind === 'row' ? 'row' : 'list_value',
+        node.items.map((item) => bindExpression(site, item)),
+      );
+    case 'field':
+      return bindField(site, bindExpression(site, node.operand), node.name);
+    case 'lambda':
+      throw invalid('A lambda can only be an argument of list_transform, list_filter or list_reduce.');
     case 'default':
       throw invalid('DEFAULT can only be a whole value of an INSERT or an UPDATE.');
     case 'star':
@@ -121,6 +127,9 @@ function bindSign(op: '-' | '+' | '~' | '@', operand: Expr): Expr {
 function bindBinary(site: Site, { op, left, right }: ExpressionOf<'binary'>): Expr {
   if (isComparison(op)) return bindComparison(site, op, left, right);
   const args = [bindExpression(site, left), bindExpression(site, right)];
+  if (op === '->' || op === '->>') return call(op === '->' ? 'json_extract' : 'json_extract_string', args);
+  // Dremel joins text with a plus.
+  if (op === '+' && args.every(({ type }) => type.kind === 'varchar')) return call('||', args);
   if (op === 'at time zone') return call('timezone', args.toReversed());
   return call(op === '^' || op === '**' ? 'pow' : op === '^@' ? 'starts_with' : op, args);
 }
@@ -134,11 +143,4 @@ function bindCase(site: Site, { operand, branches, otherwise }: ExpressionOf<'ca
   );
   const results = branches.map(({ then }) => bindExpression(site, then));
   return choose(conditions, results, otherwise ? bindExpression(site, otherwise) : literal(null, NULL));
-}
-
-function bindSubscript(site: Site, { operand, slice, from, to }: ExpressionOf<'subscript'>): Expr {
-  const text = bindExpression(site, operand);
-  const start = from ? bindExpression(site, from) : bigint(1);
-  if (!slice) return call('array_extract', [text, start]);
-  return call('array_slice', [text, start, to ? bindExpression(site, to) : bigint(-1)]);
 }

@@ -15,6 +15,7 @@ import { bindExpression, textOf } from './expressions';
 import { aliasedItem, bindItem, ownColumn } from './names';
 import { bigint } from './operators';
 import { itemAtPosition } from './ordering';
+import { usesUnnest } from './unnests';
 
 const MAX_GROUPING_SETS = 4096;
 
@@ -70,7 +71,12 @@ export function groupByAll(site: Site, block: Block, outputs: readonly Expr[]): 
   const input = columnsIn(site.scope.columns.map(({ expr }) => expr));
   block.items.forEach((item, i) => {
     const used = columnsBehind(site.binder, [outputs[i]]);
-    const varies = [...used].some((id) => input.has(id)) || isVolatile(outputs[i]);
+    const varies =
+      [...used].some((id) => input.has(id)) ||
+      isVolatile(outputs[i]) ||
+      Boolean(site.repetitions?.chainOf([outputs[i]]).length);
+    if (usesUnnest(site, outputs[i]))
+      throw invalid('GROUP BY ALL cannot group by an UNNEST. Put it in the FROM clause.', item.node.span);
     if (varies && !computed.some(({ column }) => used.has(column.id)))
       addGroup(site.binder, block, outputs[i], item.node, item);
   });

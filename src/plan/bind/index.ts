@@ -5,6 +5,7 @@ import type { Expression, Query } from '../../sql/ast';
 import { unsupported } from '../../sql/cursor';
 import { cast } from '../compose';
 import type { Plan } from '../logical';
+import { mapLeaves } from '../nested-casts';
 import { outputOf } from '../traversal';
 import { Binder, invalid } from './binder';
 import { evaluated, hasColumns } from './constants';
@@ -23,7 +24,9 @@ export { bindType } from './types';
 function attempt(binder: Binder, query: Query, targets?: readonly Target[]): BoundQuery | PivotRequest {
   try {
     const { plan, names } = bindRelation(binder.top, query, targets);
-    const types = outputOf(plan).map(({ type }, i) => targets?.at(i)?.type ?? (type.kind === 'null' ? INTEGER : type));
+    const types = outputOf(plan).map(
+      ({ type }, i) => targets?.at(i)?.type ?? mapLeaves(type, (leaf) => (leaf.kind === 'null' ? INTEGER : leaf)),
+    );
     return { plan: binder.at(query.span, 0, () => castColumns(binder, plan, types)), names, hints: binder.hints };
   } catch (error) {
     if (error instanceof PivotRequest) return error;

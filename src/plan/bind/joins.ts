@@ -12,6 +12,7 @@ import { bindCondition } from './expressions';
 import { columnsUsedBy, filter, hasAny, numbered } from './operators';
 import { sameName, Scope, type ScopeColumn } from './scope';
 import { bindTable } from './tables';
+import { unnestOnto } from './unnests';
 
 export function bindJoin(place: Place, node: Join): Source {
   const { binder } = place;
@@ -38,6 +39,10 @@ export function bindJoin(place: Place, node: Join): Source {
     : pairs.map(({ sides }, i) =>
         compare(node.mode === 'asof' && i === pairs.length - 1 ? '>=' : '=', sides[0], sides[1]),
       );
+  const isUnconditional = conditions.every((condition) => condition.kind === 'literal' && condition.value === true);
+  const isStep = dependent && isUnconditional && (type === 'inner' || type === 'left');
+  const unnested = isStep && unnestOnto(left.plan, right.plan, type === 'left');
+  if (unnested) return { plan: unnested, scope };
   const join = withSubqueries(
     binder,
     { kind: 'join', type, left: left.plan, right: right.plan, conditions, dependent },

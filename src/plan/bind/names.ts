@@ -1,15 +1,17 @@
 /** A name is a column, or else an alias of the select list, of this query or else of the nearest one around it. */
 import { LochanError, type Span } from '../../core/errors';
+import { isNested } from '../../core/nested';
 import { didYouMean } from '../../core/suggest';
 import { findFunction } from '../../functions/registry';
 import type { ColumnName } from '../../sql/ast';
-import { unsupported } from '../../sql/cursor';
 import { call } from '../compose';
 import { fingerprint } from '../fingerprint';
 import type { Expr } from '../expression';
+import { structOf } from '../nesting';
 import { isVolatile } from '../properties';
 import { invalid, type Item, type Site } from './binder';
 import { bindExpression } from './expressions';
+import { bindField, finishPath } from './paths';
 import { isOfTable, sameName, type ScopeColumn } from './scope';
 
 /** A name that a star was expanded to. It needs no lookup, which could find another column of that name. */
@@ -56,16 +58,44 @@ const isGroup = ({ block }: Site, { expr }: ScopeColumn): boolean =>
 
 const BARE_FUNCTION = /^(current_(date|time|timestamp)|localtime(stamp)?)$/i;
 
+/** What a whole name means in one query. */
+function lookUp(site: Site, node: ColumnName): Expr | undefined {
+  const parameter = node.path.length === 1 && !isResolved(node) && site.parameters?.get(node.path[0].toLowerCase());
+  if (parameter) return parameter;
+  const column = ownColumn(site, node);
+  const item = !column || (site.prefersAliases && !isGroup(site, column)) ? aliasedItem(site, node) : undefined;
+  if (item) return bindAlias({ ...site, parameters: undefined }, item);
+  if (!column) return undefined;
+  const expr = { ...column.expr };
+  site.binder.mentions.set(expr, node.span);
+  return expr;
+}
+
+/** The longest start of a path that is a name; the rest are fields. A table's name alone is its row, as a struct. */
+function lookUpStart(site: Site, node: ColumnName): [start: Expr, fields: readonly string[]] | undefined {
+  const { path } = node;
+  const longest = site.parameters?.has(path[0].toLowerCase()) ? 1 : path.length;
+  for (let length = longest; length > 0; length--) {
+    const start = lookUp(site, length === path.length ? node : { ...node, path: path.slice(0, length) });
+    if (start) return [start, path.slice(length)];
+  }
+  const row = site.scope.star(path.slice(0, 1));
+  if (row.length > 0 && path.length === 1) return [structOf(row), []];
+  // After `UNNEST(Name) AS n`, `n.Url` is a field of the element.
+  return row.at(0)?.name === 'unnest' && isNested(row[0].expr.type) ? [row[0].expr, path.slice(1)] : undefined;
+}
+
 export function bindName(start: Site, node: ColumnName): Expr {
   for (let site: Site | undefined = start; site; site = site.outer) {
-    const column = ownColumn(site, node);
-    const item = !column || (site.prefersAliases && !isGroup(site, column)) ? aliasedItem(site, node) : undefined;
-    if (item) return bindAlias(site, item);
-    if (column) {
-      const expr = { ...column.expr };
-      site.binder.mentions.set(expr, node.span);
-      return expr;
-    }
+    const found = lookUpStart(site, node);
+    if (!found) continue;
+    // A subquery has no place for the elements of an outer query's list, unless it is an UNNEST of them.
+    const place = site === start || start.clause === 'FROM' ? start : { ...start, repetitions: undefined };
+    return finishPath(
+      place,
+      node,
+      found[1].reduce((value, name) => bindField(place, value, name), found[0]),
+    );
   }
   const name = node.path.join('.');
   if (BARE_FUNCTION.test(name) && findFunction(name.toLowerCase())) return call(name.toLowerCase(), []);
@@ -88,8 +118,13 @@ export function unknownColumn(start: Site, node: ColumnName): LochanError {
   const candidates = qualifier.length ? columns.filter((column) => isOfTable(column, qualifier)) : columns;
 
   if (qualifier.length && candidates.length === 0) {
-    const isField = columns.some((column) => qualifier.some((part) => sameName(column.name, part)));
-    return isField ? unsupported('fields of nested values', span) : unknownTable(columns, qualifier, span);
+    const isTable = columns.some((column) => isOfTable(column, path.slice(0, 1)));
+    const isNear = didYouMean(
+      path[0],
+      columns.flatMap((column) => (isNested(column.expr.type) ? column.name : [])),
+    );
+    if (isTable || isNear) return unknownColumn(start, { ...node, path: path.slice(0, isTable ? 2 : 1) });
+    return unknownTable(columns, qualifier, span);
   }
   if (
     aliasedItem({ ...start, visibleItems: undefined }, node) &&
@@ -103,8 +138,6 @@ export function unknownColumn(start: Site, node: ColumnName): LochanError {
       `There is no column named "${name}", and the alias is only defined later.`,
       span,
     );
-  if (!qualifier.length && columns.some((column) => isOfTable(column, path)))
-    return unsupported(`a whole row as a value; write ${name}.* for its columns`, span);
 
   const aliases = qualifier.length
     ? []

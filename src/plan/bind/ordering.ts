@@ -28,7 +28,7 @@ export function itemAtPosition({ clause }: Site, items: readonly Item[], node: E
   throw invalid(`${clause} ${node.text} is out of range: the select list has ${items.length} columns.`, node.span);
 }
 
-interface Order {
+export interface Order {
   /** The outputs, and after them whatever else the keys need. Keys are indexes into these. */
   readonly exprs: readonly Expr[];
   readonly keys: readonly (Omit<Ordering, 'expr'> & { readonly index: number })[];

@@ -6,6 +6,7 @@ import type { BinaryOperator, Expression, ExpressionOf } from '../../sql/ast';
 import { unsupported } from '../../sql/cursor';
 import { call, comparable, compose } from '../compose';
 import { and, compare, FALSE, isNull, literal, not, or, type Comparison, type Expr } from '../expression';
+import { rowOf } from '../nesting';
 import type { Site } from './binder';
 import { folded, isConstant } from './constants';
 import { defer, reusable } from './deferred';
@@ -28,7 +29,7 @@ export const isComparison = (op: BinaryOperator): op is keyof typeof comparisons
 
 /** The fields of a row value, or the one value that anything else is. */
 export const bindFields = (site: Site, node: Expression): Expr[] =>
-  node.kind === 'row'
+  node.kind === 'row' && node.items.length > 1
     ? node.items.map((item) => reusable(site.binder, bindExpression(site, item)))
     : [bindExpression(site, node)];
 
@@ -38,8 +39,13 @@ export function checkWidths(left: readonly unknown[], right: readonly unknown[])
   throw new LochanError('type_mismatch', `Cannot compare ${values(left)} with ${values(right)}.`);
 }
 
+const isStructAndRow = (a: readonly Expr[], b: readonly Expr[]): boolean =>
+  a.length === 1 && a[0].type.kind === 'struct' && b.length > 1;
+const asOne = (fields: readonly Expr[]): Expr => (fields.length > 1 ? rowOf(fields) : fields[0]);
+
 /** Rows compare as DuckDB's structs do: field by field, with NULL equal to itself and above all else. */
 export function compareFields(op: Comparison, left: readonly Expr[], right: readonly Expr[]): Expr {
+  if (isStructAndRow(left, right) || isStructAndRow(right, left)) return compose.compare(op, asOne(left), asOne(right));
   checkWidths(left, right);
   if (left.length === 1) return compose.compare(op, left[0], right[0]);
   const same = left.map((field, i) => compose.compare('is', field, right[i]));
@@ -71,7 +77,9 @@ export function bindIn(site: Site, node: ExpressionOf<'in'>): Expr {
   const { binder } = site;
   const fields = bindFields(site, node.operand).map((field) => reusable(binder, field));
   if (node.items.length === 0) return FALSE;
-  const rows = node.items.map((item) => bindFields(site, item));
+  const rows = node.items
+    .map((item) => bindFields(site, item))
+    .map((row) => (isStructAndRow(fields, row) ? [rowOf(row)] : row));
   for (const row of rows) checkWidths(fields, row);
   const columns = fields.map((field, i) => comparable([field, ...rows.map((row) => row[i])], '='));
   const subject = columns.map((column) => column[0]);

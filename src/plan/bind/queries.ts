@@ -10,6 +10,7 @@ import { bindSelect, selectFrom, type Tail } from './select';
 import { bindSetOperation } from './set-operations';
 import { checkedPlan } from './size';
 import { sourceOf } from './tables';
+import { withoutTop } from './top';
 import { bindValues } from './values';
 
 /** `targets` are the columns that an INSERT or an UPDATE stores the rows in. */
@@ -22,8 +23,12 @@ export function bindRelation(place: Place, body: QueryBody, targets?: readonly T
 
 function bindBody(place: Place, body: QueryBody, targets: readonly Target[] | undefined, tail: Tail): Relation {
   switch (body.kind) {
-    case 'select':
-      return bindSelect(place, body, tail, targets);
+    case 'select': {
+      const top = withoutTop(body);
+      return top
+        ? bindWithTail(place, { ...tail, kind: 'query', body: top, span: body.span }, targets)
+        : bindSelect(place, body, tail, targets);
+    }
     case 'values':
       return bindValues(place, body, targets);
     case 'setOperation':

@@ -1,5 +1,5 @@
 /** Turns a select list into one item for each output column. */
-import { LochanError } from '../../core/errors';
+import { LochanError, type Span } from '../../core/errors';
 import { BOOLEAN, VARCHAR } from '../../core/types';
 import type { ColumnName, Expression, ExpressionOf, SelectItem, Star } from '../../sql/ast';
 import { printExpression } from '../../sql/printer';
@@ -10,7 +10,9 @@ import { invalid, type Item, type Site } from './binder';
 import { evaluated, hasColumns } from './constants';
 import { bindExpression } from './expressions';
 import { nameOf, ownColumn, unknownColumn, unknownTable } from './names';
+import { eachOf } from './paths';
 import { sameName, Scope, type ScopeColumn } from './scope';
+import { typeOfItem } from './unnests';
 
 export function expandItem(site: Site, { expr: node, alias }: SelectItem): Item[] {
   if (node.kind === 'star') return expandStar(site, node);
@@ -40,8 +42,17 @@ function defaultName(site: Site, node: Expression): string {
   );
 }
 
+/** The fields that `path.*` stands for. Only their names count: each is bound later, as a path. */
+function fieldsAt(site: Site, path: readonly string[], span: Span): ScopeColumn[] {
+  if (!path.some((_, i) => site.scope.find(path.slice(0, i + 1)))) return [];
+  const type = typeOfItem(site, [], eachOf({ kind: 'column', path, span }));
+  if (type.kind !== 'struct') throw invalid(`"${path.join('.')}" is no table or struct, so it has no star.`, span);
+  return type.fields.map((field) => ({ name: field.name, expr: literal(null, field.type) }));
+}
+
 function expandStar(site: Site, { table, exclude = [], replace = [], rename = [], span }: Star): Item[] {
-  const columns = site.scope.star(table);
+  const own = site.scope.star(table);
+  const columns = table && own.length === 0 ? fieldsAt(site, table, span) : own;
   if (columns.length === 0)
     throw table ? unknownTable(site.scope.columns, table, span) : invalid('A star needs a FROM clause.', span);
   const isNamed = (column: ScopeColumn, { path }: ColumnName): boolean =>
@@ -57,7 +68,9 @@ function expandStar(site: Site, { table, exclude = [], replace = [], rename = []
       const replacement = replace.find(({ name }) => sameName(name.text, column.name));
       const newName = (rename.find((renaming) => isNamed(column, renaming.column)) ?? replacement)?.name.text;
       return {
-        node: replacement?.expr ?? nameOf(column, span),
+        node:
+          replacement?.expr ??
+          (table && own.length === 0 ? { kind: 'column', path: [...table, column.name], span } : nameOf(column, span)),
         name: newName ?? column.name,
         aliased: newName !== undefined,
       };

@@ -1,24 +1,44 @@
 import { BOOLEAN } from '../../core/types';
 import type { ExpressionOf } from '../../sql/ast';
-import { compose } from '../compose';
+import { aggregateCall, compose } from '../compose';
 import { and, not, type Expr } from '../expression';
+import type { Plan } from '../logical';
+import { operation } from '../nesting';
+import { exposeOrder } from '../rules/lowering/domain';
 import { outputOf } from '../traversal';
-import { invalid, type Site } from './binder';
+import { invalid, type Binder, type Site } from './binder';
 import { defer } from './deferred';
+import { bindAnyElement } from './lambdas';
 import { refsOf } from './operators';
 import { bindFields, checkWidths, compareFields } from './predicates';
 import { bindRelation } from './queries';
 
 const opposites = { '=': '<>', '<>': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
 
-export function bindSubquery(site: Site, node: ExpressionOf<'subquery' | 'exists' | 'quantified'>): Expr {
+/** A query's one column as a list, in the query's order. */
+function collected(binder: Binder, query: Plan): Expr {
+  const { plan: input, orderBy } = exposeOrder(query, binder.context);
+  const list = { ...aggregateCall(binder.context, 'list', refsOf(query)), orderBy };
+  const plan: Plan = { kind: 'aggregate', input, groups: [], aggregates: [list] };
+  return operation('orEmpty', defer(binder, { kind: 'single', column: list.column, plan, conditions: [] }));
+}
+
+export function bindSubquery(
+  site: Site,
+  node: ExpressionOf<'subquery' | 'exists' | 'quantified' | 'quantifiedList'>,
+): Expr {
   const { binder, commonTables, views } = site;
+  if (node.kind === 'quantifiedList')
+    return node.quantifier === 'all'
+      ? not(bindAnyElement(site, opposites[node.op], node))
+      : bindAnyElement(site, node.op, node);
   if (site.clause === 'a constant') throw invalid('A subquery cannot stand where a constant is needed.');
   const { plan } = bindRelation({ binder, commonTables, views, outer: site }, node.query);
   if (node.kind === 'subquery') {
     const columns = outputOf(plan);
     if (columns.length > 1)
       throw invalid(`A subquery that stands for a value must have one column, not ${columns.length}.`);
+    if (node.asList) return collected(binder, plan);
     return defer(binder, { kind: 'single', column: columns[0], plan, conditions: [] });
   }
   const mark = (test?: Expr): Expr =>

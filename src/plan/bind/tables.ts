@@ -17,6 +17,7 @@ import { bindRelation } from './queries';
 import { sampled } from './sampling';
 import { Scope, uniqueNames, type ScopeColumn } from './scope';
 import { bindSeries, seriesFunctions } from './series';
+import { bindUnnestTable, unnestNames } from './unnests';
 import { bindUnpivot } from './unpivots';
 
 /** A name for `rowid` that no column of a table can hide. */
@@ -77,6 +78,7 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
         const inspected = inspectedBy(node);
         return bindInspection(place, node, inspected && bindDataset(place, inspected));
       }
+      if (node.kind === 'function' && unnestNames.has(node.name)) return bindUnnestTable(place, node);
       throw unknownFunction(node as TableExpressionOf<'function'>);
   }
 }
@@ -84,7 +86,6 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
 function unknownFunction({ name, span }: TableExpressionOf<'function'>): LochanError {
   if (fileReaders.has(name))
     return unsupported(`${name}() of anything but one quoted URL; add the file as a dataset to give options`, span);
-  if (name === 'unnest' || name === 'flatten') return unsupported(`nested values, which ${name}() needs`, span);
   const suggestion = didYouMean(name, [...seriesFunctions, ...inspectors, ...fileReaders.keys()]);
   return new LochanError('not_found', `There is no table function named "${name}".${suggestion}`);
 }

@@ -1,4 +1,5 @@
 import { LochanError } from '../../core/errors';
+import { checkNesting, listType, mapType, structType } from '../../core/nested';
 import { didYouMean } from '../../core/suggest';
 import { typesByName } from '../../core/type-names';
 import * as types from '../../core/types';
@@ -9,7 +10,31 @@ const otherTypes =
 /** The most binary digits that a FLOAT holds. */
 const FLOAT_BITS = 24;
 
-export function bindType({ name, modifiers, span }: TypeName): types.SqlType {
+function bindNestedType({ name, parts = [], span }: TypeName): types.SqlType {
+  const fields = parts.map((part) => ({ name: part.name, type: bindType(part.type) }));
+  const isValid =
+    name === 'map'
+      ? fields.length === 2
+      : new Set(fields.map((field) => field.name.toLowerCase())).size === fields.length;
+  if (!isValid)
+    throw new LochanError(
+      'invalid_argument',
+      name === 'map' ? 'A MAP has two types: MAP(key, value).' : 'A STRUCT cannot have two fields of one name.',
+      span,
+    );
+  const type =
+    name === 'struct'
+      ? structType(fields)
+      : name === 'map'
+        ? mapType(fields[0].type, fields[1].type)
+        : listType(fields[0].type);
+  checkNesting(type, 'The type');
+  return type;
+}
+
+export function bindType(node: TypeName): types.SqlType {
+  if (node.parts) return bindNestedType(node);
+  const { name, modifiers, span } = node;
   const type = typesByName.get(name);
   if (!type) {
     if (otherTypes.test(name))

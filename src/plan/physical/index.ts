@@ -69,6 +69,12 @@ class Planner {
         return lowerAggregate(lowering, lower, plan);
       case 'window':
         return lowerWindow(lowering, lower, plan, live);
+      case 'unnest': {
+        const input = lower(plan.input, alsoLive(live, expressionsOf(plan)));
+        for (const { id, type } of outputOf(plan).slice(outputOf(plan.input).length))
+          lowering.define(id, factsOfType(type));
+        return { ...input, operator: { ...plan, input: input.operator }, maxRows: MOST_ROWS };
+      }
       case 'sort':
         return this.#sort(plan, live, Infinity);
       case 'limit':

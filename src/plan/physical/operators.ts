@@ -1,9 +1,9 @@
 import type { Facts } from '../../core/facts';
 import type { Value } from '../../core/values';
 import type { AggregateSite } from '../../functions/definition';
-import type { FieldId, SegmentAddress } from '../../segments/segment';
+import type { SegmentAddress } from '../../segments/segment';
 import type { ColumnId, Expr, ExprOf } from '../expression';
-import type { Frame } from '../logical';
+import type { Frame, PlanOf, ScanColumn } from '../logical';
 
 /** A column that an operator keeps in rows. Every leaf lays those rows out alike, from these facts. */
 export interface Kept extends Facts {
@@ -59,7 +59,7 @@ export type Operator =
   | {
       readonly kind: 'scan';
       readonly segments: readonly ScanSegment[];
-      readonly columns: readonly (Kept & { readonly field: FieldId })[];
+      readonly columns: readonly (Kept & Pick<ScanColumn, 'field' | 'reads'>)[];
       readonly conditions: readonly Expr[];
     }
   | { readonly kind: 'values'; readonly columns: readonly Kept[]; readonly rows: readonly (readonly Value[])[] }
@@ -78,6 +78,7 @@ export type Operator =
       readonly input: Operator;
       readonly columns: readonly { readonly id: ColumnId; readonly expr: Expr }[];
     }
+  | ({ readonly kind: 'unnest'; readonly input: Operator } & Pick<PlanOf<'unnest'>, 'lists' | 'ordinality' | 'outer'>)
   | { readonly kind: 'exchange'; readonly input: Operator; readonly columns: readonly Kept[]; readonly route: Route }
   | {
       readonly kind: 'join';

@@ -24,7 +24,11 @@ export function lowerScan(
   const read = columnsIn(conditions, new Set(live));
   const columns = scan.columns
     .filter(({ id }) => read.has(id))
-    .map((column) => ({ ...lowering.define(column.id, factsOver(columnRef(column), [scan])), field: column.field }));
+    .map((column) => ({
+      ...lowering.define(column.id, factsOver(columnRef(column), [scan])),
+      field: column.field,
+      reads: column.reads,
+    }));
   return {
     operator: { kind: 'scan', segments, columns, conditions },
     spread: segments.some(({ leaf }) => leaf > 0),

@@ -2,6 +2,7 @@ import { childrenOf, isNested, withChildren } from '../../core/nested';
 import { NULL, type SqlType } from '../../core/types';
 import type { Column, ColumnId, Expr, ExprOf } from '../expression';
 import type { Plan } from '../logical';
+import { canFail } from '../properties';
 import type { Rule } from '../rewriting/rule';
 import { expressionsOf, inputsOf, nodesOf, outputOf, transformPlan } from '../traversal';
 
@@ -100,8 +101,11 @@ class Needs {
   }
 
   /** `parameters` gathers what is needed of the first parameter of each lambda around `expr`. */
-  #require(expr: Expr, need: Need, parameters: LambdaNeeds = new Map()): void {
-    const requireArgs = (needOf: (index: number) => Need): void =>
+  #require(expr: Expr, wanted: Need | undefined, parameters: LambdaNeeds = new Map()): void {
+    // What nobody looks at may still be computed, and must not fail for lack of its input.
+    if (!wanted && !canFail(expr)) return;
+    const need = wanted ?? SHAPE;
+    const requireArgs = (needOf: (index: number) => Need | undefined): void =>
       expr.args.forEach((arg, i) => this.#require(arg, needOf(i), parameters));
     switch (expr.kind) {
       case 'column':
@@ -129,17 +133,17 @@ class Needs {
   #requireThrough({ op, args: [input, lambda] }: ExprOf<'nested'>, need: Need, parameters: LambdaNeeds): void {
     const first: { need?: Need } = {};
     const isStruct = input.type.kind === 'struct';
-    const ofBody = op === 'filter' || isStruct ? need : childOf(need, 0);
-    if (ofBody) this.#require(lambda.args[0], ofBody, new Map(parameters).set((lambda as ExprOf<'lambda'>).id, first));
+    const ofBody = op === 'filter' ? 'all' : isStruct ? need : childOf(need, 0);
+    this.#require(lambda.args[0], ofBody, new Map(parameters).set((lambda as ExprOf<'lambda'>).id, first));
     const ofInput = isStruct ? (first.need ?? SHAPE) : only(0, first.need);
     this.#require(input, op === 'filter' ? merged(need, ofInput) : ofInput, parameters);
   }
 }
 
-function needOfArgument(expr: ExprOf<'nested'>, index: number, need: Need): Need {
+function needOfArgument(expr: ExprOf<'nested'>, index: number, need: Need): Need | undefined {
   switch (expr.op) {
     case 'build':
-      return childOf(need, expr.type.kind === 'struct' ? index : 0) ?? SHAPE;
+      return childOf(need, expr.type.kind === 'struct' ? index : 0);
     case 'field':
       return only(expr.index, need);
     case 'element':

@@ -1,7 +1,9 @@
 /** Function calls, with the forms that have keywords between their arguments, and windows. */
-import type { Call, Expression, Ordering, WindowBound, WindowFrame, WindowSpecification } from '../ast';
-import { unsupported, type Cursor } from '../cursor';
+import type { Call, Expression, Name, Ordering, WindowBound, WindowFrame, WindowSpecification } from '../ast';
+import type { Cursor } from '../cursor';
 import { expression, operand } from './expressions';
+import { arrowLambda, takesLambda } from './nested';
+import { columnName } from './primaries';
 
 type Arguments = Omit<Call, 'kind' | 'span'>;
 
@@ -65,22 +67,36 @@ const specialForms = new Map([
   ['timestampdiff', withUnit('timestampdiff')],
 ]);
 
-function argument(cursor: Cursor): Expression {
-  const { key } = cursor.peek(1);
-  if (key === ':=' || key === '=>') throw unsupported('named arguments of this function', cursor.token);
-  return expression(cursor);
+/** `position` is that of the first argument between the parentheses. */
+function argumentList(cursor: Cursor, name: string, position: number): Pick<Call, 'args' | 'named'> {
+  const args: Expression[] = [];
+  const named: { name: Name; value: Expression }[] = [];
+  if (cursor.at(')') || cursor.at('order')) return { args };
+  cursor.list(() => {
+    if ([':=', '=>'].includes(cursor.peek(1).key))
+      named.push({ name: cursor.label(), value: (cursor.next(), expression(cursor)) });
+    else args.push((position + args.length === 1 && takesLambda(name) && arrowLambda(cursor)) || expression(cursor));
+  });
+  return named.length > 0 ? { args, named } : { args };
 }
 
 function ignoresNulls(cursor: Cursor): true | undefined {
   return cursor.acceptOne(['ignore nulls', 'respect nulls']) === 'ignore nulls' || undefined;
 }
 
-function plainArguments(cursor: Cursor, name: string): Arguments {
+function plainArguments(cursor: Cursor, name: string, position: number): Arguments {
   if (name === 'count_star') return { name: 'count', args: [] };
   const distinct = cursor.acceptOne(['distinct', 'all']) === 'distinct' || undefined;
-  const args = cursor.at(')') || cursor.at('order') ? [] : cursor.list(argument);
+  const { args, named } = argumentList(cursor, name, position);
   const countsRows = name === 'count' && !distinct && args.length === 1 && args[0].kind === 'star';
-  return { name, args: countsRows ? [] : args, distinct, orderBy: orderBy(cursor), ignoreNulls: ignoresNulls(cursor) };
+  return {
+    name,
+    args: countsRows ? [] : args,
+    named,
+    distinct,
+    orderBy: orderBy(cursor),
+    ignoreNulls: ignoresNulls(cursor),
+  };
 }
 
 /** `receiver` is what stands before the dot in `text.upper()`, and becomes the first argument. */
@@ -91,15 +107,22 @@ function callWithClauses(cursor: Cursor, receiver?: Expression): Call {
   const first = cursor.token;
   const name = cursor.label().text.toLowerCase();
   const form = receiver ? undefined : specialForms.get(first.key);
-  const call = cursor.parenthesized(() => (form ? { ...form(cursor), qualified: true } : plainArguments(cursor, name)));
-  const withinGroup = cursor.accept('within', 'group') ? cursor.parenthesized(orderBy) : undefined;
-  cursor.refuse('within', 'WITHIN over nested records');
+  const call = cursor.parenthesized(() =>
+    form ? { ...form(cursor), qualified: true } : plainArguments(cursor, name, receiver ? 1 : 0),
+  );
+  const withinGroup =
+    cursor.at('within', 'group', '(') && cursor.accept('within', 'group') ? cursor.parenthesized(orderBy) : undefined;
   return {
     kind: 'call',
     ...call,
     ...(receiver && { args: [receiver, ...call.args] }),
     ...(withinGroup && { orderBy: withinGroup, withinGroup: true }),
     filter: cursor.accept('filter', '(') ? filter(cursor) : undefined,
+    within: !cursor.accept('within')
+      ? undefined
+      : cursor.peek(1).key !== '.' && cursor.accept('record')
+        ? 'record'
+        : columnName(cursor),
     ignoreNulls: ignoresNulls(cursor) ?? call.ignoreNulls,
     over: cursor.accept('over') ? over(cursor) : undefined,
     span: cursor.since(first),

@@ -47,6 +47,8 @@ function precedenceAt(cursor: Cursor): number {
   const { key } = cursor.token;
   const following = cursor.peek(1).key;
   if (key === 'not') return following === 'null' ? IS : precedences.get(following) === MATCH ? MATCH : -1;
+  // Dremel's CONTAINS is no keyword, so it is an operator only where it cannot be an alias.
+  if (key === 'contains' && cursor.peek(1).kind === 'string') return MATCH;
   // A percentage, as in `LIMIT 10%`, is no remainder.
   if (key === '%' && (cursor.peek(1).kind === 'end' || [')', ';', 'offset'].includes(following))) return -1;
   return precedences.get(key) ?? -1;
@@ -124,7 +126,8 @@ function infix(cursor: Cursor, left: Expression, precedence: number): Unspanned 
     case '[':
       return subscript(cursor, left);
     case '.':
-      if (cursor.peek(1).key !== '(') throw unsupported('fields of nested values', cursor.token);
+      if (cursor.peek(1).key !== '(')
+        return { kind: 'field', operand: left, name: cursor.label('the name of a field').text };
       return functionCall(cursor, left);
     case '!':
       return { kind: 'call', name: 'factorial', args: [left] };
@@ -132,9 +135,8 @@ function infix(cursor: Cursor, left: Expression, precedence: number): Unspanned 
       throw unsupported("the operator ~*; use regexp_matches(text, pattern, 'i')", token);
     case 'collate':
       throw unsupported('COLLATE', token);
-    case '->':
-    case '->>':
-      throw unsupported(`lambdas and JSON paths (${key})`, token);
+    case 'contains':
+      return { kind: 'call', name: key, args: [left, operand(cursor)] };
   }
   const op = key === '==' ? '=' : key === '!=' ? '<>' : key;
   if (precedence === COMPARE) return comparison(cursor, left, op as ComparisonOperator);
@@ -169,14 +171,17 @@ function comparison(cursor: Cursor, left: Expression, op: ComparisonOperator): U
     return { kind: 'quantified', op, quantifier, operand: left, query: cursor.parenthesized(query) };
   const list = cursor.parenthesized(expression);
   if (list.kind !== 'list' || op !== (quantifier === 'any' ? '=' : '<>'))
-    throw unsupported(`${op} ${word.toUpperCase()} over a list`, list.span);
+    return { kind: 'quantifiedList', op, quantifier, operand: left, list };
   return { kind: 'in', operand: left, items: list.items, negated: quantifier === 'all' };
 }
 
 function subscript(cursor: Cursor, left: Expression): Unspanned {
   const from = cursor.at(':') ? undefined : expression(cursor);
   const slice = cursor.accept(':');
-  const to = slice && !cursor.at(']') ? expression(cursor) : undefined;
+  // Before a step, a minus stands for the end that is left out.
+  if (slice && cursor.at('-', ':')) cursor.next();
+  const to = slice && !cursor.at(']') && !cursor.at(':') ? expression(cursor) : undefined;
+  const step = slice && cursor.accept(':') && !cursor.at(']') ? expression(cursor) : undefined;
   cursor.expect(']');
-  return { kind: 'subscript', operand: left, slice, from, to };
+  return { kind: 'subscript', operand: left, slice, from, to, step };
 }

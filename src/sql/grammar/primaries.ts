@@ -1,9 +1,10 @@
 /** The expressions that operators apply to. */
 import type { ColumnName, Expression, Name, Star } from '../ast';
-import { unsupported, type Cursor } from '../cursor';
+import type { Cursor } from '../cursor';
 import { reservedWords } from '../keywords';
 import { functionCall } from './calls';
 import { expression } from './expressions';
+import { lambda, list, map, struct } from './nested';
 import { atParenthesizedQuery, query } from './queries';
 import { atTypedLiteral, typeName } from './types';
 
@@ -20,7 +21,7 @@ export function primary(cursor: Cursor): Expression {
       return { kind: 'parameter', name, span: cursor.since(first) };
     }
     default:
-      return keywordForm(cursor) ?? named(cursor);
+      return keywordForm(cursor) ?? lambda(cursor) ?? named(cursor);
   }
 }
 
@@ -45,7 +46,7 @@ function keywordForm(cursor: Cursor): Expression | undefined {
     case 'array':
       return list(cursor);
     case '{':
-      throw unsupported('STRUCT and MAP values', first);
+      return struct(cursor);
     case '#':
       cursor.next();
       return { kind: 'position', position: cursor.number(), span: cursor.since(first) };
@@ -60,7 +61,8 @@ function keywordForm(cursor: Cursor): Expression | undefined {
     case 'interval':
       return interval(cursor);
   }
-  if (cursor.peek(1).key === '{') throw unsupported('STRUCT and MAP values', first);
+  if (cursor.at('map', '{')) return map(cursor);
+  if (cursor.at('some', '(')) return functionCall(cursor);
   if (cursor.accept('exists', '(')) return closed(cursor, first, { kind: 'exists', query: query(cursor) });
   if (cursor.accept('columns', '(')) return closed(cursor, first, { kind: 'columns', selector: expression(cursor) });
   if (cursor.accept('row', '(')) return closed(cursor, first, { kind: 'row', items: cursor.list(expression) });
@@ -81,16 +83,6 @@ function parenthesized(cursor: Cursor): Expression {
     return { kind: 'subquery', query: cursor.parenthesized(query), span: cursor.since(first) };
   const items = cursor.parenthesizedList(expression);
   return items.length === 1 ? items[0] : { kind: 'row', items, span: cursor.since(first) };
-}
-
-function list(cursor: Cursor): Expression {
-  const first = cursor.token;
-  if (cursor.accept('array') && !cursor.at('[')) throw unsupported('LIST values', first);
-  cursor.expect('[');
-  const items = cursor.at(']') ? [] : cursor.list(expression);
-  cursor.refuse('for', 'list comprehensions');
-  cursor.expect(']');
-  return { kind: 'list', items, span: cursor.since(first) };
 }
 
 function caseForm(cursor: Cursor): Expression {
@@ -136,7 +128,6 @@ function interval(cursor: Cursor): Expression | undefined {
 /** A column, a call, a typed literal or a table's star. */
 function named(cursor: Cursor): Expression {
   const first = cursor.token;
-  if (first.key === 'lambda' && cursor.peek(2).key === ':') throw unsupported('lambdas', first);
   const isName = first.kind === 'quoted' || (first.kind === 'word' && !reservedWords.has(first.key));
   if (!isName) throw cursor.fail('an expression');
   if (atTypedLiteral(cursor) && typeWords.test(first.key)) {
@@ -152,6 +143,7 @@ function named(cursor: Cursor): Expression {
       const span = cursor.since(first);
       const isSchema = path.length === 1 && (first.key === 'main' || first.key === 'pg_catalog');
       const call = functionCall(cursor, isSchema ? undefined : { kind: 'column', path, span });
+      if (isSchema && call.name === 'list_value') return { kind: 'list', items: call.args, span: cursor.since(first) };
       return { ...call, ...(isSchema && { qualified: true }), span: cursor.since(first) };
     }
     path.push(cursor.label().text);
@@ -163,7 +155,7 @@ function named(cursor: Cursor): Expression {
 const typeWords =
   /^(date(time)?|time(stamp)?(tz)?|timestamp_.s?|u?(tiny|small|big|huge)?int(eger|\d)?|decimal|numeric|float\d?|double|real|bool(ean)?|(var)?char|text|string|blob|bytea|uuid|json)$/;
 
-function columnName(cursor: Cursor): ColumnName {
+export function columnName(cursor: Cursor): ColumnName {
   const first = cursor.token;
   const path = [cursor.name('a column name').text];
   while (cursor.accept('.')) path.push(cursor.label().text);

@@ -2,6 +2,7 @@ import type { Span } from '../../core/errors';
 import type { CommonTable, Expression, GroupingItem, Query, QueryBody, Select, SelectItem } from '../ast';
 import type { SetOperation, TableExpression } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
+import { parseHints } from './hints';
 import { QUERY_DEPTH } from '../limits';
 import { orderBy, windowSpecification } from './calls';
 import { expression } from './expressions';
@@ -150,7 +151,7 @@ export function selectItem(cursor: Cursor, content = expression): SelectItem {
 }
 
 function selectClause(cursor: Cursor): Pick<Select, 'hints' | 'distinct' | 'items'> {
-  const hints = cursor.token.hint?.toUpperCase().match(/\w+/g) ?? undefined;
+  const hints = parseHints(cursor.token.hint);
   let distinct: Select['distinct'];
   if (cursor.acceptOne(['distinct', 'all']) === 'distinct')
     distinct = cursor.accept('on') ? cursor.parenthesizedList(expression) : true;
@@ -167,11 +168,11 @@ function select(cursor: Cursor): Select {
   from ??= cursor.accept('from') ? fromClause(cursor) : undefined;
   const sampled = (): Select['sample'] => (cursor.accept('using', 'sample') ? sample(cursor) : undefined);
   const earlySample = sampled();
-  cursor.refuse('omit', 'OMIT over nested records');
   return {
     kind: 'select',
     ...head,
     from,
+    omit: cursor.accept('omit') ? (cursor.expect('record', 'if'), expression(cursor)) : undefined,
     where: cursor.accept('where') ? expression(cursor) : undefined,
     groupBy: cursor.accept('group') ? groupBy(cursor) : undefined,
     having: cursor.accept('having') ? expression(cursor) : undefined,

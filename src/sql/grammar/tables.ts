@@ -57,7 +57,7 @@ function join(cursor: Cursor, left: TableExpression): Omit<Join, 'span'> {
 }
 
 function tableAlias(cursor: Cursor): TableAlias | undefined {
-  const name = cursor.alias();
+  const name = cursor.at('omit', 'record') ? undefined : cursor.alias();
   return name && { name, columns: cursor.at('(') ? cursor.names() : [] };
 }
 

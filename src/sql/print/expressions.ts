@@ -60,7 +60,16 @@ export function printExpression(node: Expression): string {
     case 'exists':
       return `EXISTS(${printQuery(node.query)})`;
     case 'subquery':
-      return `(${printQuery(node.query)})`;
+      return `${node.asList ? 'ARRAY' : ''}(${printQuery(node.query)})`;
+    case 'quantifiedList':
+      return `(${print(node.operand)} ${symbol(node.op)} ${symbol(node.quantifier)}(${print(node.list)}))`;
+    case 'field':
+      return `(${print(node.operand)}).${quoteName(node.name)}`;
+    case 'lambda': {
+      const names = node.parameters.map(({ text }) => quoteName(text)).join(', ');
+      if (!node.arrow) return `(lambda ${names}: ${print(node.body)})`;
+      return `${node.parameters.length > 1 ? `(${names})` : names} -> ${print(node.body)}`;
+    }
     case 'case':
       return printCase(node);
     case 'cast':
@@ -68,11 +77,12 @@ export function printExpression(node: Expression): string {
     case 'interval':
       return print(intervalConversion(node));
     case 'row':
-      return `(${printList(node.items)})`;
+      return `${node.items.length === 1 ? 'ROW' : ''}(${printList(node.items)})`;
     case 'list':
-      return `[${printList(node.items)}]`;
+      return `main.list_value(${printList(node.items)})`;
     case 'subscript': {
       const ends = (node.slice ? [node.from, node.to] : [node.from]).map((end) => (end ? print(end) : ''));
+      if (node.step) ends.splice(1, 1, ends[1] || '-', print(node.step));
       return `${node.operand.kind === 'unary' ? `(${print(node.operand)})` : print(node.operand)}[${ends.join(':')}]`;
     }
   }
@@ -115,7 +125,7 @@ function functionName({ name, args, over, qualified }: Call): string {
   if (name === 'count' && args.length === 0 && !over) return 'count_star';
   if (name === 'coalesce' || name === 'ifnull') return 'COALESCE';
   if (name === 'grouping' || name === 'grouping_id') return 'GROUPING';
-  const isBare = over && (name === 'first' || name === 'last');
+  const isBare = name === 'some' || (over && (name === 'first' || name === 'last'));
   return (qualified ? 'main.' : '') + (isBare ? name : quoteName(name));
 }
 
@@ -123,7 +133,10 @@ function printCall(node: Call): string {
   const order = printOrderBy(node.orderBy);
   const inside = phrase(
     node.distinct && 'DISTINCT',
-    printList(node.args),
+    [
+      ...node.args.map(printExpression),
+      ...(node.named ?? []).map(({ name, value }) => `${quoteName(name.text)} := ${printExpression(value)}`),
+    ].join(', '),
     !node.withinGroup && order,
     node.ignoreNulls && 'IGNORE NULLS',
   );
@@ -131,6 +144,7 @@ function printCall(node: Call): string {
     `${functionName(node)}(${inside})`,
     node.withinGroup && `WITHIN GROUP (${order})`,
     node.filter && `FILTER (WHERE ${printExpression(node.filter)})`,
+    node.within && `WITHIN ${node.within === 'record' ? 'RECORD' : printExpression(node.within)}`,
     node.over && `OVER ${printWindow(node.over)}`,
   );
 }

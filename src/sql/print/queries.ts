@@ -1,4 +1,15 @@
-import type { GroupingItem, Join, Pivot, Query, QueryBody, Sample, Select, SelectItem, TableExpression } from '../ast';
+import type {
+  Hint,
+  GroupingItem,
+  Join,
+  Pivot,
+  Query,
+  QueryBody,
+  Sample,
+  Select,
+  SelectItem,
+  TableExpression,
+} from '../ast';
 import type { Unpivot } from '../ast';
 import { printExpression, printList, printOrderBy, printWindow } from './expressions';
 import { nameList, phrase, quoteName, quotePath, quoteString } from '../names';
@@ -50,10 +61,11 @@ function printSelect(select: Select): string {
   const windows = select.windows?.map(({ name, window }) => `${quoteName(name.text)} AS ${printWindow(window)}`);
   return phrase(
     'SELECT',
-    select.hints && `/*+ ${select.hints.join(' ')} */`,
+    select.hints && `/*+ ${select.hints.map(printHint).join(' ')} */`,
     distinct && (distinct === true ? 'DISTINCT' : `DISTINCT ON (${printList(distinct)})`),
     printItems(select.items),
     select.from && `FROM ${printTable(select.from)}`,
+    select.omit && `OMIT RECORD IF ${printExpression(select.omit)}`,
     select.where && `WHERE ${printExpression(select.where)}`,
     groupBy && `GROUP BY ${groupBy === 'all' ? 'ALL' : groupBy.map(printGrouping).join(', ')}`,
     select.having && `HAVING ${printExpression(select.having)}`,
@@ -123,3 +135,6 @@ function printUnpivot({ source, items, nameColumn, valueColumns, includeNulls }:
   const inside = `${nameList(valueColumns)} FOR ${quoteName(nameColumn.text)} IN (${printItems(items)})`;
   return phrase(printTable(source), 'UNPIVOT', includeNulls && 'INCLUDE NULLS', `(${inside})`);
 }
+
+const printHint = ({ name, args }: Hint): string =>
+  args.length ? `${name}(${args.map((arg) => `'${arg.replaceAll("'", "''")}'`).join(', ')})` : name;

@@ -238,7 +238,7 @@ const isRisky = (node: Plan): boolean =>
   expressionsOf(node).some((expr) => mayFail(expr, node));
 
 /** Turns the order of a plan's rows into columns of them. */
-function exposeOrder(plan: Plan, context: PlanContext): { plan: Plan; orderBy: SortKey[]; columns: Column[] } {
+export function exposeOrder(plan: Plan, context: PlanContext): { plan: Plan; orderBy: SortKey[]; columns: Column[] } {
   if (plan.kind === 'sort') {
     const columns = plan.keys.map(({ expr }) => context.newColumn('order', expr.type));
     const exposed = extend(
