@@ -20,7 +20,7 @@ export function copyEntries(vector: BytesVector, start: number, end: number): Pi
   return { offsets, bytes };
 }
 
-function copyVector(vector: Vector, start: number, end: number): Vector {
+export function copyVector(vector: Vector, start: number, end: number): Vector {
   const base = { type: vector.type, length: end - start, nulls: vector.nulls?.slice(start, end) };
   if (vector.layout === 'struct')
     return { ...base, layout: 'struct', children: vector.children.map((child) => copyVector(child, start, end)) };

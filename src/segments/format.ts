@@ -21,8 +21,8 @@ const PREAMBLE_BYTES = 16;
 
 /** IndexedDB is slow with small values, so blocks share a chunk up to this size. A body this small stays in chunk 0. */
 const SHARED_CHUNK_BYTES = 512 << 10;
-/** Past this many blocks, a shared chunk is a small part of the body, so that one leaf is read with few others. */
-const MANY_BLOCKS = 32;
+/** Nested columns have many small blocks. They share smaller chunks, so that one leaf is read with few others. */
+const LEAST_SHARED_CHUNK_BYTES = 32 << 10;
 const MAX_CHUNK_BYTES = 8 << 20;
 
 /** A stretch of the body. */
@@ -73,13 +73,12 @@ export const damagedSegment = (cause: string): LochanError =>
     `Stored data is damaged: ${cause}. Drop or replace the table that this statement reads, and import its data again.`,
   );
 
-function cutBody(blockLengths: readonly number[]): number[] {
+function cutBody(blockLengths: readonly number[], hasLeaves: boolean): number[] {
   const total = blockLengths.reduce((a, b) => a + b, 0);
   if (total <= SHARED_CHUNK_BYTES) return [total];
-  const shared =
-    blockLengths.length > MANY_BLOCKS
-      ? Math.min(SHARED_CHUNK_BYTES, Math.max(32 << 10, total / 256))
-      : SHARED_CHUNK_BYTES;
+  const shared = hasLeaves
+    ? Math.min(SHARED_CHUNK_BYTES, Math.max(LEAST_SHARED_CHUNK_BYTES, total / 256))
+    : SHARED_CHUNK_BYTES;
   const chunks: number[] = [];
   for (const length of blockLengths) {
     const last = chunks.length - 1;
@@ -149,7 +148,10 @@ export function serializeSegment(
     if ('shape' in column) nested.push({ field, type: column.shape.type, leaves: appendLeaves(column, append) });
     else stripes.push({ field, ...appendStripe(column, append) });
   }
-  const sizes = cutBody(Array.from(blocks.values(), ({ length }) => length));
+  const sizes = cutBody(
+    Array.from(blocks.values(), ({ length }) => length),
+    nested.length > 0,
+  );
   const directory: Directory = { rowCount, chunks: sizes, stripes, nested: nested.length ? nested : undefined };
   const text = encodeText(JSON.stringify(directory));
   const bodyAt = PREAMBLE_BYTES + align(text.length);

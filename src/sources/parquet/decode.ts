@@ -15,6 +15,7 @@ import { CompressionCodecs, ConvertedTypes, FieldRepetitionTypes, ParquetTypes }
 import * as parquet from 'parquet-wasm';
 import { vectorFromArrow } from '../../core/arrow-in';
 import { assert, LochanError } from '../../core/errors';
+import { copyVector } from '../../core/slice';
 import { INTEGER } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Vector } from '../../core/vector';
@@ -136,12 +137,16 @@ export function decodeChunk(pages: Uint8Array, chunk: Chunk, branch: Branch, spa
     throw new LochanError('out_of_memory', `${subject} has over 1 GiB in one row group. Write smaller row groups.`);
   }
   try {
-    const options = { batchSize: span.count, offset: span.offset, limit: span.count };
+    // parquet-wasm cannot skip within the large blocks of differences that DuckDB writes.
+    const unskipped = chunk.isDelta ? span.offset : 0;
+    const count = unskipped + span.count;
+    const options = { batchSize: count, offset: span.offset - unskipped, limit: count };
     const stream = parquet.readParquet(fileOf(pages, chunk, branch, span.groupRows), options).intoIPCStream();
     const [batch] = RecordBatchReader.from(stream).readAll();
-    if (batch?.numRows !== span.count) throw new Error('it has fewer rows than the footer says');
+    if (batch?.numRows !== count) throw new Error('it has fewer rows than the footer says');
     const groups: Vector[] = [];
     let physical = vectorFromArrow(batch.data.children[0]);
+    if (unskipped) physical = copyVector(physical, unskipped, count);
     while (physical.layout === 'list' || physical.layout === 'struct') {
       groups.push(physical);
       physical = physical.layout === 'list' ? physical.child : physical.children[0];
