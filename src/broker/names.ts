@@ -1,22 +1,14 @@
-import type { Dataset, View } from '../catalog/dataset';
+import type { Dataset } from '../catalog/dataset';
 import { pathName, shortPath } from '../catalog/path';
 import type { Table } from '../catalog/table';
 import * as binder from '../plan/bind';
 import type { Statement } from '../sql/ast';
-import { parse } from '../sql/parser';
 import { quotePath } from '../sql/printer';
 import type { StatementContext } from './context';
 import type { Engine } from './engine';
 import type { Job } from './job';
+import { referencesOf } from './lineage/dependencies';
 import { findSystemTable, systemTableNames } from './system/tables';
-
-const viewReferences = new WeakMap<View, readonly binder.DatasetReference[]>();
-
-function referencesOf(view: View): readonly binder.DatasetReference[] {
-  let references = viewReferences.get(view);
-  if (!references) viewReferences.set(view, (references = parse(view.sql).flatMap(binder.datasetsIn)));
-  return references;
-}
 
 /** What the names of datasets stand for in one statement. */
 export class Names {

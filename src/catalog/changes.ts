@@ -2,7 +2,7 @@ import { LochanError } from '../core/errors';
 import type { Segment } from '../segments/segment';
 import { tableVersion, type Dataset, type StoredTable } from './dataset';
 import type { Draft, TableContents } from './draft';
-import { pathName, type Path } from './path';
+import { pathName } from './path';
 
 /*
  * A change is worked out on a table as some snapshot had it, `seen`, and is then applied to the table as the draft has
@@ -61,6 +61,7 @@ export function rewriteSegments(
   draft.put({
     ...revised(draft, now, { segments: [...replaced(now, replacements), ...appended] }),
     rewrittenAt: draft.commit,
+    editedAt: draft.commit,
   });
 }
 
@@ -73,10 +74,5 @@ export function compactSegments(draft: Draft, seen: StoredTable, replacement: Re
 /** Changes columns, keys or all the rows. */
 export function alterTable(draft: Draft, seen: StoredTable, contents: Partial<TableContents>): void {
   const now = current(draft, seen, (now) => now.version === seen.version);
-  draft.put({ ...revised(draft, now, contents), rewrittenAt: draft.commit });
-}
-
-export function moveDataset(draft: Draft, dataset: Dataset, path: Path): void {
-  if (dataset.kind === 'view') draft.put({ ...dataset, path });
-  else draft.put({ ...dataset, path, table: { ...dataset.table, name: pathName(path) } });
+  draft.put({ ...revised(draft, now, contents), rewrittenAt: draft.commit, editedAt: draft.commit });
 }

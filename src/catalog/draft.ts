@@ -11,8 +11,9 @@ import {
   type UniqueKey,
   type View,
 } from './dataset';
-import { pathName, pathOf, type Path } from './path';
-import type { RefreshPolicy } from './policy';
+import { folderKey, HOME_SPACE, parentOf, type Folder, type Notes } from './folder';
+import { HOME, pathName, pathOf, type Path } from './path';
+import { sourceKey, type RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
 import type { Edits, Snapshot } from './snapshot';
 import type { Table } from './table';
@@ -26,6 +27,8 @@ export interface TableContents {
 
 type FileContents = Pick<FileDataset, 'origin'> & Pick<Table, 'columns' | 'segments'>;
 
+const SYSTEM_SPACES = ['sys', 'information_schema'];
+
 export const alreadyExists = ({ kind, path }: Dataset): LochanError =>
   new LochanError(
     'already_exists',
@@ -37,6 +40,8 @@ export class Draft implements Edits {
   readonly datasets = new Map<string, Dataset | undefined>();
   readonly reflections = new Map<string, Reflection | undefined>();
   readonly policies = new Map<string, Partial<RefreshPolicy> | undefined>();
+  readonly folders = new Map<string, Folder | undefined>();
+  readonly notes = new Map<string, Notes | undefined>();
   /** The bytes of small segments that are stored by the commit itself, by segment id. */
   readonly enclosed = new Map<string, ArrayBuffer>();
   /** The number that the commit will have. */
@@ -56,10 +61,36 @@ export class Draft implements Edits {
   /** Its reflections go with it. */
   drop({ id }: Dataset): void {
     this.datasets.set(id, undefined);
+    if (this.snapshot.notes.has(id)) this.notes.set(id, undefined);
     if (this.snapshot.policies.has(id)) this.policies.set(id, undefined);
     for (const reflection of this.snapshot.reflections.values()) {
       if (reflection.datasetId === id) this.dropReflection(reflection.id);
     }
+  }
+
+  /** Makes a folder and those around it, where they are missing. Gives its path as their creators spelled it. */
+  makeFolder(path: Path): Path {
+    if (path.length === 1 && path[0] === HOME) return HOME_SPACE.path;
+    const key = folderKey(path);
+    const existing = this.folders.has(key) ? this.folders.get(key) : this.snapshot.folders.get(key);
+    if (existing) return existing.path;
+    if (SYSTEM_SPACES.includes(path[0].toLowerCase()))
+      throw new LochanError('invalid_query', `The space "${path[0]}" is for system tables. Choose another.`);
+    const made = path.length === 1 ? path : this.pathFor(path);
+    this.folders.set(key, { path: made });
+    return made;
+  }
+
+  /** The path for something new, in a folder that now exists. */
+  pathFor(path: Path): Path {
+    return [...this.makeFolder(parentOf(path)), path[path.length - 1]];
+  }
+
+  /** Its notes go with it, and a space's refresh policy. What lies in it is for the caller to drop. */
+  dropFolder({ path }: Folder): void {
+    this.folders.set(folderKey(path), undefined);
+    this.notes.set(folderKey(path), undefined);
+    if (path.length === 1) this.policies.set(sourceKey(path[0]), undefined);
   }
 
   putReflection(reflection: Reflection): void {
@@ -93,6 +124,6 @@ export class Draft implements Edits {
   /** A replacement takes the id of what it replaces, and so keeps its reflections. */
   #place(parts: readonly string[], replace: boolean): { id: string; path: Path } {
     const replaced = replace ? this.snapshot.find(parts) : undefined;
-    return { id: replaced?.id ?? newId(), path: pathOf(parts) };
+    return { id: replaced?.id ?? newId(), path: this.pathFor(pathOf(parts)) };
   }
 }

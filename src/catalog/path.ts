@@ -1,7 +1,7 @@
 /** A space, any number of folders, and a name, each as its creator spelled it. */
 export type Path = readonly string[];
 
-const HOME = '@home';
+export const HOME = '@home';
 
 /** Dremio calls the home space "@user", and DuckDB calls it `main`. */
 const isHome = (space: string): boolean => space.startsWith('@') || space.toLowerCase() === 'main';

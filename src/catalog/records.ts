@@ -62,6 +62,8 @@ export function toRecords(snapshot: Snapshot, edits: Edits): Map<string, unknown
   for (const [id, dataset] of edits.datasets) records.set(`dataset/${id}`, record(dataset));
   for (const [id, reflection] of edits.reflections) records.set(`reflection/${id}`, record(reflection));
   for (const [key, policy] of edits.policies) records.set(`policy/${key}`, policy);
+  for (const [key, folder] of edits.folders) records.set(`folder/${key}`, folder);
+  for (const [key, notes] of edits.notes) records.set(`notes/${key}`, notes);
   const before = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const after = segmentsIn(entriesOf(edits), { storedOnly: true });
   for (const id of before.keys()) if (!after.has(id)) records.set(`segment/${id}`, undefined);
@@ -82,6 +84,8 @@ export function fromRecords(snapshot: Snapshot, { records, whole }: Changes): Ed
     datasets: section('dataset', snapshot.datasets),
     reflections: section('reflection', snapshot.reflections),
     policies: section('policy', snapshot.policies),
+    folders: section('folder', snapshot.folders),
+    notes: section('notes', snapshot.notes),
   };
   const known = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const segment = (id: string): unknown => present(known.get(id) ?? records.get(`segment/${id}`), 'a listed segment');

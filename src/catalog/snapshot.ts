@@ -1,4 +1,5 @@
 import type { Dataset } from './dataset';
+import { folderKey, HOME_SPACE, type Folder, type Notes } from './folder';
 import { pathKey } from './path';
 import type { Policies, RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
@@ -8,6 +9,8 @@ export interface Edits {
   readonly datasets: ReadonlyMap<string, Dataset | undefined>;
   readonly reflections: ReadonlyMap<string, Reflection | undefined>;
   readonly policies: ReadonlyMap<string, Partial<RefreshPolicy> | undefined>;
+  readonly folders: ReadonlyMap<string, Folder | undefined>;
+  readonly notes: ReadonlyMap<string, Notes | undefined>;
 }
 
 function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T | undefined>): ReadonlyMap<string, T> {
@@ -22,7 +25,7 @@ function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T |
 
 /** A workspace as one commit left it. It never changes, and shares all that did not change with the one before. */
 export class Snapshot {
-  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map());
+  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map(), new Map(), new Map());
 
   private constructor(
     readonly commit: number,
@@ -31,12 +34,21 @@ export class Snapshot {
     /** By id. */
     readonly reflections: ReadonlyMap<string, Reflection>,
     readonly policies: Policies,
+    /** By `folderKey`. */
+    readonly folders: ReadonlyMap<string, Folder>,
+    /** By a dataset's id or a `folderKey`. */
+    readonly notes: ReadonlyMap<string, Notes>,
     private readonly byPath: ReadonlyMap<string, Dataset>,
   ) {}
 
   /** The dataset that a dotted name stands for, without regard to case. */
   find(parts: readonly string[]): Dataset | undefined {
     return this.byPath.get(pathKey(parts));
+  }
+
+  findFolder(parts: readonly string[]): Folder | undefined {
+    const key = folderKey(parts);
+    return key === folderKey(HOME_SPACE.path) ? HOME_SPACE : this.folders.get(key);
   }
 
   after(commit: number, edits: Edits): Snapshot {
@@ -51,6 +63,8 @@ export class Snapshot {
       edited(this.datasets, edits.datasets),
       edited(this.reflections, edits.reflections),
       edited(this.policies, edits.policies),
+      edited(this.folders, edits.folders),
+      edited(this.notes, edits.notes),
       edited(this.byPath, paths),
     );
   }

@@ -439,6 +439,12 @@ export type Statement =
         readonly from?: TableExpression;
         readonly where?: Expression;
       })
+  /** `COPY t (a) TO 'target'` has the query `SELECT a FROM t`. */
+  | (Node<'copy'> & {
+      readonly query: Query;
+      readonly target: Name;
+      readonly options: readonly { readonly name: Name; readonly value: Expression }[];
+    })
   /** Also TRUNCATE. */
   | (Node<'delete'> & Modification & { readonly using?: TableExpression; readonly where?: Expression })
   /** `DESCRIBE t` has the `table` as well as the query `FROM t`. */

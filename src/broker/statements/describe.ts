@@ -3,7 +3,7 @@ import { outputOf } from '../../plan/traversal';
 import type { StatementOf } from '../../sql/ast';
 import type { Rows, StatementContext } from '../context';
 import { fieldsOf, rowsOf } from '../rows';
-import { tableColumns, type ColumnDescription } from '../system/columns';
+import { tableColumns, type ColumnDescription } from '../system/listings';
 
 const fields = fieldsOf({
   column_name: VARCHAR,

@@ -1,22 +1,24 @@
-import { alterTable, moveDataset } from '../../catalog/changes';
+import { alterTable } from '../../catalog/changes';
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
-import type { TableContents } from '../../catalog/draft';
+import type { Draft, TableContents } from '../../catalog/draft';
 import { LochanError } from '../../core/errors';
 import { bindType } from '../../plan/bind';
 import type { Segment } from '../../segments/segment';
 import type { AlterAction, Expression, Name, StatementOf } from '../../sql/ast';
 import type { StatementContext } from '../context';
+import { whatBreaks } from '../lineage/breakage';
+import { describeColumn } from './annotate';
 import { bindDefault, defineColumn } from './columns';
 import { checkNotNull } from './constraints';
-import { requireKind } from './drop';
+import { dropWithDependents, requireKind } from './drop';
 import { runDirectly } from './plans';
-import { commit, findColumn, inTurn, modify, requireColumn, requireDataset } from './target';
+import { commit, findColumn, modify, requireColumn } from './target';
 import { writeSegments } from './writer';
 
 type ActionOf<Kind extends AlterAction['kind']> = Extract<AlterAction, { kind: Kind }>;
 type ColumnAction = ActionOf<'addColumn' | 'dropColumn' | 'renameColumn' | 'setType' | 'setDefault' | 'setNotNull'>;
 
-export type TableAlteration = StatementOf<'alter'> & { readonly action: ColumnAction | ActionOf<'rename'> };
+export type TableAlteration = StatementOf<'alter'> & { readonly action: ColumnAction };
 
 /** What an action changes, if anything. */
 type Alteration = Partial<TableContents> | undefined;
@@ -114,23 +116,33 @@ async function alterColumns(table: StoredTable, action: ColumnAction, context: S
   }
 }
 
+/** A column's description follows it, and the views that need a dropped one go with it. */
+function followColumn(draft: Draft, table: StoredTable, action: ColumnAction, { environment }: StatementContext): void {
+  if (action.kind !== 'dropColumn' && action.kind !== 'renameColumn') return;
+  const { snapshot } = draft;
+  const { text, span } = action.column;
+  const description = snapshot.notes.get(table.id)?.columns?.get(text.toLowerCase());
+  describeColumn(draft, table, text, undefined);
+  if (action.kind === 'renameColumn') return describeColumn(draft, table, action.to.text, description);
+  const columns = table.table.columns.filter(({ name }) => name.toLowerCase() !== text.toLowerCase());
+  const views = whatBreaks(table, columns, { snapshot, environment }).flatMap(
+    ({ id }) => snapshot.datasets.get(id) ?? [],
+  );
+  dropWithDependents(draft, [], views, { subject: text, cascade: action.cascade, span });
+}
+
 export async function alter(
   { what, name, ifExists, action }: TableAlteration,
   context: StatementContext,
 ): Promise<void> {
   if (ifExists && !context.snapshot.find(name.path)) return;
-  if (action.kind === 'rename') {
-    return inTurn(name, context, () =>
-      commit(context, (draft) => {
-        const dataset = requireDataset(draft.snapshot, name);
-        requireKind(dataset, 'ALTER', what, name);
-        moveDataset(draft, dataset, dataset.path.with(-1, action.to.text));
-      }),
-    );
-  }
   return modify(name, context, async (table) => {
     requireKind(table, 'ALTER', what, name);
     const contents = await alterColumns(table, action, context);
-    if (contents) await commit(context, (draft) => alterTable(draft, table, contents));
+    if (!contents) return;
+    await commit(context, (draft) => {
+      alterTable(draft, table, contents);
+      followColumn(draft, table, action, context);
+    });
   });
 }

@@ -4,9 +4,12 @@ import type { Statement, StatementOf } from '../../sql/ast';
 import type { Rows, StatementContext } from '../context';
 import { rowsOf } from '../rows';
 import { alter, type TableAlteration } from './alter';
+import { annotate } from './annotate';
 import { createTable, createTableAs, createView } from './create';
 import { drop } from './drop';
+import { createFolder } from './folders';
 import { insert } from './insert';
+import { move } from './move';
 import { deleteRows, update } from './update';
 
 const writeKinds = [
@@ -15,11 +18,13 @@ const writeKinds = [
   'createView',
   'createSchema',
   'drop',
+  'move',
+  'annotate',
   'insert',
   'update',
   'delete',
 ] as const;
-const alterations = ['addColumn', 'dropColumn', 'renameColumn', 'rename', 'setType', 'setDefault', 'setNotNull'];
+const alterations = ['addColumn', 'dropColumn', 'renameColumn', 'setType', 'setDefault', 'setNotNull'];
 
 type Write = StatementOf<(typeof writeKinds)[number]> | TableAlteration;
 
@@ -37,8 +42,11 @@ async function perform(statement: Write, context: StatementContext): Promise<num
     case 'createView':
       return createView(statement, context);
     case 'createSchema':
-      // A space or a folder comes into being with its first dataset.
-      return;
+      return createFolder(statement, context);
+    case 'move':
+      return move(statement, context);
+    case 'annotate':
+      return annotate(statement, context);
     case 'drop':
       return drop(statement, context);
     case 'alter':

@@ -7,6 +7,7 @@ import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import type { DatasetName, Name } from '../../sql/ast';
 import type { StatementContext } from '../context';
+import { unlessAborted } from '../link';
 
 /** A name from a statement, or from a call of the API. */
 export type TargetName = Pick<DatasetName, 'path'> & Partial<DatasetName>;
@@ -33,7 +34,7 @@ function requireTable(snapshot: Snapshot, name: TargetName): StoredTable {
 export const findColumn = <C extends { readonly name: string }>(columns: readonly C[], name: string): C | undefined =>
   columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
 
-export function requireColumn(columns: readonly StoredColumn[], { text, span }: Name): StoredColumn {
+export function requireColumn<C extends { readonly name: string }>(columns: readonly C[], { text, span }: Name): C {
   const column = findColumn(columns, text);
   if (column) return column;
   const hint = didYouMean(
@@ -72,14 +73,6 @@ export function commit<T>(
 
 /** For each dataset that statements of this tab are changing, when the last of them will have ended. */
 const turns = new WeakMap<Catalog, Map<string, Promise<unknown>>>();
-
-function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true });
-    void promise.then(resolve);
-  });
-}
 
 const ATTEMPTS = 12;
 const FIRST_PAUSE_MILLIS = 2;

@@ -1,7 +1,17 @@
 /** CREATE, DROP and ALTER. */
 import { LochanError } from '../../core/errors';
-import type { AlterAction, ColumnDefinition, Constraint, DatasetKind, Name, Statement, StoredExpression } from '../ast';
+import type {
+  AlterAction,
+  CatalogKind,
+  ColumnDefinition,
+  Constraint,
+  DatasetKind,
+  Name,
+  Statement,
+  StoredExpression,
+} from '../ast';
 import { unsupported, type Cursor } from '../cursor';
+import { catalogAction } from './catalog';
 import { expression, operand } from './expressions';
 import { query } from './queries';
 import { reflectionAction } from './reflections';
@@ -27,7 +37,8 @@ function datasetKind(cursor: Cursor, verb: string): DatasetKind {
   return datasetKinds[cursor.expectOne(['table', 'view', 'dataset', 'vds', 'pds'])];
 }
 
-const acceptSchema = (cursor: Cursor): boolean => cursor.acceptOne(['schema', 'space', 'folder']) !== undefined;
+export const catalogKind = (cursor: Cursor, verb: string): CatalogKind =>
+  cursor.acceptOne(['schema', 'space', 'folder']) ? 'schema' : datasetKind(cursor, verb);
 
 function stored(cursor: Cursor, content = expression): StoredExpression {
   const first = cursor.token;
@@ -67,7 +78,7 @@ export function create(cursor: Cursor): Statement {
   const first = cursor.next();
   const orReplace = cursor.accept('or', 'replace');
   const temporary = cursor.acceptOne(['temporary', 'temp']) !== undefined;
-  const what = acceptSchema(cursor) ? 'schema' : datasetKind(cursor, 'CREATE');
+  const what = catalogKind(cursor, 'CREATE');
   const ifNotExists = cursor.accept('if', 'not', 'exists');
   const name = datasetName(cursor);
   if (what === 'schema') return { kind: 'createSchema', name, ifNotExists, span: cursor.since(first) };
@@ -96,7 +107,7 @@ export function create(cursor: Cursor): Statement {
 
 export function drop(cursor: Cursor): Statement {
   const first = cursor.next();
-  const what = acceptSchema(cursor) ? 'schema' : datasetKind(cursor, 'DROP');
+  const what = catalogKind(cursor, 'DROP');
   const ifExists = cursor.accept('if', 'exists');
   const name = datasetName(cursor);
   cursor.refuse(',', 'dropping several datasets in one statement');
@@ -106,9 +117,12 @@ export function drop(cursor: Cursor): Statement {
 
 export function alter(cursor: Cursor): Statement {
   const first = cursor.next();
-  const what = datasetKind(cursor, 'ALTER');
+  const what = catalogKind(cursor, 'ALTER');
   const ifExists = cursor.accept('if', 'exists');
   const name = datasetName(cursor);
+  const arranging = catalogAction(cursor, first, { what, name, ifExists });
+  if (arranging) return arranging;
+  if (what === 'schema') throw cursor.fail('RENAME TO, MOVE TO or SET TAGS');
   const action = reflectionAction(cursor) ?? tableAction(cursor);
   cursor.refuse(',', 'several changes in one ALTER statement');
   return { kind: 'alter', what, name, ifExists, action, span: cursor.since(first) };
@@ -116,7 +130,6 @@ export function alter(cursor: Cursor): Statement {
 
 function tableAction(cursor: Cursor): AlterAction {
   const verb = cursor.expectOne(['add', 'drop', 'rename', 'alter']);
-  if (verb === 'rename' && cursor.accept('to')) return { kind: 'rename', to: cursor.name() };
   for (const word of ['constraint', 'primary', 'unique', 'check', 'foreign'])
     cursor.refuse(word, 'changing the constraints of a table');
   cursor.accept('column');
@@ -131,8 +144,7 @@ function tableAction(cursor: Cursor): AlterAction {
   const column = cursor.name('a column name');
   if (verb === 'rename') return { kind: 'renameColumn', column, to: (cursor.expect('to'), cursor.name()) };
   if (verb === 'alter') return columnChange(cursor, column);
-  cursor.acceptOne(['cascade', 'restrict']);
-  return { kind: 'dropColumn', column, ifExists };
+  return { kind: 'dropColumn', column, ifExists, cascade: cursor.acceptOne(['cascade', 'restrict']) === 'cascade' };
 }
 
 function columnChange(cursor: Cursor, column: Name): AlterAction {

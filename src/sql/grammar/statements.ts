@@ -1,6 +1,8 @@
 import type { Expression, Statement } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
-import { alter, create, drop } from './definitions';
+import { comment } from './catalog';
+import { copy } from './copy';
+import { alter, catalogKind, create, drop } from './definitions';
 import { expression } from './expressions';
 import { deletion, insert, update } from './modifications';
 import { atQuery, query, queryAfter, selectAll, withClause } from './queries';
@@ -9,7 +11,7 @@ import { datasetName, tablePrimary } from './tables';
 
 const transactionWords = new Set(['begin', 'start', 'commit', 'rollback', 'abort', 'end', 'savepoint']);
 const otherStatements = new Set(
-  `analyze attach call checkpoint comment copy deallocate detach execute export grant import install load merge pragma
+  `analyze attach call checkpoint deallocate detach execute export grant import install load merge pragma
    prepare revoke use vacuum`.split(/\s+/),
 );
 
@@ -18,10 +20,14 @@ export function statement(cursor: Cursor): Statement {
   switch (first.key) {
     case 'create':
       return create(cursor);
+    case 'copy':
+      return copy(cursor);
     case 'drop':
       return drop(cursor);
     case 'alter':
       return cursor.peek(1).key === 'session' ? setting(cursor) : (sourceRefresh(cursor) ?? alter(cursor));
+    case 'comment':
+      return comment(cursor, catalogKind);
     case 'explain':
       return explain(cursor);
     case 'describe':

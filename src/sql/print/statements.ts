@@ -1,7 +1,7 @@
 import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
-import type { PolicyChange, Statement, StatementOf } from '../ast';
+import type { PolicyChange, ReflectionDimension, Statement, StatementOf } from '../ast';
 import { printExpression } from './expressions';
-import { nameList, phrase, printType, quoteName, quotePath } from '../names';
+import { nameList, phrase, printType, quoteName, quotePath, quoteString } from '../names';
 import { printQuery, printTable, printWith } from './queries';
 
 const quote = ({ text }: Name): string => quoteName(text);
@@ -32,10 +32,24 @@ export function printStatement(node: Statement): string {
       );
       return phrase(head, node.kind === 'alter' ? printAction(node.action) : node.cascade && 'CASCADE');
     }
+    case 'move': {
+      const head = phrase('ALTER', node.what.toUpperCase(), node.ifExists && 'IF EXISTS', quotePath(node.name.path));
+      return phrase(head, node.into ? 'MOVE TO' : 'RENAME TO', quotePath(node.to.path));
+    }
+    case 'annotate': {
+      const subject = `${node.what.toUpperCase()} ${quotePath(node.name.path)}`;
+      return 'tags' in node.note
+        ? `ALTER ${subject} SET TAGS (${node.note.tags.map(quoteString).join(', ')})`
+        : `COMMENT ON ${subject} IS ${quoteString(node.note.description)}`;
+    }
     case 'insert':
     case 'update':
     case 'delete':
       return phrase(printWith(node.with), printModification(node));
+    case 'copy': {
+      const options = node.options.map(({ name, value }) => `${quote(name)} ${printExpression(value)}`).join(', ');
+      return phrase(`COPY (${printQuery(node.query)}) TO ${quoteString(node.target.text)}`, options && `(${options})`);
+    }
     case 'describe':
     case 'summarize':
       return phrase(node.kind.toUpperCase(), node.table ? quotePath(node.table.path) : printQuery(node.query));
@@ -101,11 +115,9 @@ function printAction(action: AlterAction): string {
     case 'addColumn':
       return phrase(words, action.ifNotExists && 'IF NOT EXISTS', printColumn(action.column));
     case 'dropColumn':
-      return phrase(words, action.ifExists && 'IF EXISTS', quote(action.column));
+      return phrase(words, action.ifExists && 'IF EXISTS', quote(action.column), action.cascade && 'CASCADE');
     case 'renameColumn':
       return phrase(words, quote(action.column), 'TO', quote(action.to));
-    case 'rename':
-      return phrase(words, 'TO', quote(action.to));
     case 'setType': {
       const using = action.using && `USING ${printExpression(action.using)}`;
       return phrase('ALTER COLUMN', quote(action.column), 'TYPE', printType(action.type), using);
@@ -118,6 +130,8 @@ function printAction(action: AlterAction): string {
       return phrase('ALTER COLUMN', quote(action.column), action.notNull ? 'SET' : 'DROP', 'NOT NULL');
     case 'setRefreshPolicy':
       return printPolicy(action.change);
+    case 'exportReflection':
+      return `EXPORT REFLECTION ${quote(action.name)} TO ${quoteString(action.file)}`;
     case 'createReflection':
       return `CREATE ${action.definition.kind.toUpperCase()} REFLECTION ${quote(action.name)} USING ${printReflection(action.definition)}`;
     default:
@@ -125,21 +139,23 @@ function printAction(action: AlterAction): string {
   }
 }
 
+const printDimensions = (dimensions: readonly ReflectionDimension[]): string =>
+  dimensions.map(({ column, grain }) => phrase(quote(column), grain && `BY ${grain.toUpperCase()}`)).join(', ');
+
 function printReflection(definition: ReflectionDefinition): string {
-  if (definition.kind === 'external') return quotePath(definition.target.path);
+  if (definition.kind === 'external')
+    return 'url' in definition.target ? quoteString(definition.target.url) : quotePath(definition.target.path);
   const option = (word: string, columns: readonly Name[]): string | false =>
     columns.length > 0 && `${word} BY ${nameList(columns)}`;
   const layout = phrase(
     option('DISTRIBUTE', definition.distributeBy),
-    option('PARTITION', definition.partitionBy),
+    definition.striped && 'STRIPED',
+    definition.partitionBy.length > 0 && `PARTITION BY (${printDimensions(definition.partitionBy)})`,
     option('LOCALSORT', definition.localSortBy),
   );
   if (definition.kind === 'raw') return phrase('DISPLAY', nameList(definition.display), layout);
-  const dimensions = definition.dimensions.map(({ column, grain }) =>
-    phrase(quote(column), grain && `BY ${grain.toUpperCase()}`),
-  );
   const measures = definition.measures.map(({ column, kinds }) =>
     phrase(quote(column), kinds.length > 0 && `(${kinds.join(', ').toUpperCase()})`),
   );
-  return phrase(`DIMENSIONS (${dimensions.join(', ')}) MEASURES (${measures.join(', ')})`, layout);
+  return phrase(`DIMENSIONS (${printDimensions(definition.dimensions)}) MEASURES (${measures.join(', ')})`, layout);
 }

@@ -71,7 +71,8 @@ describe('changes', { timeout: 30_000 }, () => {
     await db.sql('ALTER TABLE sales REFRESH REFLECTIONS');
     expect(await usedBy(db, 'FROM v')).toEqual(['v']);
     const swap = 'ALTER TABLE sales RENAME TO old; ALTER TABLE other RENAME TO sales';
-    expect((await rightAfter(db, swap, 'SELECT * FROM v')).outcome).not.toBe('used');
+    expect(await rightAfter(db, swap, 'SELECT * FROM v')).toMatchObject({ outcome: 'used' });
+    expect((await rightAfter(db, redefine, 'SELECT * FROM v')).outcome).not.toBe('used');
     await eventually(async () => expect(await usedBy(db, 'FROM v')).toEqual(['v']));
   });
 
