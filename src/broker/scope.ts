@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import type { Catalog, Snapshot } from '../catalog/catalog';
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
@@ -8,7 +9,8 @@ import { columnRef } from '../plan/expression';
 import type { Plan } from '../plan/logical';
 import { finish, normalize } from '../plan/optimize';
 import { outputOf } from '../plan/traversal';
-import type { Query, Statement } from '../sql/ast';
+import { Hints } from '../reflections/hints';
+import type { Hint, Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
 import type { Rows, StatementContext } from './context';
 import { dispatch } from './dispatch';
@@ -16,8 +18,9 @@ import type { Engine } from './engine';
 import type { History } from './history';
 import type { Job } from './job';
 import type { LeafApi } from './leaves';
+import { unlessAborted } from './link';
 import { Names } from './names';
-import type { EngineOptions } from './protocol';
+import type { EngineOptions, FilePiece } from './protocol';
 import { collectValues } from './rows';
 import type { Settings } from './settings';
 
@@ -40,7 +43,7 @@ export class Scope implements StatementContext {
   /** Code that a constant needed before it was downloaded. */
   readonly missing = new Set<Library>();
   readonly #names: Names;
-  #hintedAgainstReflections = false;
+  readonly #hints: Hint[] = [];
 
   constructor(
     readonly engine: Engine,
@@ -86,7 +89,7 @@ export class Scope implements StatementContext {
     await this.resolve(query);
     const findValues = (plan: Plan): ReturnType<typeof collectValues> => collectValues(this.run(plan));
     const { plan, names, hints } = await bindQueryWithPivots(query, this.environment, findValues, targets);
-    this.#hintedAgainstReflections ||= hints.has('NO_REFLECTIONS');
+    this.#hints.push(...hints);
     this.job.planned(start);
     return named(plan, names);
   }
@@ -101,9 +104,9 @@ export class Scope implements StatementContext {
   /** The plan that `run` would run. */
   async optimize(bound: Plan, { reflections = true } = {}): Promise<Plan> {
     const start = performance.now();
-    const enabled = reflections && this.settings.use_reflections && !this.#hintedAgainstReflections;
+    const hints = new Hints(this.#hints, reflections && this.settings.use_reflections);
     const normalized = await this.normalize(bound);
-    const { plan, outcomes } = this.engine.reflections.substitute(normalized, this, enabled);
+    const { plan, outcomes } = await this.engine.reflections.substitute(normalized, this, hints);
     this.job.reflections.push(...outcomes);
     const finished = finish(plan, this.planContext, this.options.optimizer);
     this.job.planned(start);
@@ -133,6 +136,13 @@ export class Scope implements StatementContext {
     const plan = await this.bind(query);
     this.job.queries.push({ query, statement: this });
     return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan) };
+  }
+
+  send(piece: FilePiece): Promise<void> {
+    this.signal.throwIfAborted();
+    this.job.isSending = piece !== null;
+    const moved = piece instanceof Uint8Array ? transfer(piece, [piece.buffer]) : piece;
+    return unlessAborted(this.engine.page.receive(this.job.id, moved), this.signal);
   }
 
   report(progress: { readonly fraction?: number; readonly bytesFetched?: number }): void {

@@ -2,7 +2,7 @@ import type { Value } from '../core/values';
 import type { Table } from './table';
 
 export type Grain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
-export type MeasureKind = 'sum' | 'count' | 'min' | 'max';
+export type MeasureKind = 'sum' | 'count' | 'min' | 'max' | 'variance' | 'approximate count distinct';
 
 export interface Dimension {
   readonly column: string;
@@ -21,7 +21,9 @@ export interface ReflectionLayout {
   readonly dimensions: readonly Dimension[];
   readonly measures: readonly Measure[];
   readonly distributeBy: readonly string[];
-  readonly partitionBy: readonly string[];
+  readonly partitionBy: readonly Dimension[];
+  /** Built a stripe of its table at a time, which is quicker and gives each partition more segments. */
+  readonly striped?: boolean;
   readonly sortBy: readonly string[];
 }
 
@@ -33,6 +35,26 @@ export interface DatasetVersion {
   readonly url?: string;
 }
 
+/** What a build found out about one join. It holds only for the versions that the build read. */
+export interface JoinProof {
+  /** The spelling of the joins and filters that it was made for. Sources go by their place in that. */
+  readonly shape: string;
+  /** Without a fault, each row of the join of `path` has exactly one match in `source`, or at most one in a left join. */
+  readonly source: number;
+  readonly path: readonly number[];
+  readonly fault?: 'repeats' | 'unmatched';
+}
+
+/** A dataset that someone else built, and that holds a reflection's rows. */
+export interface ExternalTarget {
+  /** Its name or address, for people. */
+  readonly target: string;
+  readonly datasetId?: string;
+  readonly url?: string;
+  /** For a target without fingerprints: the versions of both sides when the user registered it. */
+  readonly vouched?: { readonly inputs: readonly DatasetVersion[]; readonly targets: readonly DatasetVersion[] };
+}
+
 /** The stored rows of a reflection. */
 export interface Materialization {
   readonly table: Table;
@@ -40,6 +62,7 @@ export interface Materialization {
   readonly inputs: readonly DatasetVersion[];
   /** Whether rows that are appended to its table can be combined with it. */
   readonly takesAppends: boolean;
+  readonly proofs?: readonly JoinProof[];
   /** Milliseconds since 1970. */
   readonly builtAt: number;
   readonly buildMillis: number;
@@ -103,6 +126,8 @@ export interface Reflection {
   readonly createdAt: number;
   readonly updatedAt: number;
   readonly materialization?: Materialization;
+  /** Set in place of a materialization. Such a reflection is never built. */
+  readonly external?: ExternalTarget;
   readonly failures?: Failures;
   /** The latest few, oldest first. */
   readonly refreshes?: readonly Refresh[];

@@ -22,4 +22,6 @@ export interface Table {
    * pruning and estimates.
    */
   readonly stored: boolean;
+  /** A column by which the rows are sorted within each segment. It only guides estimates. */
+  readonly sortedBy?: FieldId;
 }

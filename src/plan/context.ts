@@ -4,10 +4,15 @@ import type { Column, Expr } from './expression';
 
 /** What the binder and the rules share while one statement is planned. */
 export class PlanContext {
-  #ids = 0;
+  #ids: number;
 
   /** `evaluate` runs an expression without columns on the executor, and throws what a query would. */
-  constructor(readonly evaluate: (expr: Expr) => Value) {}
+  constructor(
+    readonly evaluate: (expr: Expr) => Value,
+    firstId = 0,
+  ) {
+    this.#ids = firstId;
+  }
 
   newColumn(name: string, type: SqlType): Column {
     return { id: this.#ids++, name, type };

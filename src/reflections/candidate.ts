@@ -1,19 +1,29 @@
+import type { JoinProof } from '../catalog/reflection';
 import type { Table } from '../catalog/table';
+import { cast } from '../plan/compose';
 import type { PlanContext } from '../plan/context';
-import type { Column } from '../plan/expression';
+import { columnRef, type Column } from '../plan/expression';
 import type { Plan } from '../plan/logical';
-import { freshColumn } from '../plan/rewriting/builders';
-import { inputsOf, transformPlan } from '../plan/traversal';
+import { freshColumn, project } from '../plan/rewriting/builders';
+import { inputsOf, outputOf, transformPlan } from '../plan/traversal';
 import type { Segment } from '../segments/segment';
 import type { Forms } from './forms';
 
 /** A reflection whose materialization holds the right rows for a query's snapshot. */
 export interface Candidate {
+  readonly id: string;
   readonly name: string;
   readonly forms: Forms;
   readonly table: Table;
   /** Whether it keeps its rows in another order than its dataset's. */
   readonly reorders: boolean;
+  /** The stored columns, by position, on which a filter skips rows. */
+  readonly prunesBy: readonly number[];
+  readonly proofs: readonly JoinProof[];
+  /** For an external one: its rows under new column ids, from `table` and perhaps others, in types that cast to its own. */
+  readonly rows?: () => Plan;
+  /** What a person should know when it is used. */
+  readonly remark?: string;
   /** Where its one table has gained rows since it was built: its defining plan over those, under new column ids. */
   readonly appended?: () => Plan;
 }
@@ -33,12 +43,20 @@ export function takesAppends(plan: Plan): boolean {
 }
 
 /** A plan for the materialization under `columns`. With appended rows, a group may come twice. */
-export function read({ table, appended }: Candidate, columns: readonly Column[], context: PlanContext): Plan {
+export function read({ table, appended, rows }: Candidate, columns: readonly Column[], context: PlanContext): Plan {
   const scan = (scanned: readonly Column[]): Plan => ({
     kind: 'scan',
     table,
     columns: scanned.map((column, i) => ({ ...column, field: table.columns[i].field })),
   });
+  if (rows) {
+    const input = rows();
+    const stored = outputOf(input);
+    return project(
+      input,
+      columns.map((column, i) => ({ column, expr: cast(columnRef(stored[i]), column.type) })),
+    );
+  }
   if (!appended) return scan(columns);
   return { kind: 'union', inputs: [scan(columns.map((column) => freshColumn(column, context))), appended()], columns };
 }

@@ -7,12 +7,20 @@ import { projectTo } from '../plan/rewriting/builders';
 import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
-import { Matcher } from './match';
-import { Miss, type ReflectionOutcome } from './outcome';
-import { aggregateNamed } from './roll-up';
+import { Matcher, type Match } from './match';
+import { aggregateNamed } from './measures';
+import { Miss, OUTDONE, type ReflectionOutcome } from './outcome';
+import { rank, type Ranked } from './ranking';
 
 /** Estimates that are this close are a tie, which goes to the reflection. */
 const TIE = 1.001;
+/** A plan counts as this many times cheaper for each reflection in it that a hint chooses. */
+const HINT_WEIGHT = 1e12;
+
+function scannedOf(plan: Plan, candidates: readonly Candidate[]): Candidate[] {
+  const scanned = new Set(nodesOf(plan).map((node) => node.kind === 'scan' && node.table));
+  return candidates.filter(({ table }) => scanned.has(table));
+}
 
 /** What the operators above a plan take from it. */
 interface Demand {
@@ -61,7 +69,8 @@ class Chooser {
 
   constructor(
     root: Plan,
-    private readonly candidates: readonly Candidate[],
+    private readonly ranked: readonly Ranked[],
+    private readonly chosen: readonly Candidate[],
     private readonly context: PlanContext,
     private readonly options?: OptimizerOptions,
   ) {
@@ -73,11 +82,7 @@ class Chooser {
     const fromWithin = this.#improveSources(plan, demand);
     let current = plan;
     for (;;) {
-      const block = current;
-      const next = this.#cheapest(
-        (candidate) => this.#matcher.rows(block, demand.columns, demand.inOrder, candidate),
-        demand,
-      );
+      const next = this.#cheapest(this.#matcher.rows(current, demand.columns, demand.inOrder), demand);
       if (!next || !this.#beats(next, current, demand)) break;
       current = next;
     }
@@ -86,25 +91,25 @@ class Chooser {
     return fromWithin === plan || this.#beats(replaced, fromWithin, demand) ? replaced : fromWithin;
   }
 
-  outcomeOf(candidate: Candidate, used: readonly Candidate[]): ReflectionOutcome {
-    const { name, appended } = candidate;
-    if (used.includes(candidate)) {
-      const reason = appended
-        ? 'It answered together with the rows added since it was built.'
-        : 'It gave the cheapest plan.';
-      return { name, outcome: 'used', reason };
-    }
-    if (this.#covering.has(candidate)) {
-      const winner = used.length
-        ? `the plan with ${used.map((other) => other.name).join(' and ')}`
-        : 'reading the dataset itself';
-      return { name, outcome: 'too_expensive', reason: `It covers the query, but ${winner} is cheaper.` };
-    }
-    return {
-      name,
-      outcome: 'did_not_cover',
-      reason: this.#misses.get(candidate)?.reason() ?? 'No part of the query has its shape.',
-    };
+  outcomes(candidates: readonly Candidate[], used: readonly Candidate[]): ReflectionOutcome[] {
+    const winner = used.length
+      ? `the plan with ${used.map(({ name }) => name).join(' and ')}`
+      : 'reading the dataset itself';
+    const verdict = used.some((candidate) => this.chosen.includes(candidate)) ? 'was chosen by a hint' : 'is cheaper';
+    const beaten = `It covers the query, but ${winner} ${verdict}.`;
+    const outdone = `It has the query's columns, but a reflection like it with no more rows covers the query, and ${winner} ${verdict}.`;
+    return candidates.map((candidate): ReflectionOutcome => {
+      const { id, name, appended, remark } = candidate;
+      const miss = this.#misses.get(candidate);
+      if (used.includes(candidate)) {
+        const why = this.chosen.includes(candidate) ? 'A hint chose it.' : 'It gave the cheapest plan.';
+        const how = appended ? 'It answered together with the rows added since it was built.' : why;
+        return { id, name, outcome: 'used', reason: remark ? `${how} ${remark}` : how };
+      }
+      if (this.#covering.has(candidate)) return { id, name, outcome: 'too_expensive', reason: beaten };
+      if (miss === OUTDONE) return { id, name, outcome: 'too_expensive', reason: outdone };
+      return { id, name, outcome: 'did_not_cover', reason: miss?.reason() ?? 'No part of the query has its shape.' };
+    });
   }
 
   /** Leaves a block as it is, and improves the blocks that its sources are made from. */
@@ -119,20 +124,23 @@ class Chooser {
     });
     if (plan.kind !== 'aggregate') return kept;
     const { inOrder } = demandOn(plan.input, plan, demand);
-    const cheapest = this.#cheapest((candidate) => this.#matcher.aggregate(plan, inOrder, candidate), demand);
+    const cheapest = this.#cheapest(this.#matcher.aggregate(plan, inOrder), demand);
     const rolledUp = cheapest && this.#improveSources(cheapest, demand);
     return rolledUp && this.#beats(rolledUp, kept, demand) ? rolledUp : kept;
   }
 
-  #cheapest(match: (candidate: Candidate) => Iterable<Plan | Miss>, demand: Demand): Plan | undefined {
+  #cheapest(match: Match, demand: Demand): Plan | undefined {
     let best: Plan | undefined;
-    for (const candidate of this.candidates) {
-      for (const result of match(candidate)) {
+    const served = new Set<string>();
+    for (const { candidate, family } of this.ranked) {
+      const isOutdone = family !== undefined && served.has(family);
+      for (const result of match(candidate, isOutdone)) {
         if (result instanceof Miss) {
           if (result.progress > (this.#misses.get(candidate)?.progress ?? -1)) this.#misses.set(candidate, result);
           continue;
         }
         this.#covering.add(candidate);
+        if (family !== undefined) served.add(family);
         if (!best || this.#cost(result, demand) < this.#cost(best, demand)) best = result;
         // Further pairings only permute the tables of a self-join, which the next round comes to.
         break;
@@ -149,7 +157,9 @@ class Chooser {
     let cost = this.#costs.get(plan);
     if (cost === undefined) {
       const normalized = normalize(projectTo(plan, columns), this.context, this.options);
-      this.#costs.set(plan, (cost = estimateCost(finish(normalized, this.context, this.options))));
+      const hinted = this.chosen.length && scannedOf(plan, this.chosen).length;
+      cost = (1 + estimateCost(finish(normalized, this.context, this.options))) / HINT_WEIGHT ** hinted;
+      this.#costs.set(plan, cost);
     }
     return cost;
   }
@@ -161,11 +171,12 @@ export function chooseReflections(
   candidates: readonly Candidate[],
   context: PlanContext,
   options?: OptimizerOptions,
+  { choose }: { readonly choose?: (candidate: Candidate) => boolean } = {},
 ): { readonly plan: Plan; readonly outcomes: ReflectionOutcome[] } {
-  const chooser = new Chooser(query, candidates, context, options);
+  const chosen = choose ? candidates.filter(choose) : [];
+  const chooser = new Chooser(query, rank(candidates, chosen, query), chosen, context, options);
   const improved = chooser.improve(query, { columns: outputOf(query), inOrder: false });
-  const scanned = new Set(nodesOf(improved).map((node) => node.kind === 'scan' && node.table));
-  const used = candidates.filter(({ table }) => scanned.has(table));
+  const used = scannedOf(improved, candidates);
   const plan = improved === query ? query : normalize(improved, context, options);
-  return { plan, outcomes: candidates.map((candidate) => chooser.outcomeOf(candidate, used)) };
+  return { plan, outcomes: chooser.outcomes(candidates, used) };
 }

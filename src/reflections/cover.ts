@@ -60,7 +60,7 @@ function cover(
     unpadded.push(not(isNull(stored.at(witness.position))));
   }
 
-  const remaining = query.steps.flatMap((step): readonly Step[] =>
+  const remaining = [...pairing.residuals, ...query.steps].flatMap((step): readonly Step[] =>
     isSource(step) && pairing.sources.includes(step) ? step.guarantees : [step],
   );
   const applied = new Premises(filters);

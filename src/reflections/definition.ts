@@ -1,9 +1,9 @@
-import type { Dimension, ReflectionLayout } from '../catalog/reflection';
-import { LochanError, present } from '../core/errors';
+import type { Dimension, MeasureKind, ReflectionLayout } from '../catalog/reflection';
+import { LochanError } from '../core/errors';
 import { VARCHAR } from '../core/types';
 import { aggregateCall, call } from '../plan/compose';
 import type { PlanContext } from '../plan/context';
-import { columnRef, literal, type Column, type Expr } from '../plan/expression';
+import { columnRef, literal, type Expr } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
 import { project } from '../plan/rewriting/builders';
 import { outputOf } from '../plan/traversal';
@@ -14,9 +14,15 @@ export interface BoundDataset {
   readonly names: readonly string[];
 }
 
+/** The measures that are stored as a state, from which their value is computed. */
+const STATES: Partial<Record<MeasureKind, string>> = {
+  variance: 'moments',
+  'approximate count distinct': 'hll_sketch',
+};
+
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-function grouped(value: Expr, { grain }: Dimension): Expr {
+export function grouped(value: Expr, { grain }: Dimension): Expr {
   const isDayAlready = value.type.kind === 'date' && (grain === 'minute' || grain === 'hour' || grain === 'day');
   return !grain || isDayAlready ? value : call('date_trunc', [literal(grain, VARCHAR), value]);
 }
@@ -38,9 +44,10 @@ export function definingPlan(layout: ReflectionLayout, { plan, names }: BoundDat
       layout.display.map((name) => assign(name, valueOf(name))),
     );
 
-  const measure = (kind: string, name?: string): AggregateCall => {
-    const measured = aggregateCall(context, kind, name === undefined ? [] : [valueOf(name)]);
-    return { ...measured, column: { ...measured.column, name: `${kind}(${name ?? '*'})` } };
+  const measure = (kind: MeasureKind, name?: string): AggregateCall => {
+    const stored = STATES[kind] ?? kind;
+    const measured = aggregateCall(context, stored, name === undefined ? [] : [valueOf(name)]);
+    return { ...measured, column: { ...measured.column, name: `${stored}(${name ?? '*'})` } };
   };
   return {
     kind: 'aggregate',
@@ -53,18 +60,6 @@ export function definingPlan(layout: ReflectionLayout, { plan, names }: BoundDat
       measure('count'),
     ],
   };
-}
-
-/** Orders the rows so that each segment holds few values of the columns that queries filter on, and can be skipped. */
-export function arranged(input: Plan, { partitionBy, sortBy, distributeBy }: ReflectionLayout): Plan {
-  const find = (name: string): Column =>
-    present(
-      outputOf(input).find((column) => sameName(column.name, name)),
-      'a stored column to sort by',
-    );
-  const columns = new Set([...partitionBy, ...sortBy, ...distributeBy].map(find));
-  const keys = [...columns].map((column) => ({ expr: columnRef(column), descending: false, nullsFirst: false }));
-  return keys.length ? { kind: 'sort', input, keys } : input;
 }
 
 export const reordersRows = ({ partitionBy, sortBy, distributeBy }: ReflectionLayout): boolean =>

@@ -28,9 +28,17 @@ export interface Form {
    * the row is not padded.
    */
   readonly witnesses: readonly (readonly number[])[];
+  /** Whether joins were left out of it, whose order of rows it may still have. */
+  readonly isReduced?: boolean;
 }
 
-export const inlineCall = (call: AggregateCall, block: Block): AggregateCall => ({
+export const callExpressions = ({ args, filter, orderBy }: AggregateCall): Expr[] => [
+  ...args,
+  ...(filter ? [filter] : []),
+  ...orderBy.map(({ expr }) => expr),
+];
+
+export const inlineCall = (call: AggregateCall, block: Pick<Block, 'outputs'>): AggregateCall => ({
   ...call,
   args: call.args.map((arg) => inline(arg, block)),
   filter: call.filter && inline(call.filter, block),
@@ -75,6 +83,10 @@ export class Forms {
   readonly groups?: Form;
   /** Whether it is just some columns of one table. */
   readonly isCopy: boolean;
+  /** Whether it stores the result of some expression or aggregate. */
+  readonly computes: boolean;
+  /** Equal for reflections that save a query the same kind of work, so that the smaller is the cheaper. */
+  readonly family: string;
   readonly #describer: Describer;
 
   constructor(
@@ -85,14 +97,15 @@ export class Forms {
     this.rows = rowsForm(plan, this.#describer);
     this.groups = groupsForm(this.rows, this.#describer);
     const { block, values } = this.rows;
-    this.isCopy =
-      block.steps.length === 1 &&
-      sourcesOf(block)[0].plan.kind === 'scan' &&
-      values.every(({ value }) => value.kind === 'column');
+    this.computes = values.some(({ value }) => value.kind !== 'column');
+    const operators = sourcesOf((this.groups ?? this.rows).block).map(({ operator }) => operator);
+    this.family = [!this.groups, this.computes, ...operators.sort()].join();
+    this.isCopy = block.steps.length === 1 && sourcesOf(block)[0].plan.kind === 'scan' && !this.computes;
   }
 
   /** A form, and where the query has an inner join in place of one of its left joins, the form of its matched rows. */
   variants(form: Form, query: Block): Form[] {
+    if (form.block.steps.length === 1) return [form];
     const joined = new Set(sourcesOf(query).map(({ operator }) => operator));
     const opened = sourcesOf(form.block).filter(
       ({ attachment, inputs }) => attachment?.type === 'left' && joined.has(sourcesOf(inputs[0])[0].operator),

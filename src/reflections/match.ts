@@ -1,17 +1,19 @@
 import type { PlanContext } from '../plan/context';
 import { columnRef, type Column, type Expr } from '../plan/expression';
-import type { Plan, PlanOf, SortKey } from '../plan/logical';
+import type { AggregateCall, Plan, PlanOf, SortKey } from '../plan/logical';
 import { isVolatile } from '../plan/properties';
-import { project } from '../plan/rewriting/builders';
-import { expressionsOf, mapExpressions, nodesOf } from '../plan/traversal';
-import { predicatesOf, sourcesOf, type Block } from './block';
+import { freshColumn, project } from '../plan/rewriting/builders';
+import { expressionsOf, mapExpressions, nodesOf, outputOf } from '../plan/traversal';
+import { isSource, predicatesOf, sourcesOf, type Block, type Step } from './block';
 import { read, type Candidate } from './candidate';
 import { covers, type Attempt, type Cover } from './cover';
 import { Describer, inline } from './describe';
-import type { Form } from './forms';
-import { Miss } from './outcome';
+import { inlineCall, type Form } from './forms';
+import { Miss, OUTDONE } from './outcome';
 import { Premises } from './premises';
 import { rollUp } from './roll-up';
+import { Screen } from './screen';
+import { reductions, removablesIn } from './starflake';
 import { mapAll } from './terms';
 import { Wording } from './wording';
 
@@ -27,6 +29,13 @@ function isStoredInOrder({ form, stored }: Cover, query: Block): boolean {
   );
 }
 
+/** Tries one reflection on one part of a query. One that is outdone is only screened. */
+export type Match = (candidate: Candidate, isOutdone: boolean) => Iterable<Plan | Miss>;
+
+const skipIf = (isOutdone: boolean): Miss[] | undefined => (isOutdone ? [OUTDONE] : undefined);
+
+const NEEDS_ROWS = [new Miss('shape', () => 'It holds groups, and the query needs single rows.')];
+
 /** Finds the plans that give the rows of a part of one query from a materialization. It knows nothing of cost. */
 export class Matcher {
   readonly describer: Describer;
@@ -40,54 +49,107 @@ export class Matcher {
   }
 
   /** Plans for some columns of a block, row for row. `inOrder` is whether an operator above depends on their order. */
-  *rows(plan: Plan, needed: readonly Column[], inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
-    // Each table of a join is also tried on its own, which finds all that a copy can do and is far quicker to cost.
-    if (candidate.forms.isCopy && sourcesOf(this.describer.block(plan)).length > 1) return;
-    yield* this.#rowForRow(plan, needed.map(columnRef), inOrder, candidate, (input, exprs) =>
+  rows(plan: Plan, needed: readonly Column[], inOrder: boolean): Match {
+    const query = this.describer.block(plan);
+    const wanted = needed.map(columnRef);
+    const screen = this.#screen(query, wanted);
+    const isJoin = sourcesOf(query).length > 1;
+    const use = (input: Plan, exprs: readonly Expr[]): Plan =>
       project(
         input,
         needed.map((column, i) => ({ column, expr: exprs[i] })),
-      ),
-    );
+      );
+    // Each table of a join is also tried on its own, which finds all that a copy can do and is far quicker to cost.
+    return (candidate, isOutdone) =>
+      candidate.forms.isCopy && isJoin
+        ? []
+        : (this.#objection(query, screen, candidate) ??
+          skipIf(isOutdone) ??
+          this.#rowForRow(query, wanted, inOrder, candidate, use));
   }
 
   /** Plans for an aggregate: from finer groups, or from rows that hold the very expressions that it computes. */
-  *aggregate(plan: PlanOf<'aggregate'>, inOrder: boolean, candidate: Candidate): Generator<Plan | Miss> {
-    const { rows, groups } = candidate.forms;
+  aggregate(plan: PlanOf<'aggregate'>, inOrder: boolean): Match {
     const wanted = expressionsOf(plan);
-    if (wanted.some(isVolatile)) return;
-    if (groups)
-      yield* this.#try(groups, this.describer.block(plan.input), candidate, (cover, attempt) =>
-        rollUp(plan, cover, attempt),
-      );
-    if (rows.values.every(({ value }) => value.kind === 'column')) return;
-    yield* this.#rowForRow(plan.input, wanted, inOrder, candidate, (input, exprs) =>
-      mapExpressions({ ...plan, input }, (expr) => exprs[wanted.indexOf(expr)]),
+    if (wanted.some(isVolatile)) return () => [];
+    const query = this.describer.block(plan.input);
+    const calls = plan.aggregates.map((call) => inlineCall(call, query));
+    const ofGroups = this.#screen(
+      query,
+      plan.groups.map(({ expr }) => expr),
+      calls,
     );
+    const ofRows = this.#screen(query, wanted);
+    const use = (input: Plan, exprs: readonly Expr[]): Plan =>
+      mapExpressions({ ...plan, input }, (expr) => exprs[wanted.indexOf(expr)]);
+    return (candidate, isOutdone) => {
+      const { forms } = candidate;
+      if (!forms.groups)
+        return forms.computes
+          ? (this.#objection(query, ofRows, candidate) ??
+              skipIf(isOutdone) ??
+              this.#rowForRow(query, wanted, inOrder, candidate, use))
+          : [];
+      const miss = ofGroups().objection(forms.groups, forms);
+      return miss
+        ? [miss]
+        : (skipIf(isOutdone) ??
+            this.#try(forms.groups, query, candidate, (cover, attempt) => rollUp(plan, cover, attempt)));
+    };
+  }
+
+  #screen(query: Block, values: readonly Expr[], calls?: readonly AggregateCall[]): () => Screen {
+    let screen: Screen | undefined;
+    return () =>
+      (screen ??= new Screen(
+        query,
+        () => this.#premisesOf(query),
+        values.map((expr) => inline(expr, query)),
+        calls,
+      ));
+  }
+
+  #premisesOf(query: Block): Premises {
+    let premises = this.#premises.get(query);
+    if (!premises) this.#premises.set(query, (premises = new Premises(predicatesOf(query.steps))));
+    return premises;
+  }
+
+  /** Why a reflection plainly cannot give a block's rows. */
+  #objection(query: Block, screen: () => Screen, { forms }: Candidate): Miss[] | undefined {
+    if (!forms.groups) {
+      const miss = screen().objection(forms.rows, forms);
+      return miss && [miss];
+    }
+    // Groups serve row for row only where the query has the same ones.
+    const [{ keys }] = sourcesOf(forms.rows.block);
+    const fits = (step: Step): boolean =>
+      isSource(step) && step.plan.kind === 'aggregate' && step.keys.length >= keys.length;
+    return query.steps.some(fits) ? undefined : NEEDS_ROWS;
   }
 
   /** `use` gets a plan for a block's rows, and `wanted` in the columns of that plan. */
   *#rowForRow(
-    plan: Plan,
+    query: Block,
     wanted: readonly Expr[],
     inOrder: boolean,
     candidate: Candidate,
     use: (input: Plan, exprs: readonly Expr[]) => Plan,
   ): Generator<Plan | Miss> {
-    const { forms, appended, reorders } = candidate;
-    if (forms.groups) yield new Miss('shape', () => 'It holds groups, and the query needs single rows.');
+    const { forms, appended } = candidate;
+    if (forms.groups) yield* NEEDS_ROWS;
     if (appended && nodesOf(forms.plan).some(({ kind }) => kind === 'aggregate')) return;
-    const query = this.describer.block(plan);
     const inlined = wanted.map((expr) => inline(expr, query));
     const sortKeys = query.order.map(({ expr }) => expr);
     const finish = (cover: Cover, { wording }: Attempt): Plan | Miss => {
       const { form, stored } = cover;
+      const reorders = candidate.reorders || form.isReduced;
       const exprs = mapAll(inlined, (expr) => stored.express(expr));
       if (!exprs) return new Miss('columns', () => wording.lacks(inlined, stored, form));
       if (inOrder && reorders && sortKeys.length === 0)
         return new Miss(
           'order',
-          () => 'It is sorted, and the query depends on the order of the rows. Add an ORDER BY.',
+          () => 'It has its own order, and the query depends on the order of the rows. Add an ORDER BY.',
         );
       const keys = mapAll(sortKeys, (expr) => stored.express(expr))?.map((expr, i) => ({ ...query.order[i], expr }));
       if (keys?.length) return use({ kind: 'sort', input: cover.plan(), keys }, exprs);
@@ -106,12 +168,13 @@ export class Matcher {
     finish: (cover: Cover, attempt: Attempt) => Plan | Miss,
   ): Generator<Plan | Miss> {
     const { context } = this;
-    let premises = this.#premises.get(query);
-    if (!premises) this.#premises.set(query, (premises = new Premises(predicatesOf(query.steps))));
-    const columns = candidate.table.columns.map(({ name, type }) => context.newColumn(name, type));
-    const wording = new Wording(candidate.forms.plan, this.root);
+    const { forms, proofs } = candidate;
+    const premises = this.#premisesOf(query);
+    const columns = outputOf(forms.plan).map((column) => freshColumn(column, context));
+    const joins = removablesIn(form.block, proofs);
+    const wording = new Wording(forms.plan, this.root, joins);
     const attempt = { query, premises, columns, read: () => read(candidate, columns, context), wording, context };
-    for (const variant of candidate.forms.variants(form, query))
+    for (const variant of forms.variants(form, query).flatMap((whole) => reductions(whole, joins, query)))
       for (const cover of covers(variant, attempt)) yield cover instanceof Miss ? cover : finish(cover, attempt);
   }
 }

@@ -1,5 +1,6 @@
 /** What became of one reflection that the planner considered. */
 export interface ReflectionOutcome {
+  readonly id: string;
   readonly name: string;
   readonly outcome: 'used' | 'too_expensive' | 'did_not_cover' | 'unavailable';
   /** A sentence for the person who wonders why. */
@@ -7,7 +8,7 @@ export interface ReflectionOutcome {
 }
 
 /** What a reflection must have in common with a query, in the order in which it is checked. */
-const STAGES = ['shape', 'sources', 'predicates', 'columns', 'aggregates', 'order'] as const;
+const STAGES = ['shape', 'sources', 'predicates', 'columns', 'aggregates', 'order', 'cost'] as const;
 
 /** Why a reflection cannot stand for one part of a query. The miss that got furthest is the one worth telling. */
 export class Miss {
@@ -21,3 +22,6 @@ export class Miss {
     this.progress = STAGES.indexOf(stage);
   }
 }
+
+/** It was not tried, since a smaller reflection of its family covers the same part. */
+export const OUTDONE = new Miss('cost', () => 'A smaller one covers the query.');

@@ -2,6 +2,7 @@ import { columnRef, columnsIn, compare, transform, type ColumnId, type Expr } fr
 import { predicatesOf, sourcesOf, UNMATCHED, type Block, type Source, type SourceColumn } from './block';
 import { Premises } from './premises';
 import { Terms } from './terms';
+import { filtersOnKeys, filtersOnUnion } from './unions';
 
 /** Self-joins can be paired in factorially many ways. Past this many tries, a reflection is taken not to cover. */
 const MOST_TRIES = 2000;
@@ -14,14 +15,17 @@ export interface Pairing {
   readonly columns: ReadonlyMap<ColumnId, Expr>;
   /** Equalities between columns of the query that are the same column of the reflection, NULLs included. */
   readonly aliases: readonly Expr[];
+  /** Filters that the query has within its sources, as in the branches of a union, and the reflection has not. */
+  readonly residuals: readonly Expr[];
 }
 
-const NOTHING: Pairing = { sources: [], columns: new Map(), aliases: [] };
+const NOTHING: Pairing = { sources: [], columns: new Map(), aliases: [], residuals: [] };
 
 const combine = (a: Pairing, b: Pairing): Pairing => ({
   sources: [...a.sources, ...b.sources],
   columns: new Map([...a.columns, ...b.columns]),
   aliases: [...a.aliases, ...b.aliases],
+  residuals: [...a.residuals, ...b.residuals],
 });
 
 /** Says a reflection's expression in the query's columns. One that the query lacks gets an id that no query has. */
@@ -39,6 +43,8 @@ function equivalent(a: readonly Expr[], b: readonly Expr[], given: readonly Expr
   };
   return follow(a, b) && follow(b, a);
 }
+
+const isUnion = ({ plan, attachment }: Source): boolean => plan.kind === 'union' && !attachment;
 
 class Search {
   #tries = 0;
@@ -69,7 +75,7 @@ class Search {
         continue;
       if (++this.#tries > MOST_TRIES) return;
       const pair = next.attachment
-        ? this.#pair(next, candidate, done, given)
+        ? this.#pair(next, candidate, { ...done, residuals: [] }, given)
         : this.#pair(next, candidate, NOTHING, []);
       if (pair) yield* this.#extend(combine(done, pair), rest, candidates, given);
     }
@@ -89,19 +95,25 @@ class Search {
       if (!sameRows || keySet(inQuery(ours.keys)) !== keySet(theirs.keys)) continue;
       if (keys(inQuery(ours.parameters)).join() !== keys(theirs.parameters).join()) continue;
       const identify = ({ label, exprs }: SourceColumn): string => `${label}:${keys(exprs).join()}`;
-      return pairColumns(ours, theirs, identify, inQuery);
+      const one = (expr: Expr): Expr => translate(expr, inner);
+      const residuals = isUnion(ours)
+        ? filtersOnUnion(ours, [...filters(theirs), ...inner.residuals], one)
+        : filtersOnKeys(ours, inner.residuals, one);
+      if (!residuals) continue;
+      const paired = pairColumns(ours, theirs, identify, inQuery);
+      return { ...paired, residuals: residuals.map((residual) => translate(residual, paired)) };
     }
     return undefined;
   }
 
-  /** Pairs the inputs from `index` on. The filters of an attached input are left to be judged with its conditions. */
+  /** Pairs the inputs from `index` on. The filters of an attached input are judged with its conditions, and a union's together. */
   *#pairInputs(ours: Source, theirs: Source, index: number, done: Pairing): Generator<Pairing> {
     if (index === ours.inputs.length) return yield done;
     const [reflection, query] = [ours.inputs[index], theirs.inputs[index]];
     if (sourcesOf(reflection).length !== sourcesOf(query).length) return;
     for (const pairing of this.pairings(reflection, query)) {
       const filters = predicatesOf(reflection.steps).map((predicate) => translate(predicate, pairing));
-      if (ours.attachment || equivalent(filters, predicatesOf(query.steps), []))
+      if (ours.attachment || isUnion(ours) || equivalent(filters, predicatesOf(query.steps), []))
         yield* this.#pairInputs(ours, theirs, index + 1, combine(done, pairing));
     }
   }
@@ -125,5 +137,5 @@ function pairColumns(
     const partner = known.get(identify({ ...column, exprs: inQuery(column.exprs) }));
     if (partner) columns.set(column.column.id, partner);
   }
-  return { sources: [theirs], columns, aliases };
+  return { sources: [theirs], columns, aliases, residuals: [] };
 }

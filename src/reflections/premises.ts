@@ -32,6 +32,12 @@ export class Premises {
     );
   }
 
+  /** False only where it is plain that they let a term take values outside a domain. */
+  mayConfine(term: Expr, domain: Domain): boolean {
+    const known = this.#domains.get(this.terms.key(term));
+    return (known !== undefined && contains(domain, known)) || this.#predicates.some(({ kind }) => kind === 'or');
+  }
+
   #give(conclusion: Expr): boolean {
     if (conclusion.kind === 'literal') return conclusion.value === true;
     if (this.#keys.has(this.terms.key(conclusion))) return true;

@@ -57,7 +57,7 @@ export class StoredValues {
   }
 
   #find(part: Expr, parent?: Expr): Expr | undefined {
-    if (part.kind === 'column' && !this.#replaced.has(part.id)) return part;
+    if (part.kind === 'column' && part.id >= 0 && !this.#replaced.has(part.id)) return part;
     // A group keeps one of its equal values, so nothing that could tell them apart may look at it.
     const isExact =
       !this.form.grouping || equalMeansSame(part.type) || !parent || ['compare', 'in', 'isNull'].includes(parent.kind);

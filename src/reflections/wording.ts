@@ -5,19 +5,56 @@ import type { AggregateCall, Plan } from '../plan/logical';
 import { nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf, type Block, type Source } from './block';
 import type { Form } from './forms';
+import { aggregateNamed } from './measures';
+import type { Removable } from './starflake';
 import type { StoredValues } from './stored';
 
-function spell(expr: Expr, plan: Plan): string {
+type NameOf = (id: ColumnId) => string;
+
+function namesIn(plan: Plan): NameOf {
   const columns = nodesOf(plan).flatMap((node) => outputOf(node));
   // Inputs come last, and have the names that a user can find in a table.
-  return explainExpr(
-    expr,
-    (id: ColumnId) => columns.findLast((column) => column.id === id)?.name ?? 'that its view is sorted by',
-  );
+  return (id) => columns.findLast((column) => column.id === id)?.name ?? 'that its view is sorted by';
 }
+
+const spell = (expr: Expr, plan: Plan): string => explainExpr(expr, namesIn(plan));
 
 const tablesIn = (plan: Plan): string[] =>
   nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? [node.table.name] : []));
+
+/** For a reason that many reflections share. */
+export function once(reason: () => string): () => string {
+  let text: string | undefined;
+  return () => (text ??= reason());
+}
+
+export const fewerRows = (predicate: Expr, reflection: Plan): string =>
+  `It holds only the rows where ${spell(predicate, reflection)}, and the query needs others.`;
+
+export const lacksColumn = (name: string, isGrouped: boolean): string =>
+  `It lacks column ${name}${isGrouped ? ' as a dimension' : ''}.`;
+
+const MEASURES_FOR_STATES = new Map<unknown, string>([
+  ['moments', 'VARIANCE'],
+  ['hll_sketch', 'APPROXIMATE COUNT DISTINCT'],
+]);
+
+export function lacksMeasure({ name, args, distinct }: AggregateCall, nameOf: NameOf): string {
+  const list = args.map((arg) => explainExpr(arg.kind === 'cast' ? arg.args[0] : arg, nameOf)).join(', ') || '*';
+  const spelled = `${name}(${distinct ? 'DISTINCT ' : ''}${list})`;
+  const measure = MEASURES_FOR_STATES.get(aggregateNamed(name)?.state?.name);
+  if (distinct && name === 'count')
+    return `${spelled} cannot be rolled up from its groups. Make ${list} a dimension, or use approx_count_distinct.`;
+  if (measure && !distinct) return `It lacks the measure ${list} (${measure}), which ${name} needs.`;
+  return distinct || !['sum', 'count', 'min', 'max'].includes(name)
+    ? `${spelled} cannot be rolled up from its groups. A raw reflection could serve it.`
+    : `It lacks the measure ${spelled}.`;
+}
+
+const FAULTS = {
+  repeats: 'its key repeats, so the join adds rows. Join on a unique key',
+  unmatched: 'some rows have no match in it, so the join loses them. Make it a LEFT JOIN',
+};
 
 function sourceName({ plan, attachment }: Source): string {
   const tables = [...new Set(tablesIn(plan))].join(', ') || 'a subquery';
@@ -32,12 +69,19 @@ export class Wording {
   constructor(
     private readonly reflection: Plan,
     private readonly query: Plan,
+    private readonly joins: readonly Removable[],
   ) {}
 
   otherSources(ours: Block, theirs: Block): string {
     const read = tablesIn(this.query);
-    const unread = tablesIn(this.reflection).find((table) => !read.includes(table));
-    if (unread) return `It also joins ${unread}, which the query does not read.`;
+    const isUnread = ({ plan }: Source): boolean => tablesIn(plan).some((table) => !read.includes(table));
+    const unread = sourcesOf(ours).filter(isUnread);
+    for (const { source, fault } of this.joins)
+      if (fault && unread.includes(source))
+        return `It also joins ${tablesIn(source.plan).join(', ')}, which a query cannot leave out: ${FAULTS[fault]}.`;
+    const table = unread.flatMap(({ plan }) => tablesIn(plan)).find((name) => !read.includes(name));
+    if (table)
+      return `It also ${sourcesOf(ours).length > 1 ? 'joins' : 'reads'} ${table}, which the query does not read.`;
     const offered = sourcesOf(theirs).map(({ operator }) => operator);
     const sources = sourcesOf(ours);
     const odd = sources.find(({ operator, inputs }) => inputs.length || !offered.includes(operator));
@@ -47,7 +91,7 @@ export class Wording {
   }
 
   fewerRows(predicate: Expr): string {
-    return `It holds only the rows where ${spell(predicate, this.reflection)}, and the query needs others.`;
+    return fewerRows(predicate, this.reflection);
   }
 
   /** For expressions of which at least one cannot be expressed. */
@@ -62,14 +106,11 @@ export class Wording {
     if (grain)
       return `It keeps ${name} only by ${grain}, and the query needs times that do not fall on whole ${grain}s.`;
     if (stored.express(column)) return `It groups by ${name}, whose equal values the query could tell apart.`;
-    return `It lacks column ${name}${form.grouping ? ' as a dimension' : ''}.`;
+    return lacksColumn(name, form.grouping !== undefined);
   }
 
-  lacksMeasure({ name, args, distinct, filter }: AggregateCall, stored: StoredValues, form: Form): string {
-    if (filter && !stored.express(filter)) return this.lacks([filter], stored, form);
-    const spelled = `${name}(${distinct ? 'DISTINCT ' : ''}${args.map((arg) => spell(arg, this.query)).join(', ') || '*'})`;
-    return distinct || !['sum', 'count', 'min', 'max'].includes(name)
-      ? `${spelled} cannot be rolled up from its groups. A raw reflection could serve it.`
-      : `It lacks the measure ${spelled}.`;
+  lacksMeasure(call: AggregateCall, stored: StoredValues, form: Form): string {
+    if (call.filter && !stored.express(call.filter)) return this.lacks([call.filter], stored, form);
+    return lacksMeasure(call, namesIn(this.query));
   }
 }

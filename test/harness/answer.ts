@@ -5,8 +5,9 @@ import { typeName } from '../../src/core/types';
 import type { Answer } from './sql-file';
 
 /** Lochan's answer, with each cell as a cast to VARCHAR would give it. */
-export async function answerOf(db: Lochan, sql: string): Promise<Answer> {
-  const job = db.submit(sql);
+export const answerOf = (db: Lochan, sql: string): Promise<Answer> => answerOfJob(db.submit(sql));
+
+export async function answerOfJob(job: ReturnType<Lochan['submit']>): Promise<Answer> {
   const [table, { fields }] = await Promise.all([job.result, job.profile()]);
   const zone = table.schema.metadata.get('lochan.timeZone');
   const columns = fields.map((_, index) => table.getChildAt(index));

@@ -11,7 +11,7 @@ import { destinationsOf, spread, type Contents, type Import } from './import';
 
 export async function importParquet(request: Import): Promise<Contents> {
   const { blob, name, context } = request;
-  const { columns, rowGroups } = await readFooter(blobSource(blob, name), context.signal);
+  const { columns, rowGroups, provenance } = await readFooter(blobSource(blob, name), context.signal);
   const names = uniqueNames(columns.map((column) => column.name));
   const targets = destinationsOf(request, names).map(({ field, type }, i) => ({
     field,
@@ -29,7 +29,7 @@ export async function importParquet(request: Import): Promise<Contents> {
     const task = { ...portion, blob, name, columns, targets, timeZone: context.session.timeZone };
     segments[index] = await leaf.perform('storeParquetPortion', task);
   });
-  return { columns: targets, segments: segments.flat(), notes: [] };
+  return { columns: targets, segments: segments.flat().map((segment) => ({ ...segment, provenance })), notes: [] };
 }
 
 /** Describes a file from its footer alone. Its row groups are its segments. */
@@ -38,7 +38,7 @@ export async function describeParquet(
   file: FileAddress,
   context: StatementContext,
 ): Promise<Contents> {
-  const { columns, rowGroups, bytesFetched } = await readFooter(source, context.signal);
+  const { columns, rowGroups, provenance, bytesFetched } = await readFooter(source, context.signal);
   context.report({ bytesFetched });
   const names = uniqueNames(columns.map(({ name }) => name));
   const id = newId();
@@ -46,6 +46,7 @@ export async function describeParquet(
     id: `${id}.${index}`,
     rowCount,
     rowGroup: { file, index },
+    provenance,
     statistics: Object.fromEntries(columns.map((column, field) => [field, statisticsOf(chunks, column)])),
   }));
   return {

@@ -20,7 +20,10 @@ export interface Anchor extends BoundDataset {
   readonly inputs: readonly DatasetVersion[];
 }
 
-export function datasetOf({ name, datasetId }: Reflection, { snapshot }: Pick<StatementContext, 'snapshot'>): Dataset {
+export function datasetOf(
+  { name, datasetId }: Pick<Reflection, 'name' | 'datasetId'>,
+  { snapshot }: Pick<StatementContext, 'snapshot'>,
+): Dataset {
   const dataset = snapshot.datasets.get(datasetId);
   if (!dataset) throw new LochanError('not_found', `The dataset of reflection "${name}" has been dropped.`);
   return dataset;
@@ -40,10 +43,13 @@ export function versionOf(
   return file?.kind === 'table' ? { id: file.table.id, version: file.table.version, url: reference.url } : undefined;
 }
 
-export function bindAnchor(dataset: Dataset, statement: StatementContext, context: PlanContext): Anchor {
+export const bindAnchor = (dataset: Dataset, statement: StatementContext, context: PlanContext): Anchor =>
+  bindRows(allRowsOf(dataset), statement, context);
+
+export function bindRows(query: Query, statement: StatementContext, context: PlanContext): Anchor {
   const references: DatasetReference[] = [];
   const inputs: DatasetVersion[] = [];
-  const { plan, names } = bindQuery(allRowsOf(dataset), {
+  const { plan, names } = bindQuery(query, {
     context,
     datasetNames: () => statement.environment.datasetNames(),
     lookup(reference) {

@@ -5,33 +5,61 @@ import { sameType } from '../../core/types';
 import type { Plan } from '../../plan/logical';
 import { nodesOf, outputOf } from '../../plan/traversal';
 import { overSegments, type Candidate } from '../../reflections/candidate';
-import { definingPlan, reordersRows } from '../../reflections/definition';
+import { inLayout } from '../../reflections/arrangement';
+import { definingPlan } from '../../reflections/definition';
 import type { ReflectionOutcome } from '../../reflections/outcome';
 import type { StatementContext } from '../context';
 import { bindAnchor, datasetOf } from './binding';
 import { definitionOf, type Definition } from './definition';
 import { rowsToAdd } from './freshness';
+import { hasExpired } from './schedule';
+import { outlook } from './status';
 
-const indexes = new WeakMap<Snapshot['reflections'], Map<string, Reflection[]>>();
+interface Index {
+  /** By the id of each table that they read, oldest first. */
+  readonly built: Map<string, Reflection[]>;
+  readonly external: Reflection[];
+}
 
-function byInput({ reflections }: Snapshot): Map<string, Reflection[]> {
+const indexes = new WeakMap<Snapshot['reflections'], Index>();
+
+const byAge = (a: Reflection, b: Reflection): number => a.createdAt - b.createdAt;
+
+function indexOf({ reflections }: Snapshot): Index {
   let index = indexes.get(reflections);
   if (index) return index;
-  indexes.set(reflections, (index = new Map<string, Reflection[]>()));
-  for (const reflection of reflections.values())
+  indexes.set(reflections, (index = { built: new Map(), external: [] }));
+  for (const reflection of [...reflections.values()].sort(byAge)) {
+    if (reflection.external) index.external.push(reflection);
     for (const { id } of reflection.materialization?.inputs ?? [])
-      index.set(id, [...(index.get(id) ?? []), reflection]);
+      index.built.set(id, [...(index.built.get(id) ?? []), reflection]);
+  }
   return index;
 }
 
 const tablesIn = (plan: Plan): string[] =>
   nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? [node.table.id] : []));
 
-/** The reflections that read any of a plan's tables, oldest first. */
-export function reflectionsFor(plan: Plan, snapshot: Snapshot): Reflection[] {
-  if (snapshot.reflections.size === 0) return [];
-  const index = byInput(snapshot);
-  return [...new Set(tablesIn(plan).flatMap((id) => index.get(id) ?? []))].sort((a, b) => a.createdAt - b.createdAt);
+/** A reflection's definition, or why it has none in this statement. */
+function tryDefinition(reflection: Reflection, statement: StatementContext): Definition | LochanError {
+  try {
+    return definitionOf(reflection, statement);
+  } catch (error) {
+    if (error instanceof LochanError && error.code !== 'internal') return error;
+    throw error;
+  }
+}
+
+/** The reflections that read any of a plan's tables. */
+export function reflectionsFor(plan: Plan, statement: StatementContext): Reflection[] {
+  if (statement.snapshot.reflections.size === 0) return [];
+  const { built, external } = indexOf(statement.snapshot);
+  const tables = tablesIn(plan);
+  const reads = (reflection: Reflection): boolean => {
+    const definition = tryDefinition(reflection, statement);
+    return 'inputs' in definition && definition.inputs.some(({ id }) => tables.includes(id));
+  };
+  return [...new Set(tables.flatMap((id) => built.get(id) ?? [])), ...external.filter(reads)];
 }
 
 /** Whether a materialization has the columns of its definition. One from an earlier release may not. */
@@ -40,6 +68,8 @@ export function fits({ materialization }: Reflection, { forms }: Definition): bo
   return stored.length === wanted.length && stored.every(({ type }, i) => sameType(type, wanted[i].type));
 }
 
+const known = new WeakMap<Reflection, Candidate>();
+
 /** A reflection as it can answer for a statement's snapshot and session, or why it cannot. */
 export function candidateFor(
   reflection: Reflection,
@@ -47,20 +77,20 @@ export function candidateFor(
   statement: StatementContext,
   onStale: () => void,
 ): Candidate | ReflectionOutcome {
-  const { name, layout, materialization, failures } = reflection;
-  const unavailable = (reason: string): ReflectionOutcome => ({ name, outcome: 'unavailable', reason });
+  const { id, name, layout, materialization } = reflection;
+  const unavailable = (reason: string): ReflectionOutcome => ({ id, name, outcome: 'unavailable', reason });
   if (!reflection.enabled || !materialization) return unavailable('It is disabled. ENABLE REFLECTION turns it on.');
-  const unread = materialization.inputs.find(({ id, url }) => url && !tablesIn(plan).includes(id));
+  const unread = materialization.inputs.find((input) => input.url && !tablesIn(plan).includes(input.id));
   if (unread)
-    return { name, outcome: 'did_not_cover', reason: `It also joins ${unread.url}, which the query does not read.` };
+    return {
+      id,
+      name,
+      outcome: 'did_not_cover',
+      reason: `It also joins ${unread.url}, which the query does not read.`,
+    };
 
-  let definition: Definition;
-  try {
-    definition = definitionOf(reflection, statement);
-  } catch (error) {
-    if (!(error instanceof LochanError) || error.code === 'internal') throw error;
-    return unavailable(`Its definition is no longer valid. ${error.message}`);
-  }
+  const definition = tryDefinition(reflection, statement);
+  if (definition instanceof LochanError) return unavailable(`Its definition is no longer valid. ${definition.message}`);
   if (definition.timeZone && definition.timeZone !== reflection.timeZone)
     return unavailable(
       `Its values depend on the time zone, and it was defined in ${reflection.timeZone}. SET TimeZone to that, or define one in ${definition.timeZone}.`,
@@ -71,22 +101,21 @@ export function candidateFor(
     : undefined;
   if (!added) {
     onStale();
-    const next = failures
-      ? `Refreshing it failed. ${failures.message}`
-      : 'It is being refreshed; REFRESH REFLECTIONS waits for that.';
-    return unavailable(`What it reads has changed since it was built. ${next}`);
+    return unavailable(`What it reads has changed since it was built. ${outlook(reflection, statement.snapshot)}`);
   }
+  if (hasExpired(materialization, statement.snapshot))
+    return unavailable('It has expired. REFRESH REFLECTIONS renews it.');
+  let candidate = known.get(reflection);
+  if (candidate?.forms !== definition.forms) {
+    const { table, proofs = [] } = materialization;
+    known.set(reflection, (candidate = { id, name, forms: definition.forms, proofs, ...inLayout(table, layout) }));
+  }
+  if (added.length === 0) return candidate;
   const { planContext } = statement;
   const appended = (): Plan =>
     overSegments(
       definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext), planContext),
       added,
     );
-  return {
-    name,
-    forms: definition.forms,
-    table: materialization.table,
-    reorders: reordersRows(layout),
-    appended: added.length ? appended : undefined,
-  };
+  return { ...candidate, appended };
 }

@@ -10,6 +10,9 @@ import { Forms } from '../../reflections/forms';
 import type { StatementContext } from '../context';
 import { allExpressions, bindAnchor, datasetOf, dependsOnZone, requireSteady, versionOf, type Anchor } from './binding';
 
+/** Beyond the ids of any statement, so that a build can run parts of a definition's plan. */
+const FIRST_ID = 2 ** 29;
+
 /** What a reflection means in one state of its datasets. Its column ids are its own, and not any query's. */
 export interface Definition extends Pick<Anchor, 'references' | 'inputs'> {
   readonly forms: Forms;
@@ -19,9 +22,12 @@ export interface Definition extends Pick<Anchor, 'references' | 'inputs'> {
 }
 
 /** Binds a reflection to the statement's snapshot, and refuses one whose rows do not follow from its data alone. */
-export function define(reflection: Reflection, statement: StatementContext): Definition {
+export function define(
+  reflection: Pick<Reflection, 'name' | 'datasetId' | 'layout'>,
+  statement: StatementContext,
+): Definition {
   const folded: Expr[] = [];
-  const context = new PlanContext((expr) => (folded.push(expr), statement.planContext.evaluate(expr)));
+  const context = new PlanContext((expr) => (folded.push(expr), statement.planContext.evaluate(expr)), FIRST_ID);
   const anchor = bindAnchor(datasetOf(reflection, statement), statement, context);
   const bound = definingPlan(reflection.layout, anchor, context);
   const normalized = normalize(bound, context, statement.options.optimizer);

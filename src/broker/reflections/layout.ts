@@ -1,4 +1,4 @@
-import type { Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
+import type { Dimension, Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { isNumeric, typeName, type Field } from '../../core/types';
@@ -22,16 +22,10 @@ function refuseRepeats(
 function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly ast.MeasureKind[]): Measure {
   const defaults: MeasureKind[] = isNumeric(type) ? ['sum', 'count'] : ['count'];
   const kinds = [...new Set(written.length ? written : defaults)].map((kind) => {
-    if (kind === 'approximate count distinct')
-      throw new LochanError(
-        'unsupported',
-        `APPROXIMATE COUNT DISTINCT measures are not supported. Make "${name}" a dimension to count its distinct values.`,
-        span,
-      );
-    if (kind === 'sum' && !isNumeric(type))
+    if ((kind === 'sum' || kind === 'variance') && !isNumeric(type))
       throw new LochanError(
         'type_mismatch',
-        `SUM needs a number, and "${name}" is ${typeName(type)}. Use COUNT, MIN or MAX.`,
+        `${kind.toUpperCase()} needs a number, and "${name}" is ${typeName(type)}. Use COUNT, MIN or MAX.`,
         span,
       );
     return kind;
@@ -63,25 +57,36 @@ export function layoutOf(written: Written, { plan, names }: BoundDataset, datase
     'MEASURES',
   );
 
+  /** Nested values can be displayed and nothing else. */
+  const findFlat = (column: ast.Name): Field => {
+    const field = find(column);
+    if (!['list', 'struct', 'map'].includes(field.type.kind)) return field;
+    throw new LochanError(
+      'type_mismatch',
+      `"${field.name}" is ${typeName(field.type)}, which a reflection can only display.`,
+      column.span,
+    );
+  };
+  const dimensionOf = ({ column, grain }: ast.ReflectionDimension): Dimension => {
+    const { name, type } = findFlat(column);
+    if (grain && type.kind !== 'date' && type.kind !== 'timestamp' && type.kind !== 'timestamptz')
+      throw new LochanError(
+        'type_mismatch',
+        `BY ${grain.toUpperCase()} needs a date or a timestamp, and "${name}" is ${typeName(type)}.`,
+        column.span,
+      );
+    return { column: name, grain };
+  };
   const contents = {
     display: display.map((name) => find(name).name),
-    dimensions: dimensions.map(({ column, grain }) => {
-      const { name, type } = find(column);
-      if (grain && type.kind !== 'date' && type.kind !== 'timestamp' && type.kind !== 'timestamptz')
-        throw new LochanError(
-          'type_mismatch',
-          `BY ${grain.toUpperCase()} needs a date or a timestamp, and "${name}" is ${typeName(type)}.`,
-          column.span,
-        );
-      return { column: name, grain };
-    }),
-    measures: measures.map(({ column, kinds }) => measureOf(find(column), column, kinds)),
+    dimensions: dimensions.map(dimensionOf),
+    measures: measures.map(({ column, kinds }) => measureOf(findFlat(column), column, kinds)),
   };
   const kept = [...contents.display, ...contents.dimensions.map(({ column }) => column)];
   const arrangeBy = (columns: readonly ast.Name[], clause: string): string[] => {
     refuseRepeats(columns, clause);
     return columns.map((column) => {
-      const { name } = find(column);
+      const { name } = findFlat(column);
       if (kept.includes(name)) return name;
       throw new LochanError(
         'invalid_query',
@@ -90,9 +95,13 @@ export function layoutOf(written: Written, { plan, names }: BoundDataset, datase
       );
     });
   };
-  const partitionBy = arrangeBy(written.partitionBy, 'PARTITION BY');
+  arrangeBy(
+    written.partitionBy.map(({ column }) => column),
+    'PARTITION BY',
+  );
+  const partitionBy = written.partitionBy.map(dimensionOf);
   const sortBy = arrangeBy(written.localSortBy, 'LOCALSORT BY');
-  const both = sortBy.findIndex((name) => partitionBy.includes(name));
+  const both = sortBy.findIndex((name) => partitionBy.some(({ column, grain }) => column === name && !grain));
   if (both >= 0)
     throw new LochanError(
       'invalid_query',
@@ -104,6 +113,7 @@ export function layoutOf(written: Written, { plan, names }: BoundDataset, datase
     ...contents,
     distributeBy: arrangeBy(written.distributeBy, 'DISTRIBUTE BY'),
     partitionBy,
+    striped: written.striped,
     sortBy,
   };
 }

@@ -14,6 +14,11 @@ export interface WrittenSegment extends Segment {
 /** Rows of about this size are encoded in less time than it takes to hand them to a leaf and to store them apart. */
 const ENCLOSED_BYTES = 256 << 10;
 
+export interface RowsToStore extends Batch {
+  /** No segment is to hold both these rows and earlier ones. */
+  readonly startsSegment?: boolean;
+}
+
 interface Cut {
   readonly batches: Batch[];
   rowCount: number;
@@ -26,9 +31,16 @@ export const storeBatches = (
   { store }: LeafContext,
 ): Promise<Segment> => storeSegment(store, columns, batches);
 
-async function* cutSegments(batches: Rows['batches'], segmentRows: number): AsyncGenerator<Cut> {
+export async function* cutSegments(
+  batches: AsyncIterable<RowsToStore> | Iterable<RowsToStore>,
+  segmentRows: number,
+): AsyncGenerator<Cut> {
   let cut: Cut = { batches: [], rowCount: 0, byteCount: 0 };
   for await (const batch of batches) {
+    if (batch.startsSegment && cut.rowCount) {
+      yield cut;
+      cut = { batches: [], rowCount: 0, byteCount: 0 };
+    }
     const rowBytes = batch.vectors.reduce((size, vector) => size + sizeOf(vector), 0) / batch.rowCount;
     for (let start = 0; start < batch.rowCount;) {
       const room = Math.min(segmentRows - cut.rowCount, Math.ceil((SEGMENT_BYTES - cut.byteCount) / rowBytes));

@@ -5,14 +5,14 @@
  */
 import type { Emitter } from '../../codegen/emitter';
 import type { Slot } from '../../codegen/slots';
-import { asF64, floating, nullWhere, type Compiled } from '../../codegen/value';
+import { asBytes, asF64, bytes, floating, nullWhere, type Compiled } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
 import { factsOfType } from '../../core/facts';
-import { DOUBLE, UINTEGER, type SqlType } from '../../core/types';
-import { f64, type F64, type I32 } from '../../wasm/expressions';
+import { BLOB, DOUBLE, UINTEGER, VARCHAR, type SqlType } from '../../core/types';
+import { f64, i32, type F64, type I32 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
-import type { AggregateFunction, AggregateOverload } from '../definition';
-import { aggregate, takes } from '../entries';
+import type { Accumulator, AggregateFunction, AggregateOverload } from '../definition';
+import { aggregate, emitted, refuse, scalar, takes } from '../entries';
 
 /** A state of doubles. The first is the count, and one mean for each argument follows it. */
 interface Moments {
@@ -68,33 +68,123 @@ const bivariate: Moments = {
 
 type Finish = (emitter: Emitter, state: readonly F64[]) => Compiled;
 
-function overloadOf({ arity, size, merge }: Moments, finish: Finish): AggregateOverload {
+function accumulatorOf({ arity, size, merge }: Moments, finish: Finish, returns: SqlType): Accumulator {
   const absorb = ({ f }: Emitter, state: readonly Slot[], other: readonly F64[]): void => {
     const own = state.map((slot) => asF64(slot.get()));
     merge(f, own, other).forEach((value, i) => state[i].set(floating(DOUBLE, value)));
   };
   return {
-    signature: takes(Array<SqlType>(arity).fill(DOUBLE), DOUBLE),
-    accumulate: () => ({
-      state: Array.from({ length: size }, () => factsOfType(DOUBLE, false)),
-      result: factsOfType(DOUBLE),
-      update: (emitter, state, args) =>
-        absorb(emitter, state, [f64(1), ...args.map(asF64), ...Array<F64>(size - arity - 1).fill(f64(0))]),
-      merge: (emitter, state, other) =>
-        emitter.f.if(asF64(other[0]).gt(0), () => absorb(emitter, state, other.map(asF64))),
-      finish: (emitter, state) => finish(emitter, state.map(asF64)),
-    }),
+    state: Array.from({ length: size }, () => factsOfType(DOUBLE, false)),
+    result: factsOfType(returns),
+    update: (emitter, state, args) =>
+      absorb(emitter, state, [f64(1), ...args.map(asF64), ...Array<F64>(size - arity - 1).fill(f64(0))]),
+    merge: (emitter, state, other) =>
+      emitter.f.if(asF64(other[0]).gt(0), () => absorb(emitter, state, other.map(asF64))),
+    finish: (emitter, state) => finish(emitter, state.map(asF64)),
   };
 }
+
+const overloadOf = (moments: Moments, finish: Finish, returns: SqlType = DOUBLE): AggregateOverload => ({
+  signature: takes(Array<SqlType>(moments.arity).fill(DOUBLE), returns),
+  accumulate: () => accumulatorOf(moments, finish, returns),
+});
+
+/** A stored state is a BLOB of the five doubles of `univariate(4)`, or NULL for no rows. */
+const STORED = univariate(4);
+
+function pack(emitter: Emitter, state: readonly F64[]): Compiled {
+  const length = i32(8 * STORED.size);
+  const start = emitter.allocate(length);
+  state.forEach((value, i) => emitter.f.store(start, value, 8 * i));
+  return nullWhere(bytes(BLOB, start, length), state[0].eq(0));
+}
+
+function unpack(emitter: Emitter, state: Compiled): F64[] {
+  const { start, length } = asBytes(state);
+  emitter.failIf(length.ne(8 * STORED.size), [], () => refuse('This BLOB holds no moments. moments(x) makes them.'));
+  return Array.from({ length: STORED.size }, (_, i) => emitter.f.let(start.loadF64(8 * i)));
+}
+
+const finishes = new Map<unknown, Finish>();
+
+/** A statistic of one value, which can also be had from stored moments. */
+function ofMoments(name: string, help: string, order: 2 | 4, finish: Finish, aliases?: string[]): AggregateFunction {
+  finishes.set(name, finish);
+  return aggregate(`${name}(x)`, help, [overloadOf(univariate(order), finish)], {
+    aliases,
+    state: {
+      name: 'moments',
+      finish: (compose, state) => compose.call('from_moments', compose.literal(name, VARCHAR), state),
+    },
+  });
+}
+
+const mergingStates: AggregateOverload = {
+  signature: takes([BLOB], BLOB),
+  accumulate() {
+    const accumulator = accumulatorOf(STORED, pack, BLOB);
+    return {
+      ...accumulator,
+      update: (emitter, state, [other]) =>
+        accumulator.merge(
+          emitter,
+          state,
+          unpack(emitter, other).map((value) => floating(DOUBLE, value)),
+        ),
+    };
+  },
+};
+
+const storedMoments = [
+  aggregate(
+    'moments(x)',
+    'The count, mean and central moments of the values, as a BLOB that can be stored and merged.',
+    [overloadOf(STORED, pack, BLOB)],
+    { rollUp: { name: 'merge_moments' } },
+  ),
+  aggregate(
+    'merge_moments(moments)',
+    'The moments of all the values that some moments were made of.',
+    [mergingStates],
+    { rollUp: { name: 'merge_moments' } },
+  ),
+  scalar(
+    'make_moments(count, mean, variance)',
+    'Moments from a population variance. They hold no skewness or kurtosis.',
+    [
+      emitted(
+        takes([DOUBLE, DOUBLE, DOUBLE], BLOB),
+        (emitter, args) => {
+          const [n, mean, variance] = args.map(asF64);
+          return pack(emitter, [n, mean, variance.mul(n), f64(0), f64(0)]);
+        },
+        { givesNulls: true, total: true },
+      ),
+    ],
+  ),
+  scalar('from_moments(name, moments)', "A statistic of one value, such as `'stddev_samp'`, from its moments.", [
+    emitted(
+      takes([VARCHAR, BLOB], DOUBLE),
+      (emitter, [, state], { args }) => {
+        const finish =
+          finishes.get(args[0].constant) ??
+          refuse(`from_moments needs one of these names as a constant: ${[...finishes.keys()].join(', ')}.`);
+        return finish(emitter, unpack(emitter, state));
+      },
+      { givesNulls: true },
+    ),
+  ]),
+];
 
 /** A statistic's value, and where it has none. */
 type Formula = (state: readonly F64[]) => [value: F64, isNull: I32];
 
-const statistic = (moments: Moments, formula: Formula): AggregateOverload =>
-  overloadOf(moments, (_, state) => {
+const finishOf =
+  (formula: Formula): Finish =>
+  (_, state) => {
     const [value, isNull] = formula(state);
     return nullWhere(floating(DOUBLE, value), isNull);
-  });
+  };
 
 /** `lost` is the number of degrees of freedom that the mean takes: 1 for a sample. */
 function dispersion(
@@ -113,14 +203,14 @@ function dispersion(
     );
     return nullWhere(floating(DOUBLE, shape(squares.div(n.sub(lost)), n)), isNull);
   };
-  return aggregate(`${name}(x)`, help, [overloadOf(univariate(2), finish)], { aliases });
+  return ofMoments(name, help, 2, finish, aliases);
 }
 
 const shape = (name: string, help: string, formula: Formula): AggregateFunction =>
-  aggregate(`${name}(x)`, help, [statistic(univariate(4), formula)]);
+  ofMoments(name, help, 4, finishOf(formula));
 
 const relation = (name: string, help: string, formula: Formula): AggregateFunction =>
-  aggregate(`${name}(y, x)`, help, [statistic(bivariate, formula)]);
+  aggregate(`${name}(y, x)`, help, [overloadOf(bivariate, finishOf(formula))]);
 
 const peakedness = ([n, , squares, , fourths]: readonly F64[]): F64 => n.mul(fourths.div(squares).div(squares));
 const correlation = ([, , , yy, xx, xy]: readonly F64[]): F64 => xy.div(xx.sqrt().mul(yy.sqrt()));
@@ -174,4 +264,5 @@ export const momentAggregates = [
       derive: ({ when, isNull }, part, [y, x]) => part('count', when(isNull(y), y, x)),
     },
   ]),
+  ...storedMoments,
 ];

@@ -2,7 +2,7 @@ import type { Table } from '../../catalog/table';
 import type { Span } from '../../core/errors';
 import type { Field, SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
-import type { Expression } from '../../sql/ast';
+import type { Expression, Hint } from '../../sql/ast';
 import type { PlanContext } from '../context';
 import type { Plan } from '../logical';
 
@@ -45,6 +45,6 @@ export interface BoundQuery {
   readonly plan: Plan;
   /** They may repeat. */
   readonly names: readonly string[];
-  /** From the query and the views that it reads, in upper case. */
-  readonly hints: ReadonlySet<string>;
+  /** From the query and the views that it reads. */
+  readonly hints: readonly Hint[];
 }

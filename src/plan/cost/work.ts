@@ -1,4 +1,5 @@
 import { countRows } from '../../segments/statistics';
+import { ZONE_ROWS } from '../../segments/stripe';
 import { joinKey } from '../analysis/scope';
 import type { Expr } from '../expression';
 import type { Plan, PlanOf } from '../logical';
@@ -28,9 +29,22 @@ export function joinCost(leftRows: number, rightRows: number, rows: number, hash
   return built * BUILD + probing * probe + rows * JOINED_ROW;
 }
 
+/** A filter on the column that a table is sorted by reads its own rows, and in each segment about a zone of others. */
+function rowsInZones(scan: PlanOf<'scan'>, conditions: readonly Expr[], segmentCount: number): number {
+  const sorted = scan.columns.find(({ field }) => field === scan.table.sortedBy);
+  const isBound = ({ kind, args }: Expr): boolean =>
+    (kind === 'in' || (kind === 'compare' && args[1].kind === 'literal')) &&
+    args[0].kind === 'column' &&
+    args[0].id === sorted?.id;
+  const bounds = sorted ? conditions.filter(isBound) : [];
+  return bounds.length
+    ? estimateRows({ kind: 'filter', input: scan, conditions: bounds }) + segmentCount * ZONE_ROWS
+    : Infinity;
+}
+
 function scanCost(scan: PlanOf<'scan'>, conditions: readonly Expr[]): number {
   const segments = survivingSegments(scan, conditions);
-  const rows = countRows(segments);
+  const rows = Math.min(countRows(segments), rowsInZones(scan, conditions, segments.length));
   const values = rows * (scan.columns.length + 1);
   const fetching = scan.table.stored ? 0 : values * FETCH_VALUE + (segments.length + 1) * REQUEST;
   return values * READ_VALUE + rows * operationsIn(conditions) * OPERATION + fetching;

@@ -1,8 +1,10 @@
 import { parquetMetadata, type ColumnChunk, type ColumnMetaData, type FileMetaData } from 'hyparquet';
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import { LochanError } from '../../core/errors';
+import type { Provenance } from '../../segments/segment';
 import { hasMark, type ByteRange, type ByteSource } from '../bytes';
 import type { ParquetLeaf } from './columns';
+import { contentHash, REFLECTION_KEY } from './provenance';
 import { columnsOf, type ParquetColumn } from './schema';
 
 /** The pages of one leaf in one row group. */
@@ -28,6 +30,7 @@ export interface RowGroup {
 export interface Footer {
   readonly columns: readonly ParquetColumn[];
   readonly rowGroups: readonly RowGroup[];
+  readonly provenance: Provenance;
   readonly bytesFetched: number;
 }
 
@@ -88,7 +91,13 @@ function parseFooter(bytes: Uint8Array, dataEnd: number, name: string): Omit<Foo
       return { ...chunk, bounds: statistics && boundsOf(statistics, column, Boolean(raw.field_7?.[i]?.field_1)) };
     }),
   }));
-  return { columns, rowGroups };
+  const provenance = {
+    size: dataEnd + bytes.length,
+    footerHash: contentHash(bytes),
+    rowCount: rowGroups.reduce((count, { rowCount }) => count + rowCount, 0),
+    reflection: metadata.key_value_metadata?.find(({ key }) => key === REFLECTION_KEY)?.value,
+  };
+  return { columns, rowGroups, provenance };
 }
 
 function chunkOf(chunk: ColumnChunk, { created_by }: FileMetaData, name: string): Chunk {

@@ -1,11 +1,19 @@
 /** What ALTER can do to a dataset's reflections and metadata. */
-import type { AlterAction, MeasureKind, Name, ReflectionDefinition, TimeGrain } from '../ast';
+import type {
+  AlterAction,
+  MeasureKind,
+  Name,
+  ReflectionDefinition,
+  ReflectionDimension,
+  ReflectionLayout,
+  TimeGrain,
+} from '../ast';
 import type { Cursor } from '../cursor';
 import { policyChange } from './refresh';
 import { datasetName } from './tables';
 
 const grains: readonly TimeGrain[] = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
-const measureKinds: readonly MeasureKind[] = ['sum', 'count', 'min', 'max', 'approximate count distinct'];
+const measureKinds: readonly MeasureKind[] = ['sum', 'count', 'min', 'max', 'variance', 'approximate count distinct'];
 
 export function reflectionAction(cursor: Cursor): AlterAction | undefined {
   const change = policyChange(cursor);
@@ -15,14 +23,19 @@ export function reflectionAction(cursor: Cursor): AlterAction | undefined {
     cursor.expect('reflection');
     const name = cursor.name();
     cursor.expect('using');
-    if (kind === 'external')
-      return { kind: 'createReflection', name, definition: { kind, target: datasetName(cursor) } };
+    if (kind === 'external') return { kind: 'createReflection', name, definition: { kind, target: target(cursor) } };
     return { kind: 'createReflection', name, definition: kind === 'raw' ? raw(cursor) : aggregate(cursor) };
   }
   if (cursor.accept('refresh'))
     return {
       kind: cursor.expectOne(['reflections', 'metadata']) === 'metadata' ? 'refreshMetadata' : 'refreshReflections',
     };
+  if (cursor.accept('export', 'reflection')) {
+    const name = cursor.name();
+    cursor.expect('to');
+    if (cursor.token.kind !== 'string') throw cursor.fail('a file name in single quotes');
+    return { kind: 'exportReflection', name, file: cursor.next().text };
+  }
   if (cursor.accept('forget', 'metadata')) return { kind: 'forgetMetadata' };
   // `DROP reflection` alone drops a column of that name.
   const verb =
@@ -32,20 +45,49 @@ export function reflectionAction(cursor: Cursor): AlterAction | undefined {
   return { kind: `${verb}Reflection`, name: cursor.name() };
 }
 
+function target(cursor: Cursor): Extract<ReflectionDefinition, { kind: 'external' }>['target'] {
+  const first = cursor.token;
+  return first.kind === 'string' ? { url: cursor.next().text, span: cursor.since(first) } : datasetName(cursor);
+}
+
 const atReflectionName = (cursor: Cursor): boolean =>
   cursor.peek(1).key === 'reflection' && ['word', 'quoted'].includes(cursor.peek(2).kind);
 
-function layout(cursor: Cursor): Record<'distributeBy' | 'partitionBy' | 'localSortBy', Name[]> {
-  const columns: Partial<Record<string, Name[]>> = {};
-  for (let word; (word = cursor.acceptOne(['distribute', 'partition', 'localsort'].filter((key) => !columns[key])));) {
-    cursor.expect('by');
-    columns[word] = cursor.names();
+/** `t BY MONTH`, or as Dremio partitions, `month(t)`. */
+function dimension(cursor: Cursor): ReflectionDimension {
+  if (cursor.peek(1).key === '(') {
+    const grain = cursor.expectOne(grains);
+    cursor.expect('(');
+    const column = cursor.name('a column name');
+    cursor.expect(')');
+    return { column, grain };
   }
-  return {
-    distributeBy: columns.distribute ?? [],
-    partitionBy: columns.partition ?? [],
-    localSortBy: columns.localsort ?? [],
-  };
+  return { column: cursor.name('a column name'), grain: cursor.accept('by') ? cursor.expectOne(grains) : undefined };
+}
+
+function layout(cursor: Cursor): ReflectionLayout {
+  let distributeBy: Name[] | undefined, localSortBy: Name[] | undefined, striped: boolean | undefined;
+  let partitionBy: ReflectionDimension[] | undefined;
+  for (;;) {
+    if (!distributeBy && cursor.accept('distribute', 'by')) distributeBy = cursor.names();
+    else if (!localSortBy && cursor.accept('localsort', 'by')) localSortBy = cursor.names();
+    else if (!partitionBy && ['striped', 'consolidated', 'partition'].some((word) => cursor.at(word))) {
+      striped = cursor.acceptOne(['striped', 'consolidated']) === 'striped' || undefined;
+      cursor.expect('partition');
+      cursor.expect('by');
+      partitionBy = cursor.parenthesizedList(() => dimension(cursor));
+    } else
+      return {
+        distributeBy: distributeBy ?? [],
+        partitionBy: partitionBy ?? [],
+        striped,
+        localSortBy: localSortBy ?? [],
+      };
+  }
+}
+
+function measureKind(cursor: Cursor): MeasureKind {
+  return cursor.accept('approx', 'count', 'distinct') ? 'approximate count distinct' : cursor.expectOne(measureKinds);
 }
 
 function raw(cursor: Cursor): ReflectionDefinition {
@@ -57,13 +99,10 @@ function aggregate(cursor: Cursor): ReflectionDefinition {
   const section = <T>(word: string, item: () => T): T[] =>
     !cursor.accept(word) || cursor.accept('(', ')') ? [] : cursor.parenthesizedList(item);
   if (!cursor.at('dimensions') && !cursor.at('measures')) cursor.expect('dimensions');
-  const dimensions = section('dimensions', () => ({
-    column: cursor.name('a column name'),
-    grain: cursor.accept('by') ? cursor.expectOne(grains) : undefined,
-  }));
+  const dimensions = section('dimensions', () => dimension(cursor));
   const measures = section('measures', () => ({
     column: cursor.name('a column name'),
-    kinds: cursor.at('(') ? cursor.parenthesizedList(() => cursor.expectOne(measureKinds)) : [],
+    kinds: cursor.at('(') ? cursor.parenthesizedList(() => measureKind(cursor)) : [],
   }));
   return { kind: 'aggregate', dimensions, measures, ...layout(cursor) };
 }

@@ -81,7 +81,7 @@ export async function readLayout(fields: FieldLists): Promise<Layout> {
           measures: definition.measures.map(({ column, kinds }) => ({ column: column.text, kinds })),
         }),
     sortBy: texts(definition.localSortBy),
-    partitionBy: texts(definition.partitionBy),
+    partitionBy: texts(definition.partitionBy.map(({ column }) => column)),
     distributeBy: texts(definition.distributeBy),
   };
 }

@@ -47,6 +47,24 @@ const cases: Record<string, [view: string, ...queries: [sql: string, used: boole
     ['SELECT region, sum(amount) FROM sales GROUP BY region', false],
     ['SELECT sum(amount) FROM sales', false],
   ],
+  'filters on a UNION ALL': [
+    'SELECT id, region, amount FROM sales WHERE shop = 1 UNION ALL SELECT id + 9000, region, amount * 2 FROM sales WHERE shop = 2',
+    ['SELECT id FROM v WHERE amount > 50', true],
+    ["SELECT region, count(*) FROM v WHERE region <> 'east' AND (amount < 0 OR id > 5000) GROUP BY 1", true],
+    ['SELECT id FROM sales WHERE shop = 1 AND amount > 50 UNION ALL SELECT id + 9000 FROM sales WHERE shop = 2', false],
+    ['SELECT id FROM sales WHERE shop = 1 UNION ALL SELECT id + 9000 FROM sales WHERE shop >= 2', false],
+  ],
+  'filters on a UNION': [
+    'SELECT region, amount FROM sales WHERE shop = 1 UNION SELECT city, staff FROM shops',
+    ['SELECT region FROM v WHERE amount > 15', true],
+    ["SELECT count(*) FROM v WHERE region IN ('Oslo', 'east')", true],
+    ['SELECT region, amount FROM sales WHERE shop = 1 AND id > 5000 UNION SELECT city, staff FROM shops', false],
+  ],
+  'the variance of a view': [
+    'SELECT region, shop, count(amount) AS n, sum(amount) AS total, stddev(amount) AS spread FROM sales WHERE id < 5 OR shop > 0 GROUP BY 1, 2',
+    ['SELECT region, var_pop(amount), stddev(amount) FROM sales WHERE id < 5 OR shop > 0 GROUP BY 1', true],
+    ['SELECT skewness(amount) FROM sales WHERE id < 5 OR shop > 0', false],
+  ],
   LIMIT: [
     'SELECT id, amount FROM sales ORDER BY amount DESC, id LIMIT 5',
     ['SELECT id, amount FROM sales ORDER BY amount DESC, id LIMIT 5', true],
@@ -154,7 +172,7 @@ test('the cheapest reflection answers each part of a query', async () => {
     'sorted',
   );
   expect((await db.submit('SELECT id FROM sales WHERE amount = 3').profile()).rowsScanned).toBeLessThanOrEqual(1000);
-  expect(await outcomesOf(db, 'SELECT region, sum(amount) FROM sales GROUP BY 1')).toEqual([
+  expect(await outcomesOf(db, 'SELECT region, sum(amount) FROM sales GROUP BY 1')).toMatchObject([
     { name: 'plain', outcome: 'too_expensive', reason: 'It covers the query, but the plan with r is cheaper.' },
     { name: 'sorted', outcome: 'did_not_cover', reason: 'It lacks column region.' },
     { name: 'parted', outcome: 'did_not_cover', reason: 'It lacks column region.' },
@@ -183,7 +201,7 @@ test.for([
   const { db } = await openWorkspace();
   await db.sql(`CREATE VIEW v AS FROM sales WHERE id < 999;
     ALTER VIEW v CREATE AGGREGATE REFLECTION r USING DIMENSIONS (region, sold BY DAY) MEASURES (amount)`);
-  expect(await outcomesOf(db, sql)).toEqual([
+  expect(await outcomesOf(db, sql)).toMatchObject([
     { name: 'r', outcome: 'did_not_cover', reason: expect.stringContaining(reason) },
   ]);
 });

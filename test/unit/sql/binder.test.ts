@@ -56,7 +56,7 @@ test('a view cannot see the common tables or the columns of the query that reads
 });
 
 test("a view's hints count", () => {
-  expect([...bind('FROM hinted').hints]).toEqual(['NO_REFLECTIONS']);
+  expect(bind('FROM hinted').hints).toEqual([{ name: 'NO_REFLECTIONS', args: [] }]);
 });
 
 test('only a correlated subquery is a dependent join', () => {
