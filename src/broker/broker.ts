@@ -15,6 +15,7 @@ import { Jobs } from './jobs';
 import { Leaves } from './leaves';
 import { Link, serve, unawaited } from './link';
 import type { Added, EngineOptions, Heading, Outcome, PageApi, Part, Request, SourceOptions } from './protocol';
+import type { Findings, PreviewOptions } from '../sources/preview';
 import { Reflections } from './reflections';
 import { Results } from './results';
 import { runScript } from './script';
@@ -54,6 +55,7 @@ export class Broker {
     const reflections = new Reflections({
       catalog,
       store,
+      options,
       history,
       settings: () => this.#engine.settings,
       run: (purpose, work, signal, timeZone) =>
@@ -62,7 +64,7 @@ export class Broker {
       onWork: (listener) => jobs.onWork(listener),
     });
     const parts = { sources: new Sources(), folder: new Folder(), settings: defaultSettings };
-    const engine = { options, store, catalog, leaves, history, reflections, ...parts };
+    const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
     this.#opened = { engine, jobs, results: new Results(resultBudget(options)) };
     return store.kind;
   }
@@ -124,6 +126,12 @@ export class Broker {
           ? sources.addUrl(name, source, options, scope)
           : sources.addFile(name, source, options, scope),
       ),
+    );
+  }
+
+  async preview(id: string, source: Blob | string, options: PreviewOptions): Promise<Findings & { batches: Batch[] }> {
+    return this.#jobs.run(id, { type: 'IMPORT', text: 'Preview a file' }, (job) =>
+      attempt(this.#engine, job, async (scope) => (await import('./ingest/preview')).preview(source, options, scope)),
     );
   }
 

@@ -11,7 +11,7 @@ import type { History } from './history';
 import type { JobPurpose } from './history/record';
 import type { Job } from './job';
 import type { LeafApi } from './leaves';
-import type { EngineOptions } from './protocol';
+import type { EngineOptions, FilePiece } from './protocol';
 import type { Settings } from './settings';
 
 /** A statement's result, while it is being made. */
@@ -52,6 +52,8 @@ export interface StatementContext {
   run(plan: Plan, options?: { readonly reflections?: boolean }): AsyncGenerator<Batch>;
   /** Binds a query and runs it. */
   query(query: Query): Promise<Rows>;
+  /** Hands the page a piece of a file, and waits until it is ready for more. Bytes are moved, not copied. */
+  send(piece: FilePiece): Promise<void>;
   /** Tells the job of work that no query did. `bytesFetched` is added to its count. */
   report(progress: { readonly fraction?: number; readonly bytesFetched?: number }): void;
 }
@@ -60,6 +62,7 @@ export interface StatementContext {
 export interface Background {
   readonly catalog: Catalog;
   readonly store: Store;
+  readonly options: EngineOptions;
   readonly history: History;
   settings(): Settings;
   /** Runs work as a job of its own. Like a statement, it starts again if a source changes under it. */

@@ -33,6 +33,8 @@ export interface StoredTable extends Named {
   readonly nextField: FieldId;
   /** The last commit that changed it by anything but adding rows at its end. */
   readonly rewrittenAt: number;
+  /** The last commit that updated or deleted rows, or altered it, since it was created or replaced. */
+  readonly editedAt?: number;
   /** For the stored copy of a remote file that cannot be read by ranges. Statements may not change such a table. */
   readonly origin?: Origin;
 }

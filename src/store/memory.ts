@@ -22,8 +22,15 @@ function localLocks(): Locks {
     },
     kept: async () => [...claims].flat(),
     async inTurn(name, signal, work) {
-      const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
-      while (turns.has(name) && !signal.aborted) await Promise.race([turns.get(name), aborted]);
+      while (turns.has(name) && !signal.aborted) {
+        await new Promise((resume) => {
+          signal.addEventListener('abort', resume);
+          void turns
+            .get(name)
+            ?.then(resume)
+            .then(() => signal.removeEventListener('abort', resume));
+        });
+      }
       signal.throwIfAborted();
       const result = work().finally(() => turns.delete(name));
       turns.set(name, Promise.allSettled([result]));

@@ -1,52 +1,45 @@
-import { LochanError } from '../../core/errors';
+import { assert } from '../../core/errors';
 import type { Plan } from '../../plan/logical';
-import type { Candidate } from '../../reflections/candidate';
-import { chooseReflections } from '../../reflections/choose';
-import type { ReflectionOutcome } from '../../reflections/outcome';
+import type { Hints } from '../../reflections/hints';
 import type { Statement } from '../../sql/ast';
-import type { Background, StatementContext } from '../context';
-import { candidateFor, reflectionsFor } from './candidates';
+import type { Background, Rows, StatementContext } from '../context';
+import { Autonomy } from './automatic/autonomy';
+import { Lulls } from './lulls';
 import { Refresher } from './refresher';
-import { alterReflections } from './statements';
-
-const SWITCHED_OFF = 'Reflections are off for this query, by use_reflections or a NO_REFLECTIONS hint.';
+import { alterReflections, alterSource, requireDataset } from './statements';
+import { substitute, type Substitution } from './substitution';
 
 /** The reflections of an open workspace: their statements, their upkeep, and their use by queries. */
 export class Reflections {
   readonly #refresher: Refresher;
-
-  readonly refreshing = new Map<string, 'RUNNING' | 'PENDING'>();
+  readonly #autonomy: Autonomy;
 
   constructor(private readonly background: Background) {
-    this.#refresher = new Refresher(background);
+    const lulls = new Lulls(background);
+    this.#refresher = new Refresher(background, lulls);
+    this.#autonomy = new Autonomy(background, lulls);
+  }
+
+  get refreshing(): StatementContext['refreshing'] {
+    return this.#refresher.states;
   }
 
   /** The cheapest plan for a normalized query, and what became of each reflection that reads one of its tables. */
-  substitute(plan: Plan, statement: StatementContext, enabled: boolean): { plan: Plan; outcomes: ReflectionOutcome[] } {
-    const candidates: Candidate[] = [];
-    const refused: ReflectionOutcome[] = [];
-    for (const reflection of reflectionsFor(plan, statement.snapshot)) {
-      const found = enabled
-        ? candidateFor(reflection, plan, statement, () => this.#refresher.schedule(reflection))
-        : ({ name: reflection.name, outcome: 'unavailable', reason: SWITCHED_OFF } as const);
-      if ('outcome' in found) refused.push(found);
-      else candidates.push(found);
-    }
-    if (candidates.length === 0) return { plan, outcomes: refused };
-    const chosen = chooseReflections(plan, candidates, statement.planContext, statement.options.optimizer);
-    return { plan: chosen.plan, outcomes: [...chosen.outcomes, ...refused] };
+  substitute(plan: Plan, statement: StatementContext, hints: Hints): Promise<Substitution> {
+    return substitute(plan, statement, hints, (reflection) => this.#refresher.schedule(reflection));
   }
 
-  async execute(statement: Statement, context: StatementContext): Promise<void> {
+  async execute(statement: Statement, context: StatementContext): Promise<Rows | void> {
     if (statement.kind === 'alter') return alterReflections(statement, context, this.background);
-    throw new LochanError(
-      'unsupported',
-      'OPTIMIZE REFLECTIONS is not supported: reflections are made with CREATE REFLECTION.',
-      statement.span,
-    );
+    if (statement.kind === 'sourceRefresh') return alterSource(statement, context, this.background);
+    const advice = await import('./advice');
+    if (statement.kind === 'optimizeReflections') return advice.optimizeNow(context, this.background);
+    assert(statement.kind === 'suggestReflections', 'a statement about reflections');
+    if (!statement.name) return advice.suggestFromHistory(context, this.background);
+    return advice.suggestFromData(requireDataset(statement.name, context), context);
   }
 
-  close(): Promise<void> {
-    return this.#refresher.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#refresher.close(), this.#autonomy.close()]);
   }
 }

@@ -1,17 +1,19 @@
 import type { Snapshot } from '../../catalog/catalog';
 import type { Dataset } from '../../catalog/dataset';
 import { pathName } from '../../catalog/path';
-import type { Materialization, Reflection } from '../../catalog/reflection';
+import type { Reflection } from '../../catalog/reflection';
 import { assert, LochanError } from '../../core/errors';
 import { newId } from '../../core/ids';
 import { didYouMean } from '../../core/suggest';
 import { sameName } from '../../reflections/definition';
-import type { Name, ReflectionDefinition, StatementOf } from '../../sql/ast';
-import type { Background, StatementContext } from '../context';
+import type { DatasetName, Name, ReflectionDefinition, StatementOf } from '../../sql/ast';
+import type { Background, Rows, StatementContext } from '../context';
 import { allRowsOf, bindAnchor, datasetOf } from './binding';
-import { build, dueDefinition, latest, refreshed } from './build';
+import { build, refreshed } from './build';
 import { define } from './definition';
 import { layoutOf } from './layout';
+import { datasetsUnder, setDatasetPolicy, setSourcePolicy } from './policies';
+import { refreshNow } from './refresh';
 
 const reflectionsOn = ({ id }: Dataset, snapshot: Snapshot): Reflection[] =>
   [...snapshot.reflections.values()].filter(({ datasetId }) => datasetId === id);
@@ -38,12 +40,6 @@ async function create(
   statement: StatementContext,
 ): Promise<void> {
   const { catalog, session, planContext } = statement;
-  if (written.kind === 'external')
-    throw new LochanError(
-      'unsupported',
-      'External reflections are not supported. Create a raw or an aggregate one.',
-      written.target.span,
-    );
   if (!name.text.trim()) throw new LochanError('invalid_query', 'A reflection needs a name.', name.span);
   const requireFreeName = (snapshot: Snapshot): void => {
     if (reflectionsOn(dataset, snapshot).some((other) => sameName(other.name, name.text)))
@@ -55,13 +51,16 @@ async function create(
   };
   requireFreeName(statement.snapshot);
   await statement.resolve(allRowsOf(dataset));
-  const layout = layoutOf(written, bindAnchor(dataset, statement, planContext), pathName(dataset.path));
+  const contents =
+    written.kind === 'external'
+      ? await (await import('./external')).externalReflection(written, dataset, statement)
+      : { layout: layoutOf(written, bindAnchor(dataset, statement, planContext), pathName(dataset.path)) };
   const now = Date.now();
   const reflection = {
     id: newId(),
     name: name.text,
     datasetId: dataset.id,
-    layout,
+    ...contents,
     timeZone: session.timeZone,
     enabled: true,
     createdAt: now,
@@ -69,80 +68,73 @@ async function create(
   };
   const definition = define(reflection, statement);
   await catalog.writing(async () => {
-    const materialization = await build(reflection, definition, statement);
+    const built = 'external' in reflection ? undefined : await build(reflection, definition, statement);
     await catalog.commit((draft) => {
       datasetOf(reflection, draft);
       requireFreeName(draft.snapshot);
-      draft.putReflection({ ...reflection, materialization });
+      draft.putReflection(built ? refreshed(reflection, built, draft.commit) : reflection);
     });
   });
 }
 
-/** Brings reflections up to date and enables them, all or none. */
-async function refresh(
-  reflections: readonly Reflection[],
+/** Automatic ones are left to idle time, so that they neither hold up the statement nor fail it. */
+function refreshReaders(
+  datasets: readonly Dataset[],
   statement: StatementContext,
   background: Background,
 ): Promise<void> {
-  const { catalog, session, signal } = statement;
-  await catalog.writing(async () => {
-    const built = new Map<Reflection, Materialization | undefined>();
-    for (const reflection of reflections) {
-      const rebuild = async (context: StatementContext): Promise<Materialization | undefined> => {
-        const definition = await dueDefinition(reflection, context);
-        return definition && build(reflection, definition, context);
-      };
-      const { timeZone } = reflection;
-      built.set(
-        reflection,
-        await (
-          timeZone === session.timeZone
-            ? rebuild(statement)
-            : background.run({ type: 'ACCELERATOR_CREATE', text: '' }, rebuild, signal, timeZone)
-        ).catch(naming(reflection)),
-      );
-    }
-    await catalog.commit((draft) => {
-      for (const [reflection, materialization] of built) {
-        const current = reflection.enabled
-          ? latest(reflection, draft)
-          : { ...latest(reflection, draft), enabled: true, updatedAt: Date.now() };
-        if (materialization || !reflection.enabled)
-          draft.putReflection(materialization ? refreshed(current, materialization) : current);
-      }
-    });
-  });
+  const ids = new Set(datasets.map(({ id }) => id));
+  const reads = ({ datasetId, materialization }: Reflection): boolean =>
+    !!materialization && (ids.has(datasetId) || materialization.inputs.some(({ id }) => ids.has(id)));
+  const reflections = [...statement.snapshot.reflections.values()].filter(
+    (reflection) => reflection.enabled && !reflection.automatic && reads(reflection),
+  );
+  return refreshNow(reflections, statement, background);
 }
 
-/** Says which reflection failed. A span would point into its definition, and not into the statement. */
-const naming =
-  ({ name }: Reflection) =>
-  (error: unknown): never => {
-    if (!(error instanceof LochanError) || error.code === 'cancelled' || error.code === 'closed') throw error;
-    throw new LochanError(error.code, `Reflection "${name}" could not be refreshed. ${error.message}`);
-  };
+export function requireDataset({ path, span }: DatasetName, { snapshot, environment }: StatementContext): Dataset {
+  const dataset = snapshot.find(path);
+  if (dataset) return dataset;
+  const text = path.join('.');
+  throw new LochanError(
+    'not_found',
+    `There is no table or view named "${text}".${didYouMean(text, environment.datasetNames())}`,
+    span,
+  );
+}
+
+export function alterSource(
+  { name, change }: StatementOf<'sourceRefresh'>,
+  statement: StatementContext,
+  background: Background,
+): Promise<void> {
+  if (change) return setSourcePolicy(name, change, statement);
+  return refreshReaders(datasetsUnder(name, statement.snapshot), statement, background);
+}
 
 export async function alterReflections(
   { name, ifExists, action }: StatementOf<'alter'>,
   statement: StatementContext,
   background: Background,
-): Promise<void> {
-  const { catalog, snapshot, environment } = statement;
-  const dataset = snapshot.find(name.path);
-  if (!dataset) {
-    if (ifExists) return;
-    const text = name.path.join('.');
-    throw new LochanError(
-      'not_found',
-      `There is no table or view named "${text}".${didYouMean(text, environment.datasetNames())}`,
-      name.span,
-    );
-  }
+): Promise<Rows | void> {
+  const { catalog, snapshot } = statement;
+  if (ifExists && !snapshot.find(name.path)) return;
+  const dataset = requireDataset(name, statement);
   switch (action.kind) {
     case 'createReflection':
       return create(action.name, action.definition, dataset, statement);
+    case 'exportReflection':
+      return (await import('./export')).exportReflection(
+        findReflection(action.name, dataset, snapshot),
+        action.file,
+        statement,
+      );
     case 'dropReflection':
-      return catalog.commit((draft) => draft.dropReflection(findReflection(action.name, dataset, draft.snapshot).id));
+      return catalog.commit((draft) => {
+        const { id, automatic } = findReflection(action.name, dataset, draft.snapshot);
+        if (automatic) statement.job.dismissed = dataset.id;
+        draft.dropReflection(id);
+      });
     case 'disableReflection':
       return catalog.commit((draft) =>
         draft.putReflection({
@@ -152,16 +144,11 @@ export async function alterReflections(
         }),
       );
     case 'enableReflection':
-      return refresh([findReflection(action.name, dataset, snapshot)], statement, background);
-    default: {
+      return refreshNow([findReflection(action.name, dataset, snapshot)], statement, background);
+    case 'setRefreshPolicy':
+      return setDatasetPolicy(dataset, action.change, statement);
+    default:
       assert(action.kind === 'refreshReflections', 'a statement about reflections');
-      const reads = ({ datasetId, materialization }: Reflection): boolean =>
-        datasetId === dataset.id || !!materialization?.inputs.some(({ id }) => id === dataset.id);
-      return refresh(
-        [...snapshot.reflections.values()].filter((reflection) => reflection.enabled && reads(reflection)),
-        statement,
-        background,
-      );
-    }
+      return refreshReaders([dataset], statement, background);
   }
 }

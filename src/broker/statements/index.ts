@@ -26,11 +26,14 @@ function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | vo
   switch (statement.action.kind) {
     case 'refreshMetadata':
       return refreshMetadata(statement, scope);
+    case 'refreshReflections':
+      scope.engine.sources.distrust();
+      return scope.engine.reflections.execute(statement, scope);
     case 'createReflection':
+    case 'exportReflection':
     case 'dropReflection':
     case 'enableReflection':
     case 'disableReflection':
-    case 'refreshReflections':
     case 'setRefreshPolicy':
       return scope.engine.reflections.execute(statement, scope);
     default:
@@ -48,6 +51,8 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return explainStatement(statement, scope);
     case 'describe':
       return describe(statement, scope);
+    case 'copy':
+      return (await import('../export/copy')).copyTo(statement, scope);
     case 'summarize':
       return summarizeQuery(statement.query, scope);
     case 'show':
@@ -58,6 +63,8 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
     case 'alter':
       return alter(statement, scope);
     case 'sourceRefresh':
+      engine.sources.distrust();
+      return engine.reflections.execute(statement, scope);
     case 'suggestReflections':
     case 'optimizeReflections':
       return engine.reflections.execute(statement, scope);

@@ -5,6 +5,7 @@ import { bindQuery } from '../../../plan/bind';
 import { normalize } from '../../../plan/optimize';
 import { outputOf } from '../../../plan/traversal';
 import { patternsIn, type Pattern } from '../../../reflections/advice/pattern';
+import { Hints } from '../../../reflections/hints';
 import type { Query } from '../../../sql/ast';
 import type { StatementContext } from '../../context';
 import type { Job } from '../../job';
@@ -29,7 +30,7 @@ function patternsOfQuery(query: Query, rowsScanned: number, statement: Statement
       return { kind: 'table', table: asTable(dataset, rowsScanned, statement) };
     },
   });
-  if (hints.has('NO_REFLECTIONS') || !statement.settings.use_reflections) return [];
+  if (hints.some(({ name }) => name === 'NO_REFLECTIONS') || !statement.settings.use_reflections) return [];
   const patterns = patternsIn(normalize(plan, planContext), planContext);
   return patterns.filter(({ datasetId }) => snapshot.datasets.has(datasetId));
 }
