@@ -17,6 +17,7 @@ export interface Resources {
 
 /** A leaf runs this long before it lets messages in, such as a request to cancel. */
 const SLICE_MS = 20;
+const QUICK_CHECKS_SKIPPED = 7;
 
 function nextTask(): Promise<void> {
   // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
@@ -46,6 +47,8 @@ export class Query implements Environment {
 
   #sequence = 0;
   #exchange = 0;
+  #lastCheck = 0;
+  #checksToSkip = 0;
   #sliceEnd = performance.now() + SLICE_MS;
 
   constructor(
@@ -88,12 +91,17 @@ export class Query implements Environment {
   }
 
   get mustPause(): boolean {
-    return performance.now() > this.#sliceEnd;
+    if (this.#checksToSkip-- > 0) return false;
+    const [last, now] = [this.#lastCheck, performance.now()];
+    this.#lastCheck = now;
+    // Reading the clock costs as much as a quick batch does.
+    this.#checksToSkip = now - last < 1 ? QUICK_CHECKS_SKIPPED : 0;
+    return now > this.#sliceEnd;
   }
 
   /** Lets other work run if this query has had its turn, and throws if it was cancelled. */
   async pause(): Promise<void> {
-    if (this.mustPause) {
+    if (performance.now() > this.#sliceEnd) {
       await nextTask();
       this.#sliceEnd = performance.now() + SLICE_MS;
     }

@@ -9,7 +9,7 @@ import { sliceRuns, type Rows } from '../rows/rows';
 import { idsOf, rowSource } from '../rows/source';
 import type { Hint } from '../scan/hints';
 import { emitVerdict, probeStep } from './probe';
-import { JoinTable, MATCHED, NEXT } from './table';
+import { buildTable, MATCHED, NEXT, type JoinTable } from './table';
 
 type Join = OperatorOf<'join'>;
 
@@ -78,7 +78,7 @@ export async function openJoin(query: Query, join: Join, hints: readonly Hint[],
     collectRows(query, await open(join.build, buildHints), ids, layout, join.route);
   const rows = await (join.route ? collect() : query.alone(collect));
   const keys = join.keys.map(({ build, nullsMatch }) => ({ field: layout.fields[ids.indexOf(build)], nullsMatch }));
-  const table = await JoinTable.build(query, rows, keys, tracksMatches);
+  const table = await buildTable(query, rows, keys, tracksMatches);
 
   const probing = extend(await open(join.probe, [...hints, ...hintsFrom(join, table)]), probeStep(join, table));
   if (join.buildGives === 'nothing') return probing;

@@ -1,10 +1,14 @@
 import { loadField } from '../../codegen/slots';
-import { boolean, nullWhere, type Compiled } from '../../codegen/value';
+import { asI32, boolean, integer, nullWhere } from '../../codegen/value';
 import { LochanError, present } from '../../core/errors';
+import { INTEGER } from '../../core/types';
+import { layoutOf } from '../../core/values';
+import { columnsIn } from '../../plan/expression';
 import type { OperatorOf, Verdict } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
 import { Expressions } from '../pipeline/expressions';
+import { canMemoize, memoize } from '../pipeline/memo';
 import type { Downstream, Stage, Step } from '../pipeline/pipeline';
 import type { Origin, Scope } from '../pipeline/scope';
 import { bindFields, idsOf } from '../rows/source';
@@ -30,16 +34,11 @@ export function emitVerdict(scope: Scope, join: Join, verdict: Verdict, isMatche
 
 /** The code that joins one probe row with a table. */
 class Probe {
-  readonly #keys: readonly Compiled[];
-
   constructor(
     private readonly stage: Stage,
     private readonly join: Join,
     private readonly table: JoinTable,
-  ) {
-    const expressions = new Expressions(stage.scope);
-    this.#keys = join.keys.map(({ probe }) => expressions.value(probe));
-  }
+  ) {}
 
   /** For a join that gives each probe row at most once. */
   emitTest(verdict: Verdict, next: Label, downstream: Downstream): void {
@@ -107,8 +106,17 @@ class Probe {
     );
   }
 
+  /** Text keys that codes decide are looked up once for each combination of codes. */
   #first(): I32 {
-    return this.table.emitFirst(this.stage.emitter, this.#keys);
+    const { emitter, scope } = this.stage;
+    const keys = this.join.keys.map(({ probe }) => probe);
+    const find = (): I32 =>
+      this.table.emitFirst(
+        emitter,
+        keys.map((key) => new Expressions(scope).value(key)),
+      );
+    const origins = keys.some(({ type }) => layoutOf(type) === 'bytes') ? scope.originsOf(columnsIn(keys)) : undefined;
+    return canMemoize(scope, origins) ? asI32(memoize(scope, origins, () => integer(INTEGER, find()))) : find();
   }
 
   /** Moves the cursor on to the first row that matches, or to 0. */
@@ -116,11 +124,12 @@ class Probe {
     const { stage, table, join } = this;
     const { emitter, scope } = stage;
     const { f } = emitter;
+    const spendFuel = (): void => (table.unique ? undefined : f.set(stage.fuel(), stage.fuel().sub(1)));
+    if (join.residual.length === 0) return spendFuel();
     f.while(cursor, (found) => {
-      if (!table.unique) f.set(stage.fuel(), stage.fuel().sub(1));
+      spendFuel();
       f.block((miss) => {
         if (skipsMatched) f.jumpIf(cursor.loadI32(MATCHED), miss);
-        table.emitRequireKeys(emitter, cursor, this.#keys, miss);
         bindFields(scope, idsOf(join.buildColumns), cursor, table.layout);
         new Expressions(scope).require(join.residual, miss);
         f.jump(found);

@@ -1,7 +1,5 @@
-import { equal, same } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
-import { hash } from '../../codegen/hash';
-import type { RowField, RowLayout } from '../../codegen/layout';
+import type { RowLayout } from '../../codegen/layout';
 import { Program } from '../../codegen/program';
 import { loadField } from '../../codegen/slots';
 import { asI64, INT64, nullFlag, type Compiled } from '../../codegen/value';
@@ -10,153 +8,143 @@ import type { Label } from '../../wasm/function';
 import { inBatches } from '../pipeline/batches';
 import type { Query } from '../query';
 import type { Rows } from '../rows/rows';
+import { arrayIndex, hashIndex, type KeyIndex, type TableKey } from './indexes';
 import { isSmallInteger, KeySet } from './key-set';
 
-/** A build row starts with the address of the next row in its bucket, and then a word that is 1 once it has matched. */
+/** A build row starts with the address of the next row of the same keys, and then a word that is 1 once it has matched. */
 export const NEXT = 0;
 export const MATCHED = 4;
 
-/** A single integer key indexes the buckets itself if that takes no more of them than this. */
-const directLimit = (rowCount: number): number => Math.max(1 << 18, 8 * rowCount);
-
-export interface TableKey {
-  readonly field: RowField;
-  readonly nullsMatch: boolean;
-}
-
-/** The build side of a join: rows in one block, chained into buckets by their keys. */
-export class JoinTable {
+/** Build rows in one block. */
+interface Block {
   readonly layout: RowLayout;
   readonly address: number;
   readonly count: number;
+}
+
+/** The build side of a join: rows of equal keys are chained, and an index finds the first. */
+export interface JoinTable extends Block {
   /** For each key that is an integer and never matches NULL. */
-  sets: readonly (KeySet | undefined)[] = [];
+  readonly sets: readonly (KeySet | undefined)[];
   /** Whether no two rows have the same keys. */
-  unique = true;
+  readonly unique: boolean;
+  /** The first row with these keys, or 0. */
+  emitFirst(emitter: Emitter, values: readonly Compiled[]): I32;
+}
 
-  #direct?: KeySet;
-  #buckets = 0;
-  #shift = 0;
+/** Generates a function over some of the rows and runs it on all. Tells whether any call gave other than 0. */
+async function sweep(
+  query: Query,
+  { count }: Block,
+  emit: (emitter: Emitter, from: I32, to: I32) => I32 | void,
+): Promise<boolean> {
+  const program = new Program(query);
+  const call = program.define('sweep', emit);
+  let result = 0;
+  await inBatches(query, count, (from, to) => (result |= call(from, to)));
+  program.release();
+  return result !== 0;
+}
 
-  private constructor(
-    private readonly query: Query,
-    rows: Rows,
-    private readonly keys: readonly TableKey[],
-  ) {
-    this.layout = rows.layout;
-    this.address = rows.compact();
-    this.count = rows.count;
-  }
+const rowAt = (emitter: Emitter, { address, layout }: Block, index: I32): I32 =>
+  emitter.f.let(emitter.parameter(address).add(index.mul(layout.stride)));
 
-  static async build(query: Query, rows: Rows, keys: readonly TableKey[], tracksMatches: boolean): Promise<JoinTable> {
-    const table = new JoinTable(query, rows, keys);
-    await table.#findRanges();
-    await table.#fillBuckets(tracksMatches);
-    return table;
-  }
+function emitSkipNulls({ f }: Emitter, keys: readonly TableKey[], values: readonly Compiled[], label: Label): void {
+  values.forEach(({ isNull }, i) => isNull && !keys[i].nullsMatch && f.jumpIf(isNull, label));
+}
 
-  /** The first row that may have these keys, or 0. */
-  emitFirst(emitter: Emitter, values: readonly Compiled[]): I32 {
+async function findSets(query: Query, block: Block, keys: readonly TableKey[]): Promise<(KeySet | undefined)[]> {
+  const fields = keys.map(({ field, nullsMatch }) => (isSmallInteger(field) && !nullsMatch ? field : undefined));
+  if (!fields.some(Boolean)) return [];
+  const forEachKey = (emitter: Emitter, from: I32, to: I32, key: number, body: (value: Compiled) => void): void => {
+    const field = fields[key];
+    if (!field) return;
+    emitter.f.for(from, to, 1, (index, next) => {
+      const value = loadField(emitter.f, rowAt(emitter, block, index), field);
+      emitter.f.jumpIf(nullFlag(value), next);
+      body(value);
+    });
+  };
+
+  const ends = query.arena.allocate(16 * fields.length);
+  const view = (): BigInt64Array => new BigInt64Array(query.runtime.memory.wasm.buffer, ends, 2 * fields.length);
+  view().set(fields.flatMap(() => [INT64[1], INT64[0]]));
+  await sweep(query, block, (emitter, from, to) => {
     const { f } = emitter;
-    if (this.#direct) return this.#emitBucket(emitter, values).loadI32();
+    const state = emitter.parameter(ends);
+    for (const key of fields.keys()) {
+      const [min, max] = [f.variable(state.loadI64(16 * key)), f.variable(state.loadI64(16 * key + 8))];
+      forEachKey(emitter, from, to, key, (value) => {
+        f.set(min, asI64(value).lt(min).select(asI64(value), min));
+        f.set(max, asI64(value).gt(max).select(asI64(value), max));
+      });
+      f.store(state, min, 16 * key);
+      f.store(state, max, 16 * key + 8);
+    }
+  });
+  const found = [...view()];
+  // Where no row has a key, any range will do, since no bit of it is set.
+  const rangeOf = (key: number): [bigint, bigint] =>
+    found[2 * key] <= found[2 * key + 1] ? [found[2 * key], found[2 * key + 1]] : [0n, 0n];
+  const sets = fields.map((field, key) => field && new KeySet(query, field, rangeOf(key), block.count));
+  await sweep(query, block, (emitter, from, to) =>
+    sets.forEach(
+      (set, key) => set?.bitmap && forEachKey(emitter, from, to, key, (value) => set.emitAdd(emitter, value)),
+    ),
+  );
+  return sets;
+}
+
+/** Tells whether any keys repeat. */
+function chainRows(
+  query: Query,
+  block: Block,
+  keys: readonly TableKey[],
+  index: KeyIndex,
+  tracksMatches: boolean,
+): Promise<boolean> {
+  return sweep(query, block, (emitter, from, to) => {
+    const { f } = emitter;
+    const repeats = f.variable(i32(0));
+    f.for(from, to, 1, (done, next) => {
+      // Backwards, so that each chain lists its rows in their order.
+      const position = f.let(emitter.parameter(block.count - 1).sub(done));
+      const row = rowAt(emitter, block, position);
+      if (tracksMatches) f.store(row, i32(0), MATCHED);
+      const values = keys.map(({ field }) => loadField(f, row, field));
+      emitSkipNulls(emitter, keys, values, next);
+      const former = index.emitPut(emitter, values, row, position);
+      f.store(row, former, NEXT);
+      f.set(repeats, repeats.or(former));
+    });
+    return repeats;
+  });
+}
+
+export async function buildTable(
+  query: Query,
+  rows: Rows,
+  keys: readonly TableKey[],
+  tracksMatches: boolean,
+): Promise<JoinTable> {
+  const block = { layout: rows.layout, address: rows.compact(), count: rows.count };
+  const sets = await findSets(query, block, keys);
+  const only = keys.length === 1 && sets[0]?.bitmap && !query.constantHash ? sets[0] : undefined;
+  const index = only
+    ? arrayIndex(query, only, block.count)
+    : hashIndex(query, keys, block.address, block.layout.stride, block.count);
+  const unique = !(await chainRows(query, block, keys, index, tracksMatches));
+
+  function emitFirst(emitter: Emitter, values: readonly Compiled[]): I32 {
+    const { f } = emitter;
+    if (only) return index.emitFind(emitter, values);
     const first = f.variable(i32(0));
     f.block((none) => {
-      this.#emitSkipNulls(emitter, values, none);
-      this.sets.forEach((set, i) => set?.bitmap && f.jumpIf(set.emitContains(emitter, values[i]).isZero(), none));
-      f.set(first, this.#emitBucket(emitter, values).loadI32());
+      emitSkipNulls(emitter, keys, values, none);
+      sets.forEach((set, i) => set?.bitmap && f.jumpIf(set.emitContains(emitter, values[i]).isZero(), none));
+      f.set(first, index.emitFind(emitter, values));
     });
     return first;
   }
-
-  /** Jumps unless a row of the keys' bucket has those keys. */
-  emitRequireKeys(emitter: Emitter, row: I32, values: readonly Compiled[], otherwise: Label): void {
-    if (this.#direct) return;
-    this.keys.forEach(({ field, nullsMatch }, i) => {
-      const isEqual = (nullsMatch ? same : equal)(emitter, values[i], loadField(emitter.f, row, field));
-      emitter.f.jumpIf(isEqual.isZero(), otherwise);
-    });
-  }
-
-  #emitSkipNulls({ f }: Emitter, values: readonly Compiled[], label: Label): void {
-    values.forEach(({ isNull }, i) => isNull && !this.keys[i].nullsMatch && f.jumpIf(isNull, label));
-  }
-
-  #emitBucket(emitter: Emitter, values: readonly Compiled[]): I32 {
-    const index =
-      this.#direct?.emitPlace(emitter, values[0]) ?? hash(emitter, values).shrU(emitter.parameter(this.#shift));
-    return emitter.f.let(emitter.parameter(this.#buckets).add(index.shl(2)));
-  }
-
-  async #findRanges(): Promise<void> {
-    const { query, layout } = this;
-    const fields = this.keys.map(({ field, nullsMatch }) => (isSmallInteger(field) && !nullsMatch ? field : undefined));
-    if (!fields.some(Boolean)) return;
-    const program = new Program(query);
-    const ends = program.arena.allocate(16 * fields.length);
-    const view = (): BigInt64Array => new BigInt64Array(query.runtime.memory.wasm.buffer, ends, 2 * fields.length);
-    view().set(fields.flatMap(() => [INT64[1], INT64[0]]));
-    const widen = program.define('ranges', (emitter, from, to) => {
-      const { f } = emitter;
-      const [base, state] = [emitter.parameter(this.address), emitter.parameter(ends)];
-      fields.forEach((field, i) => {
-        if (!field) return;
-        const [min, max] = [f.variable(state.loadI64(16 * i)), f.variable(state.loadI64(16 * i + 8))];
-        f.for(from, to, 1, (index, next) => {
-          const value = loadField(f, f.let(base.add(index.mul(layout.stride))), field);
-          f.jumpIf(nullFlag(value), next);
-          f.set(min, asI64(value).lt(min).select(asI64(value), min));
-          f.set(max, asI64(value).gt(max).select(asI64(value), max));
-        });
-        f.store(state, min, 16 * i);
-        f.store(state, max, 16 * i + 8);
-      });
-    });
-    await inBatches(query, this.count, widen);
-    const found = [...view()];
-    // Where no row has a key, any range will do, since no bit of it is set.
-    const rangeOf = (i: number): [bigint, bigint] =>
-      found[2 * i] <= found[2 * i + 1] ? [found[2 * i], found[2 * i + 1]] : [0n, 0n];
-    this.sets = fields.map((field, i) => field && new KeySet(query, field, rangeOf(i), this.count));
-    program.release();
-  }
-
-  async #fillBuckets(tracksMatches: boolean): Promise<void> {
-    const { query, count, layout } = this;
-    const [only] = this.sets;
-    if (this.keys.length === 1 && only?.bitmap && only.size <= directLimit(count) && !query.constantHash)
-      this.#direct = only;
-    const bits = this.keys.length ? Math.max(1, Math.ceil(Math.log2(2 * count))) : 1;
-    this.#shift = 32 - bits;
-    this.#buckets = query.arena.zeroed(4 * (this.#direct ? this.#direct.size + 1 : 2 ** bits));
-
-    const program = new Program(query);
-    const insert = program.define('insert', (emitter, from, to, wasUnique) => {
-      const { f } = emitter;
-      const unique = f.variable(wasUnique);
-      // Backwards, so that each chain lists its rows in their order.
-      const last = emitter.parameter(this.address + (count - 1) * layout.stride);
-      f.for(from, to, 1, (index, next) => {
-        const row = f.let(last.sub(index.mul(layout.stride)));
-        if (tracksMatches) f.store(row, i32(0), MATCHED);
-        const values = this.keys.map(({ field }) => loadField(f, row, field));
-        this.#emitSkipNulls(emitter, values, next);
-        this.sets.forEach((set, i) => set?.bitmap && set.emitAdd(emitter, set.emitPlace(emitter, values[i])));
-        const bucket = this.#emitBucket(emitter, values);
-        const other = f.variable(bucket.loadI32());
-        f.store(row, other, NEXT);
-        f.store(bucket, row);
-        f.jumpIf(unique.isZero(), next);
-        f.while(other, () => {
-          f.block((differs) => {
-            this.emitRequireKeys(emitter, other, values, differs);
-            f.set(unique, i32(0));
-          });
-          f.set(other, other.loadI32(NEXT));
-        });
-      });
-      return unique;
-    });
-    await inBatches(query, count, (from, to) => (this.unique = insert(from, to, Number(this.unique)) === 1));
-    program.release();
-  }
+  return { ...block, sets, unique, emitFirst };
 }

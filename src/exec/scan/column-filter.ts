@@ -8,12 +8,16 @@ import { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import { asBound, codesWithin, mayMeet, type Bound } from './bounds';
 import { isCoded, type ScannedColumn } from './column';
+import type { Hint } from './hints';
 import type { RowTest, VectorTest } from './selection';
 
 /** A table of this many answers fits one vector. */
 const VECTOR_TABLE = 16;
 /** Past this many codes of a packed column, most may not even occur. */
 const MOST_PACKED_CODES = 4096;
+
+/** A set with a lower density may lack the whole range of a zone. */
+const SPARSE = 1 / 1000;
 
 /** Sixteen codes' lanes, tested by `test` and narrowed to one byte each. */
 function testLanes(address: I32, width: LaneWidth, test: (codes: V128) => V128): V128 {
@@ -31,15 +35,14 @@ function testLanes(address: I32, width: LaneWidth, test: (codes: V128) => V128):
  * its codes before any row is read: bounds become a range of codes, and the rest a table with an answer for each code.
  */
 export class ColumnFilter {
-  /** Bounds that other operators have found. Rows outside them may pass, so they serve only to skip zones. */
-  readonly hints: (() => readonly Bound[])[] = [];
+  readonly hints: Hint[] = [];
 
   readonly #bounds: Bound[] = [];
   readonly #boundConditions: Expr[] = [];
   readonly #others: Expr[] = [];
   readonly #fillTable: Variants<(table: number, count: number) => number>;
+  /** The codes that may pass. */
   #codes: [from: number, to: number] = [0, 0];
-  #hinted: [from: number, to: number] = [0, 0];
   #hints: readonly Bound[] = [];
   #table = 0;
   #hasTable = false;
@@ -64,7 +67,7 @@ export class ColumnFilter {
     const { stripe } = this.column;
     const { encoding } = stripe;
     const { arena, runtime } = this.query;
-    this.#hints = this.hints.flatMap((hint) => hint());
+    this.#hints = this.hints.flatMap((hint) => hint.bounds());
     this.#hasTable =
       this.#others.length > 0 &&
       isCoded(encoding) &&
@@ -74,27 +77,30 @@ export class ColumnFilter {
     const count = encoding.codeCount + Number(stripe.nullCount > 0);
     const within = (bounds: readonly Bound[]): [number, number] =>
       bounds.length ? codesWithin(runtime.memory, stripe, encoding, bounds) : [0, count];
-    this.#codes = within(this.#bounds);
-    const [from, to] = within(this.#hints);
-    this.#hinted = [Math.max(from, this.#codes[0]), Math.min(to, this.#codes[1])];
-    if (this.#hasTable && this.#hinted[0] < this.#hinted[1]) {
+    this.#codes = within([...this.#bounds, ...this.#hints]);
+    if (this.#hasTable && this.#codes[0] < this.#codes[1]) {
       arena.free(this.#table);
       this.#table = arena.allocate(count);
       this.#fillTable.current()(this.#table, count);
       const answers = runtime.memory.bytes.subarray(this.#table, this.#table + count);
-      this.#hinted = [
-        Math.max(this.#hinted[0], answers.indexOf(0xff)),
-        Math.min(this.#hinted[1], answers.lastIndexOf(0xff) + 1),
+      this.#codes = [
+        Math.max(this.#codes[0], answers.indexOf(0xff)),
+        Math.min(this.#codes[1], answers.lastIndexOf(0xff) + 1),
       ];
     }
-    return this.#hinted[0] < this.#hinted[1];
+    return this.#codes[0] < this.#codes[1];
   }
 
   wants(zone: number): boolean {
     const { encoding } = this.column.stripe;
     if (!('zones' in encoding) || !encoding.zones) return true;
     const [min, max] = [encoding.zones[2 * zone], encoding.zones[2 * zone + 1]];
-    if (isCoded(encoding)) return max >= this.#hinted[0] && min < this.#hinted[1];
+    if (isCoded(encoding) && (max < this.#codes[0] || min >= this.#codes[1])) return false;
+    if (encoding.kind === 'packed') {
+      const valueOf = (code: number | bigint): bigint => encoding.base + encoding.step * BigInt(code);
+      return this.hints.every(({ set }) => !set || set.density > SPARSE || set.mayHave(valueOf(min), valueOf(max)));
+    }
+    if (encoding.kind === 'dictionary') return true;
     return (
       this.#bounds.every((bound) => mayMeet(min, max, bound)) && this.#hints.every((bound) => mayMeet(min, max, bound))
     );
@@ -111,7 +117,8 @@ export class ColumnFilter {
     const { width } = encoding;
     const [vectors, lookUps]: [VectorTest[], RowTest[]] = [[], []];
     const codesAt = (row: I32): I32 => f.let(column.emitAddress(emitter).add(row.mul(width)));
-    if (this.#bounds.length > 0) {
+    // A hint with a set is tested by that set.
+    if (this.#bounds.length > 0 || this.hints.some(({ set }) => !set)) {
       const first = f.let(emitter.parameter(() => this.#codes[0]).splat(width));
       const spread = f.let(emitter.parameter(() => this.#codes[1] - 1 - this.#codes[0]).splat(width));
       vectors.push((row) => testLanes(codesAt(row), width, (codes) => codes.sub(first, width).leU(spread, width)));

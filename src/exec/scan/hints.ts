@@ -15,6 +15,8 @@ export interface Hint {
   readonly set?: {
     /** Gives 1 or 0. */
     emitContains(emitter: Emitter, value: Compiled): I32;
+    /** Whether it may have a value in this range. */
+    mayHave(min: bigint, max: bigint): boolean;
     /** The share of its range that it fills. */
     readonly density: number;
   };

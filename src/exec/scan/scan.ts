@@ -1,6 +1,6 @@
 import { integer, isTrue } from '../../codegen/value';
 import { isNested } from '../../core/nested';
-import { columnsIn, type ColumnId, type Expr } from '../../plan/expression';
+import { columnRef, columnsIn, pathOf, transform, type ColumnId, type Expr } from '../../plan/expression';
 import { ROW_NUMBER_FIELD } from '../../plan/logical';
 import type { OperatorOf, ScanSegment } from '../../plan/physical/operators';
 import { canFail, isVolatile } from '../../plan/properties';
@@ -25,6 +25,8 @@ const READ_AHEAD = 2;
 export class Scan implements Source {
   readonly sequence: number;
   readonly #columns = new Map<ColumnId, ScannedColumn | NestedColumn>();
+  /** The leaves of nested columns that conditions test. */
+  readonly #leaves = new Map<ColumnId, ScannedColumn>();
   readonly #filters = new Map<ColumnId, ColumnFilter>();
   /** Conditions on several columns that may run on any row, and those that must run in order on the rows left. */
   readonly #free: Expr[] = [];
@@ -38,12 +40,14 @@ export class Scan implements Source {
     hints: readonly Hint[],
   ) {
     this.sequence = query.nextSequence();
+    let lastId = Number.MIN_SAFE_INTEGER;
     for (const column of operator.columns) {
       const { id, type, reads = type } = column;
-      if (isNested(type)) this.#columns.set(id, new NestedColumn(id, type, reads));
+      if (isNested(type)) this.#columns.set(id, new NestedColumn(id, type, reads, () => ++lastId));
       else if (column.field !== ROW_NUMBER_FIELD) this.#columns.set(column.id, new ScannedColumn(column));
     }
-    for (const condition of operator.conditions) {
+    for (const written of operator.conditions) {
+      const condition = transform(written, (node) => this.#asLeaf(node) ?? node);
       const ids = [...columnsIn([condition])];
       if (canFail(condition) || isVolatile(condition)) this.#guarded.push(condition);
       else if (ids.length === 1 && this.#isFlat(ids[0])) this.#filterOf(ids[0]).add(condition);
@@ -52,7 +56,7 @@ export class Scan implements Source {
     this.#hints = hints
       .filter(({ id }) => this.#isFlat(id))
       .sort((a, b) => (a.set?.density ?? 1) - (b.set?.density ?? 1));
-    for (const { id, bounds } of this.#hints) this.#filterOf(id).hints.push(bounds);
+    for (const hint of this.#hints) this.#filterOf(hint.id).hints.push(hint);
   }
 
   async *morsels(): AsyncGenerator<Morsel> {
@@ -106,12 +110,20 @@ export class Scan implements Source {
     selection.forEach(visit);
   }
 
+  #asLeaf(expr: Expr): Expr | undefined {
+    const path = pathOf(expr);
+    const nested = path && this.#columns.get(path.id);
+    const leaf = path && nested instanceof NestedColumn ? nested.leafAt(path.fields) : undefined;
+    if (leaf) this.#leaves.set(leaf.column.id, leaf);
+    return leaf && columnRef(leaf.column);
+  }
+
   #isFlat(id: ColumnId): boolean {
-    return this.#columns.get(id) instanceof ScannedColumn;
+    return this.#leaves.has(id) || this.#columns.get(id) instanceof ScannedColumn;
   }
 
   #filterOf(id: ColumnId): ColumnFilter {
-    const column = this.#columns.get(id) as ScannedColumn;
+    const column = this.#leaves.get(id) ?? (this.#columns.get(id) as ScannedColumn);
     const filter = this.#filters.get(id) ?? new ColumnFilter(this.query, column);
     this.#filters.set(id, filter);
     return filter;
@@ -139,6 +151,7 @@ export class Scan implements Source {
   }
 
   #bind(scope: Scope, row: I32): Scope {
+    for (const leaf of this.#leaves.values()) leaf.bind(scope, row);
     for (const { id, type, range } of this.operator.columns) {
       const column = this.#columns.get(id);
       if (column) column.bind(scope, row);
