@@ -1,7 +1,6 @@
 import type { Emitter } from '../codegen/emitter';
 import { hash } from '../codegen/hash';
 import type { RowLayout } from '../codegen/layout';
-import type { Compiled } from '../codegen/value';
 import { present } from '../core/errors';
 import type { ColumnId } from '../plan/expression';
 import type { Route } from '../plan/physical/operators';
@@ -95,6 +94,9 @@ export async function tradeRows(query: Query, outgoing: readonly (Rows | undefin
   kept.arrange(ranked.sort((a, b) => a.run.sequence - b.run.sequence || a.sender - b.sender).map(({ run }) => run));
 }
 
+/** The leaf that owns the keys with this hash. */
+export const ownerOf = ({ leafCount }: Query, keyHash: I32): I32 => keyHash.and(0xff).mul(leafCount).shrU(8);
+
 /** One list of rows for each leaf. */
 export class Partitions {
   readonly lists: readonly Rows[];
@@ -104,11 +106,6 @@ export class Partitions {
     layout: RowLayout,
   ) {
     this.lists = Array.from({ length: query.leafCount }, () => new Rows(query.arena, layout));
-  }
-
-  /** The leaf that owns these keys. */
-  emitOwner(emitter: Emitter, keys: readonly Compiled[]): I32 {
-    return emitter.f.let(hash(emitter, keys).and(0xff).mul(this.lists.length).shrU(8));
   }
 
   emitAppend(emitter: Emitter, leaf: I32): I32 {
@@ -141,9 +138,12 @@ export async function collectRows(
     const partitions = new Partitions(query, layout);
     await drain(query, pipelines, {
       emit({ emitter, scope }) {
-        const owner = partitions.emitOwner(
-          emitter,
-          route.keys.map((id) => scope.column(id)),
+        const owner = ownerOf(
+          query,
+          hash(
+            emitter,
+            route.keys.map((id) => scope.column(id)),
+          ),
         );
         storeColumns(scope, ids, partitions.emitAppend(emitter, owner), layout);
       },

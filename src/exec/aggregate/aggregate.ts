@@ -9,9 +9,9 @@ import type { Accumulator } from '../../functions/definition';
 import type { Call, OperatorOf } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
-import { Partitions, tradeRows } from '../exchange';
+import { ownerOf, Partitions, tradeRows } from '../exchange';
 import { canMemoize, memoEntry } from '../pipeline/memo';
-import type { Pipeline, Stage } from '../pipeline/pipeline';
+import type { Pipeline, Sink, Stage } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
@@ -19,10 +19,8 @@ import { Rows } from '../rows/rows';
 import { idsOf, readRows, type Relation } from '../rows/source';
 import { accumulatorOf, emitIfCounted } from './calls';
 import { collector } from './collector';
-import { Groups } from './groups';
-
-/** Where groups are merged by hash, a row starts with a word that is 1 once the group has gone to another leaf. */
-const SENT = 0;
+import { Groups, HASH } from './groups';
+import { readHashed, Staging } from './staging';
 
 interface Measure {
   readonly call: Call;
@@ -47,7 +45,10 @@ export class Aggregation {
     const accumulators = calls.map(
       (call) => (call.orderBy.length ? undefined : accumulatorOf(call)) ?? collector(query, call),
     );
-    const layout = rowLayout([...groups, ...accumulators.flatMap(({ state }) => state)], merge === 'hash' ? 4 : 0);
+    const layout = rowLayout(
+      [...groups, ...accumulators.flatMap(({ state }) => state)],
+      merge === 'hash' ? HASH + 4 : 0,
+    );
     this.#groups = new Groups(query, layout, groups.length, estimatedInput);
     const stateFields = layout.fields.slice(groups.length);
     this.#measures = calls.map((call, i) => {
@@ -61,7 +62,7 @@ export class Aggregation {
   async run(input: readonly Pipeline[]): Promise<Pipeline[]> {
     const { query, operator } = this;
     const { rows, layout } = this.#groups;
-    await drain(query, input, { emit: (stage) => this.#emitUpdate(stage) });
+    await drain(query, input, this.#sink());
     if (operator.merge)
       await this.#merge(await (operator.merge === 'hash' ? this.#sendToOwners() : this.#sendToFirst()));
     this.#groups.close();
@@ -73,7 +74,7 @@ export class Aggregation {
     const isSpent = query.leafIndex > 0 && (operator.merge === 'gather' || this.#onlyRow !== undefined);
     return this.#read(isSpent ? { layout, runs: [] } : rows, (scope, row, next) => {
       const { emitter } = scope;
-      if (operator.merge === 'hash') emitter.f.jumpIf(row.loadI32(SENT), next);
+      if (operator.merge === 'hash') emitter.f.jumpIf(this.#emitIsOwn(emitter, row).isZero(), next);
       for (const { call, accumulator, fields } of this.#measures) {
         const load = (): Compiled =>
           accumulator.finish(
@@ -93,17 +94,42 @@ export class Aggregation {
     return this.operator.groups.map(({ id }) => scope.column(id));
   }
 
+  #emitIsOwn(emitter: Emitter, row: I32): I32 {
+    return ownerOf(this.query, row.loadI32(HASH)).eq(emitter.parameter(this.query.leafIndex));
+  }
+
+  #sink(): Sink {
+    const { query, operator } = this;
+    const keys = idsOf(operator.groups);
+    if (!this.#groups.isHashed || keys.length === 0) return { emit: (stage) => this.#emitUpdate(stage) };
+    const staging = new Staging(query, operator.inputs, keys, this.#groups, (stage, keyHash) =>
+      this.#emitUpdate(stage, keyHash),
+    );
+    return {
+      emit: (stage, next) => {
+        const { emitter, scope } = stage;
+        const isStaged =
+          !canMemoize(scope, scope.originsOf(keys)) && emitter.program.assume(() => this.#groups.isLarge);
+        return isStaged ? staging.emit(stage, next) : this.#emitUpdate(stage);
+      },
+      settle: () => (this.#groups.isLarge ? staging.flush() : undefined),
+    };
+  }
+
   /** Where codes decide the keys, a row finds its group by its codes, and the keys are not even computed. */
-  #emitFind(scope: Scope): I32 {
+  #emitFind(scope: Scope, knownHash?: I32): I32 {
     const { emitter } = scope;
     const { f } = emitter;
     if (this.#onlyRow !== undefined) return emitter.parameter(this.#onlyRow);
+    const keepHash = (row: I32, keyHash: () => I32): void =>
+      this.operator.merge === 'hash' ? f.store(row, keyHash(), HASH) : undefined;
+    const find = (): I32 => this.#groups.emitFind(emitter, this.#keys(scope), keepHash, knownHash);
     const origins = scope.originsOf(idsOf(this.operator.groups));
-    if (!canMemoize(scope, origins)) return this.#groups.emitFind(emitter, this.#keys(scope));
+    if (!canMemoize(scope, origins)) return find();
     const entry = memoEntry(scope, origins, 4);
     const row = f.variable(entry.loadI32());
     f.rarely(row.isZero(), () => {
-      f.set(row, this.#groups.emitFind(emitter, this.#keys(scope)));
+      f.set(row, find());
       f.store(entry, row);
     });
     return row;
@@ -119,9 +145,9 @@ export class Aggregation {
     return slot;
   }
 
-  #emitUpdate(stage: Stage): void {
+  #emitUpdate(stage: Stage, keyHash?: I32): void {
     const { emitter, scope } = stage;
-    const row = this.#emitFind(scope);
+    const row = this.#emitFind(scope, keyHash);
     for (const { call, accumulator, fields, seen } of this.#measures) {
       const slots = fields.map((field) => this.#slot(stage, row, field));
       emitIfCounted(
@@ -151,10 +177,8 @@ export class Aggregation {
     const partitions = new Partitions(query, layout);
     const send = (scope: Scope, row: I32, next: Label): void => {
       const { emitter } = scope;
-      const owner = partitions.emitOwner(emitter, this.#keys(scope));
-      emitter.f.jumpIf(owner.eq(emitter.parameter(query.leafIndex)), next);
-      copyBytes(emitter.f, partitions.emitAppend(emitter, owner), row, i32(layout.stride));
-      emitter.f.store(row, i32(1), SENT);
+      emitter.f.jumpIf(this.#emitIsOwn(emitter, row), next);
+      copyBytes(emitter.f, partitions.emitAppend(emitter, ownerOf(query, row.loadI32(HASH))), row, i32(layout.stride));
     };
     await drain(query, this.#read(rows, send), { emit: () => undefined });
     return partitions.trade();
@@ -171,11 +195,14 @@ export class Aggregation {
         );
       }
     };
-    await drain(
-      this.query,
-      this.#read(incoming, (scope, other) => merge(scope.emitter, this.#emitFind(scope), other)),
-      { emit: () => undefined },
-    );
+    const { query, operator } = this;
+    const isHashed = operator.merge === 'hash';
+    const visit = (scope: Scope, other: I32): void =>
+      merge(scope.emitter, this.#emitFind(scope, isHashed ? other.loadI32(HASH) : undefined), other);
+    const pipelines = isHashed
+      ? [readHashed(query, incoming, idsOf(operator.groups), this.#groups, visit)]
+      : this.#read(incoming, visit);
+    await drain(query, pipelines, { emit: () => undefined });
     incoming.release();
   }
 }

@@ -19,6 +19,11 @@ const ROOM = 12;
 /** An entry is a hash and then the address of its row; it is empty where that is 0. */
 const ENTRY_SIZE = 8;
 const FIRST_BITS = 6;
+/** From this size of the index on, the groups no longer fit the processor's own caches. */
+const LARGE_BITS = 17;
+
+/** Where a row that is staged or may be sent to another leaf keeps the hash of its keys. */
+export const HASH = 0;
 
 /** Keys index their rows directly if that takes no more slots than this. */
 const directLimit = (estimatedInput: number): number => Math.min(1 << 25, Math.max(1 << 12, 4 * estimatedInput));
@@ -34,6 +39,27 @@ const rehash = routine('rehash', ['i32', 'i32', 'i32'], 'i32', (f, old, oldSize,
   });
   return i32(0);
 });
+
+/** Reads the entry, the group and the first text key that each of some hashed rows will need. The sum means nothing. */
+const fetchGroups = routine(
+  'fetchGroups',
+  ['i32', 'i32', 'i32', 'i32', 'i32'],
+  'i32',
+  (f, from, to, stride, state, textAt) => {
+    const [entries, shift] = [ENTRIES, SHIFT].map((offset) => f.let(state.loadI32(offset)));
+    const sum = f.variable(i32(0));
+    const fetch = (read: (group: I32) => I32): void =>
+      f.for(from, to, stride, (row) => {
+        const entry = f.let(entries.add(row.loadI32(HASH).shrU(shift).shl(3)));
+        // The first bytes of memory are zeros, so reading through address 0 needs no branch.
+        f.set(sum, sum.add(read(entry.loadI32().eq(row.loadI32(HASH)).select(entry.loadI32(4), i32(0)))));
+      });
+    fetch((group) => group);
+    fetch((group) => group.loadI32());
+    f.if(textAt.ge(0), () => fetch((group) => f.let(group).select(group.add(textAt), i32(0)).loadI32().loadU8()));
+    return sum;
+  },
+);
 
 const slotsFor = ({ range, nullable, type }: Facts): number =>
   range && type.kind !== 'interval' ? Number(range[1] - range[0] + 1n) + Number(nullable) : Infinity;
@@ -61,30 +87,51 @@ export class Groups {
     if (!this.#isDirect) this.#grow();
   }
 
+  get isHashed(): boolean {
+    return !this.#isDirect;
+  }
+
+  get isLarge(): boolean {
+    return this.#bits >= (this.query.tuning.batchRows ? 0 : LARGE_BITS);
+  }
+
+  /** Brings into the cache what the hashed rows between two addresses will need. */
+  emitFetch(emitter: Emitter, from: I32, to: I32, stride: number): void {
+    if (this.#isDirect) return;
+    const textAt = this.layout.fields.slice(0, this.#keys.length).find(({ form }) => form === 'bytes')?.offset ?? -1;
+    emitter.call(fetchGroups, from, to, i32(stride), emitter.parameter(this.#index), i32(textAt));
+  }
+
   /** Gives the row of these keys, adding it if there is none. `onNew` emits what else is done then. */
-  emitFind(emitter: Emitter, keys: readonly Compiled[], onNew?: (row: I32) => void): I32 {
+  emitFind(
+    emitter: Emitter,
+    keys: readonly Compiled[],
+    onNew?: (row: I32, keyHash: () => I32) => void,
+    knownHash?: I32,
+  ): I32 {
     const { f } = emitter;
     const row = f.declare('i32');
-    const add = (): void => {
+    const hashKeys = (): I32 => emitter.f.let(knownHash ?? hash(emitter, keys));
+    const add = (keyHash: () => I32): void => {
       f.set(row, this.rows.emitAppend(emitter));
       keys.forEach((key, i) => storeField(f, row, this.layout.fields[i], emitter.retain(key)));
-      onNew?.(row);
+      onNew?.(row, keyHash);
     };
     if (this.#isDirect) {
       const slot = f.let(emitter.parameter(this.#index).add(this.#emitSlot(emitter, keys).shl(2)));
       f.set(row, slot.loadI32());
-      f.if(row.isZero(), () => (add(), f.store(slot, row)));
+      f.if(row.isZero(), () => (add(hashKeys), f.store(slot, row)));
       return f.let(row);
     }
     const state = emitter.parameter(this.#index);
-    const keyHash = hash(emitter, keys);
+    const keyHash = hashKeys();
     const slot = f.variable(keyHash.shrU(state.loadI32(SHIFT)));
     f.block((found) =>
       f.loop((again) => {
         const entry = f.let(state.loadI32(ENTRIES).add(slot.shl(3)));
         f.set(row, entry.loadI32(4));
         f.if(row.isZero(), () => {
-          add();
+          add(() => keyHash);
           f.store(entry, keyHash);
           f.store(entry, row, 4);
           f.store(state, state.loadI32(ROOM).sub(1), ROOM);

@@ -1,3 +1,4 @@
+import type { Emitter } from '../../codegen/emitter';
 import type { RowLayout } from '../../codegen/layout';
 import { loadField } from '../../codegen/slots';
 import type { ColumnId } from '../../plan/expression';
@@ -25,12 +26,15 @@ export function rowSource(
   relation: Relation,
   ids: readonly ColumnId[],
   visit?: (scope: Scope, row: I32, next: Label) => void,
-): Source {
+): Source & { emitAddress(emitter: Emitter, index: I32): I32 } {
   const sequence = query.nextSequence();
   const { layout } = relation;
   let address = 0;
+  const emitAddress = (emitter: Emitter, index: I32): I32 =>
+    emitter.f.let(emitter.parameter(() => address).add(index.mul(layout.stride)));
   return {
     sequence,
+    emitAddress,
     async *morsels() {
       for await (const run of relation.runs) {
         address = run.address;
@@ -39,10 +43,8 @@ export function rowSource(
       }
     },
     loop(scope, from, to, body) {
-      const { f } = scope.emitter;
-      const base = scope.emitter.parameter(() => address);
-      f.for(from, to, 1, (index, next) => {
-        const row = f.let(base.add(index.mul(layout.stride)));
+      scope.emitter.f.for(from, to, 1, (index, next) => {
+        const row = emitAddress(scope.emitter, index);
         bindFields(scope, ids, row, layout);
         visit?.(scope, row, next);
         body(index, next);

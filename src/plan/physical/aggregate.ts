@@ -71,14 +71,11 @@ export function lowerAggregate(lowering: Lowering, lower: Lower, plan: PlanOf<'a
   const naming = lowering.naming(keyed);
   const calls = plan.aggregates.map((call) => lowerCall(lowering, naming, call, keyed.maxRows, keys.length === 0));
 
+  const inputs = [...new Set([...keys, ...naming.ids])].map((id) => lowering.kept(id));
   let input = naming.input();
   let merge: 'gather' | 'hash' | undefined;
   if (!plan.aggregates.every(canMerge)) {
-    input = lowering.exchange(
-      input,
-      [...new Set([...keys, ...naming.ids])].map((id) => lowering.kept(id)),
-      lowering.routeBy(input, keys),
-    );
+    input = lowering.exchange(input, inputs, lowering.routeBy(input, keys));
   } else if (input.spread) {
     const isFew =
       keys.length === 0 ||
@@ -94,6 +91,7 @@ export function lowerAggregate(lowering: Lowering, lower: Lower, plan: PlanOf<'a
       input: input.operator,
       groups,
       calls,
+      inputs,
       estimatedInput: estimateRows(plan.input),
       merge,
     },

@@ -102,6 +102,8 @@ export type Operator =
       readonly input: Operator;
       readonly groups: readonly Kept[];
       readonly calls: readonly Call[];
+      /** The columns that the groups and the calls read. */
+      readonly inputs: readonly Kept[];
       readonly estimatedInput: number;
       /** How partial groups meet; absent where all rows of a group are on one leaf. */
       readonly merge?: 'gather' | 'hash';
