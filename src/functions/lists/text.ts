@@ -1,10 +1,10 @@
 /** Text as lists, and lists as text. */
-import type { RE2JS } from 're2js';
+
 import { listType, structType } from '../../core/nested';
 import { INTEGER, VARCHAR } from '../../core/types';
 import type { Value } from '../../core/values';
 import { hosted, refuse, scalar, takes, takesUpTo, type Rule } from '../entries';
-import { withPattern } from '../text/patterns';
+import { withPattern, type Pattern } from '../text/patterns';
 import { checkLength } from '../text/shaping';
 import { elementTypeOf } from './signatures';
 
@@ -15,20 +15,22 @@ function split(text: string | null, separator: string | null): string[] | null {
   return separator === null || text === '' ? [text] : separator === '' ? [...text] : text.split(separator);
 }
 
-function splitAtMatches(text: string, regexp: RE2JS): string[] {
+function splitAtMatches(text: string, regexp: Pattern): string[] {
   const matcher = regexp.matcher(text);
   const pieces: string[] = [];
   let from = 0;
-  while (matcher.find()) {
-    // An empty match ends a piece only where that has a character, and is not the last.
-    if (matcher.end() === from || matcher.start() === text.length) continue;
-    pieces.push(text.slice(from, matcher.start()));
-    from = matcher.end();
+  while (from < text.length && matcher.find(from)) {
+    // An empty match at a piece's start makes it one character long.
+    const isStuck = matcher.end() === from;
+    const end = isStuck ? from + String.fromCodePoint(text.codePointAt(from) ?? 0).length : matcher.start();
+    if (isStuck && end === text.length) break;
+    pieces.push(text.slice(from, end));
+    from = isStuck ? end : matcher.end();
   }
   return [...pieces, text.slice(from)];
 }
 
-function extractAll(text: string, regexp: RE2JS, group: number): Value[] {
+function extractAll(text: string, regexp: Pattern, group: number): Value[] {
   const matcher = regexp.matcher(text);
   const found: Value[] = [];
   while (group >= 0 && matcher.find()) {

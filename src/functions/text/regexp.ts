@@ -1,9 +1,8 @@
-import type { RE2JS } from 're2js';
 import { BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
 import type { ScalarOverload } from '../definition';
 import { hosted, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL } from '../entries';
 import { extractNamedGroups } from '../lists/text';
-import { escapeRegexp, withPattern } from './patterns';
+import { escapeRegexp, withPattern, type Pattern } from './patterns';
 import { checkLength } from './shaping';
 
 const testing = (method: 'test' | 'testExact'): ScalarOverload =>
@@ -16,7 +15,7 @@ const LAST_GROUP = 9;
 
 // Testing is much faster than finding groups, so it goes first.
 
-function extract(text: string, regexp: RE2JS, group: number): string {
+function extract(text: string, regexp: Pattern, group: number): string {
   if (group < 0 || group > LAST_GROUP) refuse(`The group must be from 0 to ${LAST_GROUP}, not ${group}.`);
   if (group > regexp.groupCount() || !regexp.test(text)) return '';
   const matcher = regexp.matcher(text);
@@ -30,7 +29,7 @@ const parseReplacement = (replacement: string): (string | number)[] =>
     return piece === '\\\\' ? '\\' : /\d/.test(piece) ? Number(piece[1]) : Infinity;
   });
 
-function replace(text: string, regexp: RE2JS, pieces: readonly (string | number)[], isGlobal: boolean): string {
+function replace(text: string, regexp: Pattern, pieces: readonly (string | number)[], isGlobal: boolean): string {
   if (pieces.some((piece) => typeof piece === 'number' && piece > regexp.groupCount()) || !regexp.test(text))
     return text;
   const matcher = regexp.matcher(text);
