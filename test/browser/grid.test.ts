@@ -68,3 +68,23 @@ test('an empty result keeps its columns', async ({ page, site }) => {
   expect(await ui.headers()).toEqual(['origin', 'delay']);
   expect(await ui.result.innerText()).toContain('No rows.');
 });
+
+test('a nested cell is short, and opens as a tree', async ({ page, site }) => {
+  const ui = await visit(page, site);
+  await ui.run(`SELECT {id: 1, tags: ['<b>', NULL], deep: [{m: MAP {'k': 2}}]} AS doc, range(500) AS many`);
+  const [[doc, many]] = await ui.rows();
+  expect(doc).toBe("{id: 1, tags: ['<b>', NULL], deep: [{…}]}");
+  expect(many).toMatch(/^\[0, 1, 2, .*, …\d+]$/);
+
+  const tree = page.getByRole('region', { name: 'The whole cell' });
+  const leaves = () => tree.locator('p').allInnerTexts();
+  await ui.grid.getByRole('gridcell').first().click();
+  await eventually(leaves).toEqual(['id 1', "1 '<b>'", '2 NULL', 'k 2']);
+  await tree.getByText('tags').click();
+  await eventually(leaves).toEqual(['id 1', 'k 2']);
+
+  await ui.grid.press('ArrowRight');
+  await eventually(async () => (await leaves()).length).toBe(100);
+  await tree.getByRole('button', { name: 'Show more (400 left)' }).click();
+  await eventually(async () => (await leaves()).at(-1)).toBe('500 499');
+});

@@ -1,10 +1,13 @@
 <!-- @component A result's rows. It shows one result for life: key it by `pages`. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { formatValue } from '../../core/format';
   import { layOutColumns, widthOf } from './columns';
   import GridCell from './GridCell.svelte';
   import { moveByKey, type Cell } from './keys';
+  import { countOf } from './nested-text';
   import type { Pages } from './pages.svelte';
+  import ValueTree from './ValueTree.svelte';
   import { clamp, HEADER_HEIGHT, ROW_HEIGHT, Viewport } from './viewport.svelte';
 
   const READ_AHEAD = 30;
@@ -24,7 +27,10 @@
   const opened = rowCount > 3 ? undefined : columns.find(({ index }) => pages.text(0, index)?.includes('\n'));
   let active = $state.raw<Cell>({ row: 0, column: opened?.index ?? 0 });
   let chosen = $state(opened !== undefined);
-  const activeText = $derived(pages.text(active.row, active.column) ?? '');
+  const activeCell = $derived(rowCount > 0 ? pages.cell(active.row, active.column) : undefined);
+  const activeText = $derived(
+    activeCell && activeCell.value !== null ? formatValue(activeCell.value, activeCell.type, activeCell.timeZone) : '',
+  );
   const isClipped = $derived(activeText.includes('\n') || widthOf(activeText.length) > columns[active.column].width);
 
   $effect(() => {
@@ -121,7 +127,11 @@
 </div>
 {#if rowCount === 0}<p class="note">No rows.</p>{/if}
 {#if pages.error}<p class="note failure" role="alert">{pages.error}</p>{/if}
-{#if chosen && isClipped}<textarea readonly aria-label="The whole cell" value={activeText}></textarea>{/if}
+{#if chosen && activeCell && countOf(activeCell)}
+  {#key active}<section aria-label="The whole cell"><ValueTree parent={activeCell} /></section>{/key}
+{:else if chosen && isClipped}
+  <textarea readonly aria-label="The whole cell" value={activeText}></textarea>
+{/if}
 
 <style>
   [role='grid'] {
@@ -188,7 +198,8 @@
     padding: 8px 12px;
     border-top: 1px solid var(--line);
   }
-  textarea {
+  textarea,
+  section {
     max-height: 75%;
     padding: 8px 12px;
     border: 0;
@@ -199,5 +210,9 @@
     font: 12px / 18px var(--mono);
     resize: none;
     field-sizing: content;
+  }
+  section {
+    max-height: 55%;
+    overflow: auto;
   }
 </style>

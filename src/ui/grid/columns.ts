@@ -1,3 +1,4 @@
+import { isNested } from '../../core/nested';
 import { isNumeric, typeName } from '../../core/types';
 import type { Pages } from './pages.svelte';
 
@@ -29,7 +30,11 @@ export function layOutColumns(pages: Pages): GridColumn[] {
     const [type, numeric] = [typeName(field.type), isNumeric(field.type)];
     const lengths = Array.from({ length: sampled }, (_, row) => (pages.text(row, index) ?? 'NULL').length);
     const room = numeric && rowCount > sampled ? String(rowCount).length - 2 : 0;
-    const characters = Math.max(field.name.length + 1, type.length, Math.max(4, ...lengths) + room);
+    const characters = Math.max(
+      field.name.length + 1,
+      isNested(field.type) ? 0 : type.length,
+      Math.max(4, ...lengths) + room,
+    );
     const column = { index, name: field.name, type, numeric, left, width: widthOf(Math.min(characters, limit)) };
     left += column.width;
     return column;

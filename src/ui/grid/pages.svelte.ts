@@ -1,8 +1,11 @@
 import type { Table } from 'apache-arrow';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Field, Job, Profile } from '../../client';
+import { valueIn } from '../../core/arrow-cells';
+import { formatValue } from '../../core/format';
+import { isNested } from '../../core/nested';
 import { asLochanError } from '../activity.svelte';
-import { cellText } from './cell-text';
+import { compactText, type Shown } from './nested-text';
 
 const PAGE_ROWS = 128;
 const PAGES_KEPT = 16;
@@ -32,10 +35,24 @@ export class Pages {
     return pages;
   }
 
-  /** A cell's exact text: null for NULL, and undefined until its page has come. */
-  text(row: number, column: number): string | null | undefined {
+  /** Undefined until its page has come. */
+  cell(row: number, column: number): Shown | undefined {
     const page = this.#loaded.get(pageOf(row));
-    return page && cellText(page, row % PAGE_ROWS, column, this.fields[column].type);
+    if (!page) return undefined;
+    const { type } = this.fields[column];
+    const data = page.batches.map((batch) => batch.data.children[column]);
+    return {
+      value: valueIn({ data }, row % PAGE_ROWS, type),
+      type,
+      timeZone: page.schema.metadata.get('lochan.timeZone') ?? 'UTC',
+    };
+  }
+
+  /** What a cell shows: its exact text, or a nested value in short. Null for NULL, and undefined until its page has come. */
+  text(row: number, column: number): string | null | undefined {
+    const cell = this.cell(row, column);
+    if (!cell || cell.value === null) return cell && null;
+    return isNested(cell.type) ? compactText(cell) : formatValue(cell.value, cell.type, cell.timeZone);
   }
 
   /** Loads these rows, and forgets any earlier request, so that a fast scroll does not queue what it passed. */
