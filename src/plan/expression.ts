@@ -131,3 +131,11 @@ export const isOpen = (expr: Expr, within: readonly number[] = []): boolean =>
   expr.kind === 'parameter'
     ? !within.includes(expr.lambda)
     : expr.args.some((arg) => isOpen(arg, expr.kind === 'lambda' ? [...within, expr.id] : within));
+
+/** For a column, or a field that is reached from one through structs alone: the column, and each field's index. */
+export function pathOf(expr: Expr): { readonly id: ColumnId; readonly fields: readonly number[] } | undefined {
+  if (expr.kind === 'column') return { id: expr.id, fields: [] };
+  if (expr.kind !== 'nested' || expr.op !== 'field') return undefined;
+  const path = pathOf(expr.args[0]);
+  return path && { id: path.id, fields: [...path.fields, expr.index] };
+}

@@ -16,7 +16,7 @@ export const quotePath = (path: readonly string[]): string => path.map(quoteName
 /** Common names that are among DuckDB's keywords, so that it quotes them when it names an output column. */
 const alsoQuoted = new Set(
   `action admin class comment content cost cube current data database day days decade century document domain event
-   exclude filter first format function groups header hour hours index input key label language last level location
+   exclude filter first format function groups header hour hours index input key label language last level location map
    method minute minutes mode month months name names next off operator option options over owner partition password
    percent plans policy program quarter range read ref release rename repeat replace role rollup rows rule sample schema search
    second seconds sequence server session set share source start statement storage system tables target temp text time

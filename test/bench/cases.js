@@ -3,6 +3,7 @@
 // A `note` says something more of Lochan, after its rounds.
 import { leafBytes } from './leaf-bytes.js';
 import { queries } from './queries.js';
+import { within } from './within.js';
 
 const query = (sql) => ({ run: (engine) => engine.sql(sql), ordered: /ORDER BY [^()]*$/.test(sql) });
 
@@ -62,5 +63,6 @@ export const cases = [
     expected: salesSummary('sales'),
   },
   leafBytes,
+  within,
   ...Object.entries(reflections).flatMap(reflectionCases),
 ];

@@ -1,6 +1,9 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import type { Answer } from './sql-file';
 
+/** The client quotes the name of every field, where DuckDB itself quotes only those that need it. */
+const typeText = (type: unknown) => String(type).replace(/(?<=\(|, )"([a-z_]\w*)" /gi, '$1 ');
+
 /** Native DuckDB, whose answers are the right ones. */
 export async function openOracle() {
   const instance = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false', threads: '1' });
@@ -22,7 +25,7 @@ export async function openOracle() {
         casts.bind(row, types);
         rows.push((await casts.runAndReadAll()).getRows()[0]);
       }
-      return { names, types: types.map(String), rows };
+      return { names, types: types.map(typeText), rows };
     },
 
     close() {

@@ -1,15 +1,10 @@
 import { onlyIf, type Lazy } from '../../codegen/views';
-import type { Column, Expr } from '../../plan/expression';
+import { pathOf, type Column } from '../../plan/expression';
 import type { OperatorOf } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import { Expressions } from '../pipeline/expressions';
 import type { Step } from '../pipeline/pipeline';
 import { placeOf } from './operations';
-
-const isPath = (expr: Expr): boolean =>
-  expr.kind === 'column' ||
-  expr.kind === 'literal' ||
-  (expr.kind === 'nested' && expr.op === 'field' && isPath(expr.args[0]));
 
 /** Runs the rest of the pipeline for each element, which stays where it lies. The index outlives the call. */
 export const unnestStep =
@@ -22,7 +17,7 @@ export const unnestStep =
     const longest = views.map(({ count }) => count).reduce((a, b) => f.let(a.gtU(b).select(a, b)));
     const rounds = f.let(outer ? longest.or(longest.isZero()) : longest);
     // A row that is started again finds its lists again, so one that takes work to find is finished first.
-    const canSuspend = scope.repeatable && lists.every(({ expr }) => isPath(expr));
+    const canSuspend = scope.repeatable && lists.every(({ expr }) => expr.kind === 'literal' || pathOf(expr));
     const cursor = stage.bookmark();
     f.while(cursor.ltU(rounds), () => {
       const index = f.let(cursor);

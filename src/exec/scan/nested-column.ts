@@ -15,11 +15,14 @@ import { ScannedColumn } from './column';
 interface Reader {
   enter(nesting: Nesting, address: number): void;
   at(emitter: Emitter, slot: I32): Binding;
+  readonly children?: readonly Reader[];
+  readonly column?: ScannedColumn;
 }
 
 function leafReader(id: ColumnId, type: SqlType): Reader {
   const column = new ScannedColumn({ id, ...factsOfType(type) });
   return {
+    column,
     enter(nesting, address) {
       assert(nesting.kind === 'leaf', 'the stripe of a leaf field');
       column.stripe = { ...nesting.stripe, address: address + nesting.at };
@@ -29,15 +32,17 @@ function leafReader(id: ColumnId, type: SqlType): Reader {
 }
 
 /** `reads` is the part of `type` that is loaded. */
-function readerOf(id: ColumnId, type: SqlType, reads: SqlType | undefined): Reader {
+function readerOf(newId: () => ColumnId, type: SqlType, reads: SqlType | undefined): Reader {
   if (!reads || reads.kind === 'null')
     return { enter: () => undefined, at: (emitter) => ({ load: () => emitter.null(type), unread: true }) };
-  if (!isNested(type)) return leafReader(id, type);
+  if (!isNested(type)) return leafReader(newId(), type);
   const [all, loaded] = [childrenOf(type), childrenOf(reads)];
   const places = all.map(({ name }, i) =>
     all.length === loaded.length ? i : loaded.findIndex((other) => other.name === name),
   );
-  const children = all.map((child, i) => readerOf(id, child.type, places[i] < 0 ? undefined : loaded[places[i]].type));
+  const children = all.map((child, i) =>
+    readerOf(newId, child.type, places[i] < 0 ? undefined : loaded[places[i]].type),
+  );
   let [nulls, offsets] = [0, 0];
 
   const view = (emitter: Emitter, at: I32): View => {
@@ -50,6 +55,7 @@ function readerOf(id: ColumnId, type: SqlType, reads: SqlType | undefined): Read
     return { isNull, count: f.let(ends.loadI32(4).sub(first)), part: (i) => children[0].at(emitter, first.add(i)) };
   };
   return {
+    children,
     enter(nesting, address) {
       assert(nesting.kind !== 'leaf', 'the nesting of a group');
       nulls = nesting.nullsAt === undefined ? 0 : address + nesting.nullsAt;
@@ -68,17 +74,24 @@ function readerOf(id: ColumnId, type: SqlType, reads: SqlType | undefined): Read
 export class NestedColumn {
   readonly #root: Reader;
 
+  /** `newId` gives the leaves ids of their own. */
   constructor(
     private readonly id: ColumnId,
     type: SqlType,
     reads: SqlType,
+    newId: () => ColumnId,
   ) {
-    this.#root = readerOf(id, type, reads);
+    this.#root = readerOf(newId, type, reads);
   }
 
   set stripe({ encoding, address }: LoadedStripe) {
     assert(encoding.kind === 'nested', 'a nested stripe');
     this.#root.enter(encoding.root, address);
+  }
+
+  /** A leaf that only structs lie above has a row for each record, and so can be filtered as any column is. */
+  leafAt(fields: readonly number[]): ScannedColumn | undefined {
+    return fields.reduce<Reader | undefined>((reader, index) => reader?.children?.[index], this.#root)?.column;
   }
 
   bind(scope: Scope, row: I32): void {
