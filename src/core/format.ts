@@ -127,7 +127,8 @@ const NEEDS_QUOTES = /^$|^null$|^[\t-\r ]|[\t-\r ]$|["'(),:=[\]{}]/i;
 function formatNested(items: readonly Value[], type: NestedType, timeZone: string): string {
   const format = (item: Value, itemType: SqlType): string => {
     const text = formatValue(item, itemType, timeZone);
-    return item !== null && !isNested(itemType) && !itemType.isJson && NEEDS_QUOTES.test(text) ? quoted(text) : text;
+    const isBare = item === null || isNested(itemType) || (itemType.isJson && type.kind === 'list');
+    return !isBare && NEEDS_QUOTES.test(text) ? quoted(text) : text;
   };
   if (type.kind === 'list') return `[${items.map((item) => format(item, type.element)).join(', ')}]`;
   if (type.kind === 'map') {

@@ -17,6 +17,9 @@ export async function answerOfJob(job: ReturnType<Lochan['submit']>): Promise<An
       return value === null ? null : formatValue(value, type, zone);
     }),
   );
-  const types = fields.map(({ type }) => (type.kind === 'null' ? 'INTEGER' : typeName(type)));
+  // DuckDB's client names these two types by those that hold their values.
+  const types = fields.map(({ type }) =>
+    type.kind === 'null' ? 'INTEGER' : typeName(type).replace(/\bJSON\b/g, 'VARCHAR'),
+  );
   return { names: fields.map(({ name }) => name), types, rows };
 }

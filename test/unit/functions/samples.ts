@@ -123,8 +123,36 @@ const text = pool('VARCHAR', [
 const texts = (values: string[]) => pool('VARCHAR', values);
 const counts = (type: string, list: string) => pool(type, words(list));
 
+const documents = [
+  ...words('null true -7 18446744073709551615 123456789012345678901234567890 1.50 1e21 "x" {} [[],{}] [1,-1,2.5]'),
+  '{"a": [1, "two", null], "b.c": false, "/": 1}',
+  '{"a": {"b": "\\u00e9\\n\\u001f\\ud83d\\ude00"}, "b": null, "0": 1e-7}',
+  ' [ {"a": 1, "b": [2]}, {"a": {"a": 9007199254740993}} ] ',
+  '{"b": {"b": 1}, "a": 2}',
+];
+
 /** A placeholder in a template stands for one of these pools. */
 export const pools: Record<string, Pool[]> = {
+  json: ['VARCHAR', 'JSON'].map((type) => ({ type, values: documents })),
+  jsonOnly: pool('JSON', [...documents, ...words('[] [1,2] [1.5,null] ["7"] {"a":2} {"a":null} "2024-01-02" "12" 0')]),
+  jsonText: texts([...documents, ...words('{ [1,] [,] {"a"} 01 1. -  1e nan tru "\\x" "\\ud800" 1,2 [1]]')]),
+  jsonPath: texts([
+    ...words(
+      '$ $.a $.a.b $.a[0] $.a[#-1] $.a[-2] $[0] $[1].a $[#] $."b.c" $.x.y /a /a/0 /a/b /0 /01 /~1 a b.c 0 $a $. $[x]',
+    ),
+    '',
+  ]),
+  wildPath: texts(words('$.* $[*] $.a[*] $[*].a $..a $..b $.a.* $.** $..[0] $.*[*]')),
+  list: [
+    ...pool('INTEGER[]', words('[] [1] [NULL] [3,1,2] [2,NULL,2,1] [1,1] [-5,7,0,3,3]')),
+    ...pool('VARCHAR[]', words('[] [a] [b,NULL,a,b] [é,z,A] [NULL,NULL]')),
+    ...pool('DOUBLE[]', words('[] [nan,1.5,nan] [0.0,inf,-1] [1.5,NULL]')),
+    ...pool('INTEGER[][]', words('[] [[]] [[2],[1,NULL],NULL,[2]] [[1],[1,2]]')),
+    ...pool('STRUCT(a INTEGER, b VARCHAR)[]', words('[] [{a:1,b:x},{a:2,b:NULL}] [{a:1,b:y},NULL,{a:1,b:y}]')),
+  ],
+  integers: pool('INTEGER[]', words('[] [1] [NULL] [3,1,2] [2,NULL,2,1] [0,-1,7]')),
+  point: pool('DOUBLE[]', words('[1,2,3] [0.5,-1,2] [0,0,0] [3,0,4] [1,2] [1,NULL,3]')),
+  map: pool('MAP(INTEGER, VARCHAR)', words('{} {1=a} {2=b,1=NULL} {3=a,0=c,7=a}')),
   signed,
   integer: [...signed, ...unsigned],
   int: [signed[2]],

@@ -1,0 +1,116 @@
+--- statement
+CREATE TABLE events (id INTEGER, body JSON);
+INSERT INTO events VALUES
+  (1, '{"user": {"name": "Åsa", "id": 9007199254740993}, "tags": ["a", "b"], "n": 2}'),
+  (2, '{"user": {"name": "Bo"}, "tags": [], "n": 10}'),
+  (3, '{"user": null, "n": null}'),
+  (4, NULL)
+
+--- query
+SELECT id, body -> 'user' -> 'id', body -> 'user' ->> 'name', body ->> '$.tags[#-1]', body.user.name, (body -> 'tags')[0] FROM events
+===
+INTEGER | VARCHAR | VARCHAR | VARCHAR | VARCHAR | VARCHAR
+1 | 9007199254740993 | Åsa | b | "\"Åsa\"" | "\"a\""
+2 | NULL | Bo | NULL | "\"Bo\"" | NULL
+3 | NULL | NULL | NULL | NULL | NULL
+4 | NULL | NULL | NULL | NULL | NULL
+
+--- query
+SELECT sum((body ->> 'n')::INTEGER), max((body -> '$.user.id')::BIGINT) FROM events
+===
+HUGEINT | BIGINT
+12 | 9007199254740993
+
+--- query
+SELECT id FROM events WHERE (body -> 'n') = 10 OR (body ->> '$.user.name') = 'Åsa'
+===
+INTEGER
+1
+2
+
+--- query
+SELECT json_type(body, 'user') AS kind, count(*) FROM events GROUP BY kind
+===
+VARCHAR | BIGINT
+"NULL" | 1
+NULL | 1
+OBJECT | 2
+
+--- query
+SELECT id, unnest(body ->> '$.tags[*]') FROM events
+===
+INTEGER | VARCHAR
+1 | a
+1 | b
+
+--- query
+SELECT id, unnest(from_json(body, '{"user": {"name": "VARCHAR"}, "n": "DECIMAL(4,1)"}')) FROM events
+===
+INTEGER | STRUCT(name VARCHAR) | DECIMAL(4,1)
+1 | {'name': Åsa} | 2.0
+2 | {'name': Bo} | 10.0
+3 | NULL | NULL
+4 | NULL | NULL
+
+--- query
+SELECT id, to_json(events), (body -> 'tags')::VARCHAR[], body::VARCHAR || '' FROM events
+===
+INTEGER | VARCHAR | VARCHAR[] | VARCHAR
+1 | {"id":1,"body":{"user":{"name":"Åsa","id":9007199254740993},"tags":["a","b"],"n":2}} | [a, b] | {"user": {"name": "Åsa", "id": 9007199254740993}, "tags": ["a", "b"], "n": 2}
+2 | {"id":2,"body":{"user":{"name":"Bo"},"tags":[],"n":10}} | [] | {"user": {"name": "Bo"}, "tags": [], "n": 10}
+3 | {"id":3,"body":{"user":null,"n":null}} | NULL | {"user": null, "n": null}
+4 | {"id":4,"body":null} | NULL | NULL
+
+--- query
+SELECT json_group_array(body -> 'n'), json_group_object(id, body ->> 'n') FROM (FROM events WHERE id = 2)
+===
+VARCHAR | VARCHAR
+[10] | {"2":"10"}
+
+--- query
+SELECT {a: [1, NULL], m: MAP {1: DATE '2024-01-02'}}::JSON, [{a: '1'}]::STRUCT(a JSON)[], json_extract({a: 1}, 'a')
+===
+VARCHAR | STRUCT(a VARCHAR)[] | VARCHAR
+{"a":[1,null],"m":{"1":"2024-01-02"}} | [{'a': 1}] | 1
+
+--- query
+SELECT json_array(), json_object(), map(), list_concat(NULL::INT[], [1]), [1] || [2.5], concat(NULL, NULL)
+===
+VARCHAR | VARCHAR | MAP(INTEGER, INTEGER) | INTEGER[] | DECIMAL(11,1)[] | VARCHAR
+[] | {} | {} | [1] | [1.0, 2.5] | ""
+
+--- query
+SELECT struct_concat({a: id}, {b: 'x'}), struct_keys({a: id, b: 2}), struct_values({a: id, b: 2})::VARCHAR FROM events
+===
+STRUCT(a INTEGER, b VARCHAR) | VARCHAR[] | VARCHAR
+{'a': 1, 'b': x} | [a, b] | (1, 2)
+{'a': 2, 'b': x} | [a, b] | (2, 2)
+{'a': 3, 'b': x} | [a, b] | (3, 2)
+{'a': 4, 'b': x} | [a, b] | (4, 2)
+
+--- query
+SELECT id, list_zip([id], ['a', 'b'], true)::VARCHAR, list_resize([id], 3, 0), list_prepend(0.5, [id]) FROM events
+===
+INTEGER | VARCHAR | INTEGER[] | DECIMAL(11,1)[]
+1 | [(1, a)] | [1, 0, 0] | [0.5, 1.0]
+2 | [(2, a)] | [2, 0, 0] | [0.5, 2.0]
+3 | [(3, a)] | [3, 0, 0] | [0.5, 3.0]
+4 | [(4, a)] | [4, 0, 0] | [0.5, 4.0]
+
+--- error malformed JSON at position 7
+INSERT INTO events VALUES (5, '{"a": x}')
+
+--- error path.*not valid from position 4
+SELECT body -> '$.a[' FROM events
+
+--- error has the key "n"
+SELECT '{"a": 1, "n": 2}'::JSON::STRUCT(a INTEGER)
+
+--- error 1 repeats
+SELECT map([id, 1], ['a', 'b']) FROM events
+
+--- error own more than 16,777,216 elements
+SELECT range(id * 1000000000::BIGINT) FROM events
+
+--- error own 500 levels
+SELECT json_valid(repeat('[', 100000))
