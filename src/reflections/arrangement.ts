@@ -53,9 +53,6 @@ export function stripesOf(plan: Plan, rowCount: number): Plan[] {
   return stripes.map((segments) => overSegments(plan, segments));
 }
 
-export const reordersRows = ({ partitionBy, sortBy, distributeBy }: ReflectionLayout): boolean =>
-  partitionBy.length + sortBy.length + distributeBy.length > 0;
-
 /** A materialization as the planner sees it: with what its layout means for the order of rows and the cost of scans. */
 export function inLayout(table: Table, layout: ReflectionLayout): Pick<Candidate, 'table' | 'reorders' | 'prunesBy'> {
   const sortedBy = layout.sortBy.slice(0, 1).map((name) => positionOf(name, layout));

@@ -7,9 +7,12 @@ const HIDDEN = '…';
 /** After one of these words, any string in the statement may be a secret. */
 const SECRET_WORD = /secret|passw|token|credential|authoriz|headers|signature|(?:access|api|account)_?key|key_?id/i;
 
+/** A password may have a slash in it, and a path an at sign. */
+const USER_INFO = /:\/\/(?:[^/:[]*:(?!\d+\/)[^]*|[^/]*)@/g;
+
 /** The first URL in a string, and all after it, without user info, query string and fragment. */
 const bareUrl = (text: string): string =>
-  text.replace(/:\/\/[^/?#]*@/g, '://').replace(/(:\/\/[^?#]*)[?#][^]*/, `$1?${HIDDEN}`);
+  text.replace(USER_INFO, '://').replace(/(:\/\/[^?#]*)[?#][^]*/, `$1?${HIDDEN}`);
 
 const bareUrls = (prose: string): string => prose.replace(/\S*:\/\/\S*/g, bareUrl);
 

@@ -1,7 +1,7 @@
 import type { Reflection } from '../../catalog/reflection';
 import type { Plan } from '../../plan/logical';
 import { chooseReflections } from '../../reflections/choose';
-import { reordersRows } from '../../reflections/arrangement';
+import { reordersRows } from '../../reflections/definition';
 import { countRows } from '../../segments/statistics';
 import type { StatementContext } from '../context';
 import { candidateFor } from './candidates';

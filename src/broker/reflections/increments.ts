@@ -3,7 +3,7 @@ import type { Plan, PlanOf } from '../../plan/logical';
 import { nodesOf } from '../../plan/traversal';
 import { overSegments } from '../../reflections/candidate';
 import { chooseReflections } from '../../reflections/choose';
-import { reordersRows } from '../../reflections/arrangement';
+import { reordersRows } from '../../reflections/definition';
 import { SEGMENT_ROWS } from '../../segments/limits';
 import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';

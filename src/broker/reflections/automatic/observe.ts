@@ -30,7 +30,7 @@ function patternsOfQuery(query: Query, rowsScanned: number, statement: Statement
       return { kind: 'table', table: asTable(dataset, rowsScanned, statement) };
     },
   });
-  if (hints.some(({ name }) => name === 'NO_REFLECTIONS') || !statement.settings.use_reflections) return [];
+  if (new Hints(hints, statement.settings.use_reflections).isOff) return [];
   const patterns = patternsIn(normalize(plan, planContext), planContext);
   return patterns.filter(({ datasetId }) => snapshot.datasets.has(datasetId));
 }
