@@ -3,7 +3,7 @@
   import Dialog from '../controls/Dialog.svelte';
   import type { Layout } from './layout';
   import { isComplete, type Place, type Slot } from './slot.svelte';
-  import { isTemporal, measureKinds } from './suggest';
+  import { isTemporal, measureKinds } from './columns';
 
   let { slot, place, layout = $bindable() }: { slot: Slot; place: Place; layout: Layout } = $props();
 

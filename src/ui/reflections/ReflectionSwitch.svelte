@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import { isRefreshing, type Reflection } from '../catalog.svelte';
   import Progress from '../controls/Progress.svelte';
   import Switch from '../controls/Switch.svelte';
@@ -10,8 +11,14 @@
   const { place }: { place: Place } = $props();
   const slot = new Slot(getWorkbench(), () => place);
 
-  const kind = $derived(place.type === 'RAW' ? 'Raw' : 'Aggregation');
+  // Only a stored table is read unasked. If that fails, so does switching on, which says why.
+  onMount(() => {
+    if (!place.reflection && place.dataset.kind === 'table') slot.suggest().catch(() => undefined);
+  });
+
+  const kind = $derived(place.reflection?.automatic ? 'Automatic' : place.type === 'RAW' ? 'Raw' : 'Aggregation');
   const summary = $derived.by(() => {
+    if (!slot.fields) return 'Its fields will be suggested from the data';
     const { display_columns, sort_columns, dimensions, measures } = slot.fields;
     const parts = [
       display_columns || measures?.replace(/ \([A-Z, ]+\)(?=, |$)/g, '') || 'Row counts',
@@ -28,6 +35,7 @@
   function describeState(reflection: Reflection): string {
     if (isRefreshing(reflection)) return 'Refreshing…';
     if (reflection.status === 'DISABLED') return 'Off';
+    if (reflection.status.startsWith('CANNOT_ACCELERATE')) return 'Out of date';
     if (!reflection.status.startsWith('CAN_ACCELERATE')) return 'Cannot be used';
     const size = formatBytes(reflection.current_footprint_bytes ?? 0);
     return `Ready · ${formatRoughRows(reflection.record_count ?? 0)} · ${size}`;
@@ -46,9 +54,10 @@
   <div class="about">
     <p class="detail summary" title={summary}>{summary}</p>
     {#if slot.activity.running}
-      <Progress activity={slot.activity} label={slot.on ? 'Building' : 'Switching off'} />
+      <Progress activity={slot.activity} label={slot.on ? 'Building' : 'Working'} />
     {:else}
       {#if place.reflection}<p class={['detail state', { on: slot.on }]}>{describeState(place.reflection)}</p>{/if}
+      {#if place.reflection?.automatic}<p class="detail">{place.reflection.automatic_reason}</p>{/if}
       {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
     {/if}
   </div>

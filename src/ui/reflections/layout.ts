@@ -66,6 +66,7 @@ export function createStatement(path: string, name: string, fields: FieldLists):
 
 /** The inverse of `listFields`. */
 export async function readLayout(fields: FieldLists): Promise<Layout> {
+  if (!fields.display_columns && !fields.dimensions && !fields.measures) return emptyLayout(fields.type);
   const { parse } = await import('../../sql/parser');
   const [statement] = parse(createStatement('d', 'r', fields));
   assert(statement.kind === 'alter' && statement.action.kind === 'createReflection', "a reflection's definition");

@@ -2,8 +2,7 @@ import { quoteName } from '../../sql/names';
 import { Activity } from '../activity.svelte';
 import type { Dataset, Reflection } from '../catalog.svelte';
 import type { Workbench } from '../workbench.svelte';
-import { createStatement, listFields, readLayout, type FieldLists, type Layout } from './layout';
-import { suggestLayout } from './suggest';
+import { createStatement, emptyLayout, listFields, readLayout, type FieldLists, type Layout } from './layout';
 
 /** A reflection that exists, or the place of one that switching on will create. */
 export interface Place {
@@ -20,6 +19,7 @@ export class Slot {
   editing = $state<Layout>();
   /** The fields last saved, which outlive a build that fails. */
   #chosen = $state.raw<FieldLists>();
+  #suggested = $state.raw<FieldLists>();
   #switchingOn = $state(false);
   readonly #workbench: Workbench;
   readonly #place: () => Place;
@@ -29,9 +29,16 @@ export class Slot {
     this.#place = place;
   }
 
-  get fields(): FieldLists {
-    const { dataset, type, reflection } = this.#place();
-    return reflection ?? this.#chosen ?? listFields(suggestLayout(dataset, type));
+  /** Absent until a suggestion has been asked for. */
+  get fields(): FieldLists | undefined {
+    return this.#place().reflection ?? this.#chosen ?? this.#suggested;
+  }
+
+  /** Asks the engine, which reads the dataset's first rows. */
+  async suggest(signal?: AbortSignal): Promise<FieldLists> {
+    const { dataset, type } = this.#place();
+    const suggestions = await this.#workbench.rows<FieldLists>(`SUGGEST REFLECTIONS FOR ${dataset.path}`, signal);
+    return (this.#suggested = suggestions.find((fields) => fields.type === type) ?? listFields(emptyLayout(type)));
   }
 
   get on(): boolean {
@@ -40,21 +47,18 @@ export class Slot {
   }
 
   toggle(): void {
-    const { dataset, type, reflection } = this.#place();
+    const { reflection } = this.#place();
     if (this.activity.running) this.activity.cancel();
     else if (reflection) this.#change(!this.on, this.#alter(this.on ? 'DISABLE' : 'ENABLE'));
-    else if (this.#chosen) this.#build(this.#chosen);
-    else {
-      const suggested = suggestLayout(dataset, type);
-      if (isComplete(suggested)) this.#build(listFields(suggested));
-      else this.editing = suggested;
-    }
+    else
+      void this.#withLayout(true, (layout) => {
+        if (isComplete(layout)) this.#build(listFields(layout));
+        else this.editing = layout;
+      });
   }
 
-  async edit(): Promise<void> {
-    const { dataset, type, reflection } = this.#place();
-    const saved = reflection ?? this.#chosen;
-    this.editing = saved ? await readLayout(saved) : suggestLayout(dataset, type);
+  edit(): Promise<void> {
+    return this.#withLayout(this.on, (layout) => (this.editing = layout));
   }
 
   save(layout: Layout): void {
@@ -65,6 +69,15 @@ export class Slot {
   remove(): void {
     this.#chosen = this.editing = undefined;
     this.#change(false, this.#alter('DROP'));
+  }
+
+  async #withLayout(switchingOn: boolean, use: (layout: Layout) => void): Promise<void> {
+    this.#switchingOn = switchingOn;
+    let layout: Layout | undefined;
+    await this.activity.run(async ({ signal }) => {
+      layout = await readLayout(this.#place().reflection ?? this.#chosen ?? (await this.suggest(signal)));
+    });
+    if (layout) use(layout);
   }
 
   #build(fields: FieldLists): void {
