@@ -15,6 +15,7 @@ export async function startLochan(tables) {
     importFile: (table, file) => db.addFile(table, files.get(file)),
     // A new address each time, so that nothing cached from the last round helps.
     addUrl: (table, file) => db.addUrl(table, absolute(`/data/${file}?${crypto.randomUUID()}`)),
+    bytesRead: async (text) => (await db.submit(text).profile()).bytesRead,
     async accelerated(text) {
       const job = db.submit(text);
       const [result, { reflections }] = await Promise.all([job.result, job.profile()]);

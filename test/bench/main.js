@@ -52,13 +52,13 @@ try {
   printRow('', ['first', 'best', 'first', 'best', 'first', 'best']);
   const speedUps = [];
   for (const { name, isQuery } of chosen) {
-    const { ours, theirs, fault } = await inPage.evaluate(
+    const { ours, theirs, remark, fault } = await inPage.evaluate(
       ({ measure }, [name, rounds]) => measure(name, rounds),
       [name, rounds],
     );
     const [first, best] = [theirs?.first / ours?.first, theirs?.best / ours?.best];
     const figures = [ours?.first, ours?.best, theirs?.first, theirs?.best, first, best];
-    printRow(name, figures.map(figure), fault && `FAILED: ${fault}`);
+    printRow(name, figures.map(figure), fault ? `FAILED: ${fault}` : remark);
     if (fault) process.exitCode = 1;
     else if (isQuery) speedUps.push({ first, best });
   }

@@ -10,9 +10,9 @@ export async function start(tables) {
   lochan = await startLochan(tables);
 }
 
-async function time(engine, { setUp, run, answer, reset, tearDown }, rounds) {
+async function time(engine, { setUp, run, answer, reset, note, tearDown }, rounds) {
   const times = [];
-  let result;
+  let result, remark;
   await setUp?.(engine);
   try {
     while (times.length < rounds) {
@@ -25,10 +25,11 @@ async function time(engine, { setUp, run, answer, reset, tearDown }, rounds) {
         await reset?.(engine);
       }
     }
+    if (engine === lochan) remark = await note?.(engine);
   } finally {
     await tearDown?.(engine);
   }
-  return { result, times: { first: times[0], best: Math.min(...times) } };
+  return { result, remark, times: { first: times[0], best: Math.min(...times) } };
 }
 
 export async function measure(name, rounds) {
@@ -38,7 +39,12 @@ export async function measure(name, rounds) {
       ? { result: await peer.sql(benchmark.expected) }
       : await time(peer, benchmark, rounds);
     const ours = await time(lochan, benchmark, rounds);
-    return { ours: ours.times, theirs: theirs.times, fault: difference(ours.result, theirs.result, benchmark.ordered) };
+    return {
+      ours: ours.times,
+      remark: ours.remark,
+      theirs: theirs.times,
+      fault: difference(ours.result, theirs.result, benchmark.ordered),
+    };
   } catch (error) {
     return { fault: `${error.name}: ${error.message.split('\n')[0]}` };
   }
