@@ -8,7 +8,7 @@ INSERT INTO t (k) VALUES (5)
 --- query
 FROM t
 ===
-INTEGER | INTEGER[] | STRUCT("a" VARCHAR, "b" STRUCT("c" DOUBLE[])[]) | MAP(VARCHAR, DATE)
+INTEGER | INTEGER[] | STRUCT(a VARCHAR, b STRUCT(c DOUBLE[])[]) | MAP(VARCHAR, DATE)
 1 | [1, NULL] | {'a': x, 'b': [{'c': [1.5]}, NULL, {'c': []}, {'c': NULL}]} | {d=2020-01-02, e=NULL}
 2 | [] | {'a': NULL, 'b': NULL} | {}
 3 | NULL | NULL | NULL
@@ -24,7 +24,7 @@ INSERT INTO t SELECT k + 10, l, s, m FROM t
 --- query
 FROM t
 ===
-INTEGER | INTEGER[] | STRUCT("a" VARCHAR, "b" STRUCT("c" DOUBLE[])[]) | MAP(VARCHAR, DATE)
+INTEGER | INTEGER[] | STRUCT(a VARCHAR, b STRUCT(c DOUBLE[])[]) | MAP(VARCHAR, DATE)
 1 | [1, 1] | {'a': x!, 'b': [{'c': [1.5]}, NULL, {'c': []}, {'c': NULL}]} | {d=2020-01-02, e=NULL}
 11 | [1, 1] | {'a': x!, 'b': [{'c': [1.5]}, NULL, {'c': []}, {'c': NULL}]} | {d=2020-01-02, e=NULL}
 13 | [3, 3] | {'a': NULL, 'b': NULL} | NULL
@@ -45,7 +45,7 @@ INSERT INTO t (k, late) VALUES (20, {x: [1]})
 --- query
 SELECT *, late.x, len(late.x), doc.b[1].c FROM t
 ===
-INTEGER | VARCHAR[] | STRUCT("a" VARCHAR, "b" STRUCT("c" DOUBLE[])[]) | STRUCT("x" INTEGER[]) | VARCHAR[] | INTEGER[] | BIGINT | DOUBLE[]
+INTEGER | VARCHAR[] | STRUCT(a VARCHAR, b STRUCT(c DOUBLE[])[]) | STRUCT(x INTEGER[]) | VARCHAR[] | INTEGER[] | BIGINT | DOUBLE[]
 1 | [1, 1] | {'a': x!, 'b': [{'c': [1.5]}, NULL, {'c': []}, {'c': NULL}]} | NULL | [a, NULL] | NULL | NULL | [1.5]
 11 | [1, 1] | {'a': x!, 'b': [{'c': [1.5]}, NULL, {'c': []}, {'c': NULL}]} | NULL | [a, NULL] | NULL | NULL | [1.5]
 13 | [3, 3] | {'a': NULL, 'b': NULL} | NULL | [a, NULL] | NULL | NULL | NULL
