@@ -8,10 +8,14 @@ import type { JobRecord } from './record';
 import { withoutSecrets } from './secrets';
 
 const JOBS_KEPT = 1000;
-/** Jobs are described and stored this long after they end, many at a time. */
-const WRITE_DELAY_MILLIS = 1000;
+/** Jobs are described and stored many at a time: after a pause this long, or when one of the next two limits is reached. */
+const PAUSE_MILLIS = 200;
+const LONGEST_WAIT_MILLIS = 10_000;
+const MOST_WAITING_CHARACTERS = 10_000_000;
+/** Finding a query's patterns takes as long as planning it, so only the costliest of those stored together get any. */
+const MOST_OBSERVED = 32;
 /** A query that scans fewer rows has too little to gain from a reflection. */
-export const COSTLY_ROWS = 100_000;
+const COSTLY_ROWS = 100_000;
 
 interface Entry extends Pick<JobRecord, 'status' | 'error'> {
   readonly job: Job;
@@ -49,6 +53,8 @@ export class History {
   #ended: Entry[] = [];
   #stored: JobRecord[] = [];
   #position = 0;
+  #waitingCharacters = 0;
+  #lastEndedAt = 0;
   #timer?: ReturnType<typeof setTimeout>;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -75,7 +81,10 @@ export class History {
     const status = isCancelled ? 'CANCELED' : failure ? 'FAILED' : 'COMPLETED';
     this.#ended.push({ job, status, error: (failure as Error | undefined)?.message, timings: job.timings });
     if (this.#ended.length >= 2 * JOBS_KEPT) this.#ended = this.#ended.slice(-JOBS_KEPT);
-    this.#timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MILLIS);
+    this.#lastEndedAt = Date.now();
+    this.#waitingCharacters += job.purpose.text.length;
+    if (this.#waitingCharacters > MOST_WAITING_CHARACTERS) void this.flush();
+    else if (!this.#timer) this.#flushInPause(this.#lastEndedAt + LONGEST_WAIT_MILLIS);
   }
 
   /** Tells of this tab's jobs as they are stored. */
@@ -87,6 +96,7 @@ export class History {
   flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#waitingCharacters = 0;
     return this.#inTurn(async () => {
       const records = await this.#describe(this.#ended.splice(0).slice(-JOBS_KEPT));
       if (records.length === 0) return;
@@ -105,11 +115,27 @@ export class History {
     });
   }
 
+  #flushInPause(deadline: number): void {
+    this.#timer = setTimeout(() => {
+      const isBusy = this.#running.size > 0 || Date.now() - this.#lastEndedAt < PAUSE_MILLIS;
+      if (isBusy && Date.now() < deadline) this.#flushInPause(deadline);
+      else void this.flush();
+    }, PAUSE_MILLIS);
+  }
+
   async #describe(entries: readonly Entry[]): Promise<JobRecord[]> {
-    const isCostly = ({ job, status }: Entry): boolean =>
-      status === 'COMPLETED' && job.queries.length > 0 && job.profile().rowsScanned >= COSTLY_ROWS;
-    const observer = entries.some(isCostly) ? await import('../reflections/automatic/observe') : undefined;
-    return entries.map((entry) => recordOf(entry, isCostly(entry) ? observer?.patternsOf(entry.job) : undefined));
+    const costly = entries
+      .filter(
+        ({ job, status }) => status === 'COMPLETED' && job.queries.length && job.profile().rowsScanned >= COSTLY_ROWS,
+      )
+      .sort((a, b) => b.timings.total - a.timings.total);
+    const patterns = new Map<Job, readonly Pattern[]>();
+    for (const { job } of costly.slice(0, MOST_OBSERVED)) {
+      patterns.set(job, (await import('../reflections/automatic/observe')).patternsOf(job));
+      // Lets a query that has come meanwhile go first.
+      await new Promise((resume) => setTimeout(resume));
+    }
+    return entries.map((entry) => recordOf(entry, patterns.get(entry.job)));
   }
 
   /** No statement may fail for the history's sake, as it would when storage is full. */

@@ -11,13 +11,14 @@ import { substitute, type Substitution } from './substitution';
 
 /** The reflections of an open workspace: their statements, their upkeep, and their use by queries. */
 export class Reflections {
+  readonly #lulls: Lulls;
   readonly #refresher: Refresher;
   readonly #autonomy: Autonomy;
 
   constructor(private readonly background: Background) {
-    const lulls = new Lulls(background);
-    this.#refresher = new Refresher(background, lulls);
-    this.#autonomy = new Autonomy(background, lulls);
+    this.#lulls = new Lulls(background);
+    this.#refresher = new Refresher(background, this.#lulls);
+    this.#autonomy = new Autonomy(background, this.#lulls);
   }
 
   get refreshing(): StatementContext['refreshing'] {
@@ -40,6 +41,7 @@ export class Reflections {
   }
 
   async close(): Promise<void> {
+    this.#lulls.end();
     await Promise.all([this.#refresher.close(), this.#autonomy.close()]);
   }
 }

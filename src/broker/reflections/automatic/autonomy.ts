@@ -34,8 +34,10 @@ export class Autonomy {
     const { catalog, settings } = this.background;
     if (this.#closed || !settings().auto_reflections) return false;
     if (this.#spentMillis >= Math.max(LEAST_SPENT_MILLIS, this.#lastMillis)) return true;
-    const hasAny = [...catalog.snapshot.reflections.values()].some(({ automatic }) => automatic);
-    return hasAny && Date.now() - this.#reviewedAt >= REVIEW_MILLIS;
+    const isOverdue = Date.now() - this.#reviewedAt >= REVIEW_MILLIS;
+    return [...catalog.snapshot.reflections.values()].some(
+      ({ automatic, failures }) => automatic && (isOverdue || (failures && failures.at > this.#reviewedAt)),
+    );
   }
 
   #notice(records: readonly JobRecord[]): void {

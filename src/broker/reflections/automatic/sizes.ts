@@ -6,6 +6,7 @@ import { nodesOf } from '../../../plan/traversal';
 import type { Fields } from '../../../reflections/advice/pattern';
 import { definingPlan } from '../../../reflections/definition';
 import type { Segment } from '../../../segments/segment';
+import { LOCAL_SCHEME } from '../../../sources/leaf';
 import type { StatementContext } from '../../context';
 import { collectValues } from '../../rows';
 import { bindAnchor } from '../binding';
@@ -57,12 +58,12 @@ export async function countGroups(
 
 /** At most how many bytes a build would download. */
 export async function downloadFor(dataset: Dataset, fields: Fields, statement: StatementContext): Promise<number> {
-  const isRemote = ({ rowGroup }: Segment): boolean => !!rowGroup && /^https?:/.test(rowGroup.file.url);
+  const isRemote = ({ rowGroup }: Segment): boolean => !!rowGroup && !rowGroup.file.url.startsWith(LOCAL_SCHEME);
   let bytes = 0;
   for (const node of nodesOf(await statement.normalize(planOf(dataset, fields, statement)))) {
     if (node.kind !== 'scan') continue;
     // The size of a file that has not been opened is no guide to that of its columns.
-    if (node.table.segments.some((segment) => 'unopened' in segment)) return Infinity;
+    if (node.table.segments.some(({ unopened }) => unopened)) return Infinity;
     for (const { statistics } of node.table.segments.filter(isRemote))
       for (const { field } of node.columns) bytes += statistics[field]?.byteCount ?? 0;
   }
