@@ -6,12 +6,13 @@ import type { Fragment, FunctionBuilder } from '../wasm/function';
 import type { Arguments } from '../wasm/module';
 import { CURSOR, LIMIT, type Heap } from './arena';
 import { copyBytes } from './bytes';
-import { fieldReader, fieldWriter } from './fields';
-import { rowLayout } from './layout';
+import { fieldReader, fieldWriter, type FieldReader } from './fields';
+import { rowLayout, type RowField } from './layout';
 import type { Program } from './program';
 import type { Routine } from './routine';
 import type { Callback } from './runtime';
 import { loadField, localSlot, settle, storeField, type Slot } from './slots';
+import { TextWindow } from './text-window';
 import {
   anyNull,
   boolean,
@@ -23,6 +24,12 @@ import {
   nullWhere,
   type Compiled,
 } from './value';
+
+/** What spares the adapter converting an argument for each row. */
+interface HostArgument {
+  readonly constant?: Value;
+  readonly inStripe?: boolean;
+}
 
 /** Writes one function of a program, in terms of SQL values. */
 export class Emitter {
@@ -136,7 +143,13 @@ export class Emitter {
   }
 
   /** The adapter to TypeScript: calls `run` on JavaScript values. Its result must be a value of `returns`. */
-  host(run: (...args: never[]) => Value, args: readonly Compiled[], returns: SqlType, nullable: boolean): Compiled {
+  host(
+    run: (...args: never[]) => Value,
+    args: readonly Compiled[],
+    returns: SqlType,
+    nullable: boolean,
+    known: readonly HostArgument[] = [],
+  ): Compiled {
     const { f, program } = this;
     const { memory } = program.arena;
     const { fields, stride } = rowLayout([factsOfType(returns, nullable), ...args.map(factsOfCompiled)]);
@@ -144,7 +157,7 @@ export class Emitter {
     args.forEach((arg, i) => storeField(f, row, fields[i + 1], arg));
 
     const write = fieldWriter(memory, fields[0], program.scratch);
-    const readers = fields.slice(1).map((field) => fieldReader(memory, field));
+    const readers = fields.slice(1).map((field, i) => this.#readerOf(field, known[i] ?? {}));
     const values: Value[] = readers.map(() => null);
     this.callBack((address) => {
       for (let i = 0; i < readers.length; i++) values[i] = readers[i](address);
@@ -152,6 +165,17 @@ export class Emitter {
     }, row);
     const result = loadField(f, row, fields[0]);
     return result.form === 'bytes' ? { ...result, lasting: false } : result;
+  }
+
+  #readerOf(field: RowField, { constant, inStripe }: HostArgument): FieldReader {
+    const { memory } = this.program.arena;
+    // An array is read anew each time, since the function may change it.
+    if (constant !== undefined && typeof constant !== 'object') return () => constant;
+    if (!inStripe || field.facts.type.kind !== 'varchar' || field.facts.nullable) return fieldReader(memory, field);
+    const window = new TextWindow(memory);
+    this.program.reserve(0, () => window.forget());
+    return (row) =>
+      window.read(memory.view.getUint32(row + field.offset, true), memory.view.getUint32(row + field.offset + 4, true));
   }
 
   /** Ends the query where `condition` holds, with an error made from the JavaScript values of `args`. */

@@ -9,30 +9,8 @@ import type { Memory } from './memory';
 export type FieldReader = (row: number) => Value;
 export type FieldWriter = (row: number, value: Value) => void;
 
-/** Up to this length, a loop over ASCII beats the fixed cost of a call to TextDecoder or TextEncoder. */
-const SHORT_TEXT = 64;
-const unitBuffers = Array.from({ length: SHORT_TEXT + 1 }, (_, length) => new Array<number>(length).fill(0));
-
-function readText(bytes: Uint8Array, start: number, length: number): string {
-  if (length <= SHORT_TEXT) {
-    const units = unitBuffers[length];
-    let all = 0;
-    for (let i = 0; i < length; i++) all |= units[i] = bytes[start + i];
-    if (all < 0x80) return String.fromCharCode.apply(null, units);
-  }
-  return decodeText(bytes.subarray(start, start + length));
-}
-
-/** Needs room for three bytes a unit, and gives the number written. */
-function writeShortText(bytes: Uint8Array, start: number, text: string): number {
-  let all = 0;
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
-    bytes[start + i] = unit;
-    all |= unit;
-  }
-  return all < 0x80 ? text.length : encodeTextInto(text, bytes.subarray(start, start + 3 * text.length));
-}
+/** Longer text is measured before it is given room, since room for its worst case would be much too much. */
+const LONG_TEXT = 4096;
 
 function unpacker(memory: Memory, type: SqlType): (start: number) => Value {
   const { fields, stride } = packedLayout(type);
@@ -70,7 +48,8 @@ function valueReader(memory: Memory, { facts: { type }, form, offset }: RowField
         const start = memory.view.getUint32(row + offset, true) + (isPacked ? row : 0);
         if (unpack) return unpack(start);
         const length = memory.view.getUint32(row + offset + 4, true);
-        return type.kind === 'blob' ? memory.bytes.slice(start, start + length) : readText(memory.bytes, start, length);
+        const bytes = memory.bytes.subarray(start, start + length);
+        return type.kind === 'blob' ? bytes.slice() : decodeText(bytes);
       };
     }
   }
@@ -135,9 +114,10 @@ function bytesWriter(
   if (!isNested(type)) {
     return (value) => {
       if (typeof value !== 'string') return copy(value as Uint8Array);
-      if (value.length > SHORT_TEXT) return copy(encodeText(value));
+      if (value.length > LONG_TEXT) return copy(encodeText(value));
       const start = heap.allocate(3 * value.length);
-      heap.giveBack(start + (written.length = writeShortText(memory.bytes, start, value)));
+      written.length = value ? encodeTextInto(value, memory.bytes.subarray(start, start + 3 * value.length)) : 0;
+      heap.giveBack(start + written.length);
       return start;
     };
   }

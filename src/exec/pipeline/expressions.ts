@@ -160,7 +160,11 @@ export class Expressions {
     const { emitter } = this;
     const overload = overloadOf(expr);
     const site = {
-      args: expr.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined })),
+      args: expr.args.map((arg) => ({
+        type: arg.type,
+        constant: arg.kind === 'literal' ? arg.value : undefined,
+        inStripe: arg.kind === 'column' && this.scope.binding(arg.id).inStripe,
+      })),
       returns: expr.type,
       session: emitter.program.environment.session,
     };
@@ -168,7 +172,13 @@ export class Expressions {
     const apply = (args: readonly Compiled[]): Compiled =>
       'emit' in overload
         ? overload.emit(emitter, args, site)
-        : emitter.host(overload.prepare(site), args, expr.type, Boolean(overload.givesNulls || overload.takesNulls));
+        : emitter.host(
+            overload.prepare(site),
+            args,
+            expr.type,
+            Boolean(overload.givesNulls || overload.takesNulls),
+            site.args,
+          );
     const args = expr.args.map((arg) => this.value(arg));
     return overload.takesNulls ? apply(args) : emitter.unlessNull(expr.type, args, apply);
   }

@@ -24,6 +24,8 @@ export interface Binding extends Lazy {
   readonly origins?: readonly Origin[];
   /** For a struct that lies in stripes: one of its fields, without emitting any code. */
   readonly field?: (index: number) => Binding;
+  /** The value lies in the current segment, which does not change. */
+  readonly inStripe?: boolean;
   /** How many expression nodes `load` emits, where that is more than one. */
   readonly weight?: number;
 }

@@ -138,7 +138,7 @@ export class ColumnFilter {
     this.column.specialize(emitter);
     f.for(0, count, 1, (code) => {
       const scope = new Scope(emitter);
-      scope.bind(this.column.column.id, { load: () => this.column.decode(emitter, code) });
+      scope.bind(this.column.column.id, { load: () => this.column.decode(emitter, code), inStripe: true });
       const passes = isTrue(new Expressions(scope).value(and(this.#others)));
       f.storeNarrow(table.add(code), i32(0).sub(passes), 1);
     });

@@ -54,10 +54,8 @@ export class ScannedColumn {
   }
 
   bind(scope: Scope, row: I32): void {
-    scope.bind(
-      this.column.id,
-      this.at(scope.emitter, row, (emit) => scope.once(this, () => scope.emitter.f.let(emit()))),
-    );
+    const binding = this.at(scope.emitter, row, (emit) => scope.once(this, () => scope.emitter.f.let(emit())));
+    scope.bind(this.column.id, { ...binding, inStripe: true });
   }
 
   /** The value in one row. `named` may keep its code from being loaded twice. */

@@ -9,7 +9,7 @@ const tables = `
   CREATE TABLE facts AS SELECT i AS id, (i * 7919 % 251)::INT AS tiny, (i * 104729 % 60013)::INT AS small,
     CASE WHEN i % 11 > 0 THEN i * 2654435761 % 1000003 - 500000 END AS wide, (i * 2654435761 % 1000003) * 9007199254 + i AS huge,
     CASE WHEN i % 13 > 0 THEN (i * 31 % 1009) / 8 END AS ratio, CASE WHEN i % 17 > 0 THEN 'kind ' || (i * 5 % 12) END AS kind,
-    'a shared beginning ' || (i * 7 % 3001) AS name, 'é' || (i * 48271 % 70001) || '/' || i AS note, DATE '2020-01-01' + (i // 100)::INT AS day
+    'a shared beginning ' || (i * 7 % 3001) AS name, 'é' || (i * 48271 % 70001) || '/' || i || repeat('😀', (i % 9 = 0)::INT) AS note, DATE '2020-01-01' + (i // 100)::INT AS day
   FROM range(70000) r(i);
   CREATE TABLE dims AS SELECT i * 3 AS key, i * 1000000007 AS sparse, 'a shared beginning ' || (i % 2000) AS name, i % 5 AS class FROM range(9000) r(i)`;
 
@@ -29,6 +29,7 @@ const queries = [
   'SELECT count(*), sum(id + key) FROM facts JOIN dims USING (name) WHERE class = 2',
   'SELECT count(*), count(id), count(key) FROM facts FULL JOIN dims ON wide * 1000000007 = sparse',
   'SELECT count(*), sum(key) FROM dims WHERE NOT EXISTS (FROM facts WHERE small = key AND tiny > class * 50)',
+  "SELECT sum(ascii(reverse(note))), max(translate(note, 'é1', '😀')), count(*) FILTER (regexp_matches(note, '^é1.*/2')) FROM facts WHERE tiny < 200",
   'SELECT id FROM facts ORDER BY day DESC, note LIMIT 5 OFFSET 150',
   'SELECT id FROM facts ORDER BY wide NULLS FIRST, id DESC LIMIT 3',
   'SELECT id FROM facts WHERE tiny = 3 LIMIT 4 OFFSET 200',
