@@ -23,6 +23,7 @@ import { pruneFields } from './rules/prune-fields';
 import { pushDownAggregates } from './rules/push-down-aggregates';
 import { pushDownFilters } from './rules/push-down-filters';
 import { pushDownLimits } from './rules/push-down-limits';
+import { separateDistinctAggregates } from './rules/separate-distinct-aggregates';
 import { simplifyAggregates } from './rules/simplify-aggregates';
 import { simplifyExpressions } from './rules/simplify-expressions';
 import { splitDistinctAggregates } from './rules/split-distinct-aggregates';
@@ -77,6 +78,7 @@ const FINISH: readonly Step[] = [
   orderJoins,
   mergeProjections,
   pushDownAggregates,
+  separateDistinctAggregates,
   splitDistinctAggregates,
   dropDependentKeys,
   pruneColumns,

@@ -9,6 +9,7 @@ import type { Call } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Query } from '../query';
 import { idsOf } from '../rows/source';
+import { skipsNull } from './calls';
 import { reducerFor } from './reducer';
 
 /** Lengthens a buffer, and gives the address of the new part. Its room is the next power of two above its length. */
@@ -31,7 +32,9 @@ function emitExtend(emitter: Emitter, buffer: Slot, size: I32): I32 {
  */
 export function collector(query: Query, call: Call): Accumulator {
   const ids = [...call.args, ...idsOf(call.orderBy)];
-  const { fields, stride } = rowLayout([...call.site.args, ...call.orderBy]);
+  // Rows with a NULL that the aggregate skips never get here.
+  const args = call.site.args.map((facts, i) => ({ ...facts, nullable: facts.nullable && !skipsNull(call, i) }));
+  const { fields, stride } = rowLayout([...args, ...call.orderBy]);
   const output = rowLayout([call.column, factsOfType(BLOB, false)]);
   const [result, input] = output.fields;
   const cell = query.arena.allocate(output.stride);

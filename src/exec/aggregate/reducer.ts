@@ -17,6 +17,13 @@ function compareBy({ descending, nullsFirst }: Ordering, a: Value, b: Value): nu
   return (a === null || b === null ? nullsFirst : descending) ? -order : order;
 }
 
+/** A loop of its own keeps the doubles unboxed. */
+function readDoubles(view: DataView, rows: readonly number[], offset: number): number[] {
+  const values = new Array<number>(rows.length).fill(0.5);
+  for (let i = 0; i < rows.length; i++) values[i] = view.getFloat64(rows[i] + offset, true);
+  return values;
+}
+
 /** For aggregates that see a group whole: those written in TypeScript, and any with an ORDER BY of its own. */
 export function reducerFor(query: Query, call: Call, fieldOf: (id: ColumnId) => RowField, result: RowField): Reducer {
   const { memory } = query.runtime;
@@ -44,7 +51,14 @@ export function reducerFor(query: Query, call: Call, fieldOf: (id: ColumnId) => 
   const overload = aggregateOverload(call.name, call.overload);
   assert('collect' in overload, 'an aggregate that the binder did not replace');
   const collect = overload.collect({ args: call.site.args, returns: call.site.returns, session: query.session });
-  const readers = call.args.map(readerOf);
+  const readers = call.args.map((id, i): ((rows: readonly number[]) => Value[]) => {
+    const { constant } = call.site.args[i];
+    if (constant !== undefined) return (rows) => new Array<Value>(rows.length).fill(constant);
+    const [field, read] = [fieldOf(id), readerOf(id)];
+    return field.form === 'f64' && skipsNull(call, i)
+      ? (rows) => readDoubles(memory.view, rows, field.offset)
+      : (rows) => rows.map((row) => read(row));
+  });
   const write = fieldWriter(memory, result, query.heap);
   const passes = call.filter === undefined ? undefined : readerOf(call.filter);
   const flags = call.args.flatMap((id, i) => (skipsNull(call, i) ? (fieldOf(id).presentAt ?? []) : []));
@@ -52,6 +66,6 @@ export function reducerFor(query: Query, call: Call, fieldOf: (id: ColumnId) => 
     flags.every((at) => memory.bytes[row + at] === 1) && (!passes || passes(row) === true);
   return (rows, target) => {
     const counted = ordered(passes || flags.length > 0 ? rows.filter(counts) : rows);
-    write(target, collect(...(readers.map((read) => counted.map((row) => read(row))) as never[][])));
+    write(target, collect(...(readers.map((read) => read(counted)) as never[][])));
   };
 }

@@ -1,17 +1,25 @@
 import { compareValues, type Value } from '../../core/values';
 
+const lessNumber = (a: Value, b: Value): boolean => (a as number) < (b as number);
+const lessValue = (a: Value, b: Value): boolean => compareValues(a, b) < 0;
+
+/** Plain numbers are by far the commonest, and need none of the care that other values do. */
+const lessFor = (values: readonly Value[]): typeof lessValue =>
+  typeof values[0] === 'number' && !values.includes(NaN) ? lessNumber : lessValue;
+
 /**
  * Puts the value of rank `k` at index `k`, with none greater before it and none less after it, and gives it.
  * Pivots are random, so no input makes this take more than linear time on average.
  */
 export function select<T extends Value>(values: T[], k: number): T {
+  const isLess = lessFor(values);
   let [low, high] = [0, values.length - 1];
   while (low < high) {
     const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
     let [i, j] = [low, high];
     while (i <= j) {
-      while (compareValues(values[i], pivot) < 0) i++;
-      while (compareValues(values[j], pivot) > 0) j--;
+      while (isLess(values[i], pivot)) i++;
+      while (isLess(pivot, values[j])) j--;
       if (i > j) break;
       const kept = values[i];
       values[i++] = values[j];
@@ -26,7 +34,8 @@ export function select<T extends Value>(values: T[], k: number): T {
 
 /** The least value after index `k`, which after `select` is that of the next rank. */
 export function successor<T extends Value>(values: readonly T[], k: number): T {
+  const isLess = lessFor(values);
   let least = values[k + 1];
-  for (let i = k + 2; i < values.length; i++) if (compareValues(values[i], least) < 0) least = values[i];
+  for (let i = k + 2; i < values.length; i++) if (isLess(values[i], least)) least = values[i];
   return least;
 }

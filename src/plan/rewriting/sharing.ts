@@ -1,7 +1,7 @@
 import type { PlanContext } from '../context';
 import type { Column, ColumnId, Expr } from '../expression';
 import type { Plan } from '../logical';
-import { outputOf, transformPlan } from '../traversal';
+import { nodesOf, outputOf, transformPlan } from '../traversal';
 import { freshColumn, renaming, substituteIn } from './builders';
 
 /** Rewrites the columns that a node itself defines or hands on by name. */
@@ -40,14 +40,19 @@ function mapColumns(node: Plan, change: <C extends Column>(column: C) => C): Pla
   }
 }
 
-/** The same plan under new ids for its output, which frees the old ones to be defined elsewhere. */
-export function renameOutput(plan: Plan, context: PlanContext): Plan {
-  const before = outputOf(plan);
+function rename(plan: Plan, before: readonly Column[], context: PlanContext): Plan {
   const ids = new Map(before.map((column) => [column.id, freshColumn(column, context).id]));
-  const rename = <C extends Column>(column: C): C => ({ ...column, id: ids.get(column.id) ?? column.id });
-  const replacements = renaming(before, before.map(rename));
-  return transformPlan(plan, (node) => mapColumns(substituteIn(node, replacements), rename));
+  const renamed = <C extends Column>(column: C): C => ({ ...column, id: ids.get(column.id) ?? column.id });
+  const replacements = renaming(before, before.map(renamed));
+  return transformPlan(plan, (node) => mapColumns(substituteIn(node, replacements), renamed));
 }
+
+/** The same plan under new ids for its output, which frees the old ones to be defined elsewhere. */
+export const renameOutput = (plan: Plan, context: PlanContext): Plan => rename(plan, outputOf(plan), context);
+
+/** The same plan under new ids throughout, so that it can stand beside the original. */
+export const copyOf = (plan: Plan, context: PlanContext): Plan =>
+  rename(plan, nodesOf(plan).flatMap(outputOf), context);
 
 interface Reading {
   readonly plan: Plan;

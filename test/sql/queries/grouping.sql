@@ -164,3 +164,56 @@ INTEGER
 40
 NULL
 10
+
+# Each DISTINCT argument gets an aggregation of its own, and NULL is a key like any other.
+--- statement
+CREATE TABLE visits AS SELECT nullif(i % 3, 2) AS site, nullif(i % 5, 0) AS visitor, 'p' || (i % 4) AS page, i AS id FROM range(17) r(i)
+
+--- query
+SELECT site, count(DISTINCT visitor), count(*), count(DISTINCT page), sum(DISTINCT visitor), sum(DISTINCT id % 6) FILTER (WHERE id > 3) FROM visits GROUP BY site
+===
+BIGINT | BIGINT | BIGINT | BIGINT | HUGEINT | HUGEINT
+0 | 4 | 6 | 4 | 10 | 3
+1 | 4 | 6 | 4 | 10 | 5
+NULL | 4 | 5 | 4 | 10 | 7
+
+--- query
+SELECT count(DISTINCT visitor), count(DISTINCT page), max(id) FROM visits WHERE id > 99
+===
+BIGINT | BIGINT | BIGINT
+0 | 0 | NULL
+
+# A unique key decides the text beside it; one that repeats does not.
+--- query
+SELECT id, page, count(*) FROM visits WHERE id < 4 GROUP BY id, page
+===
+BIGINT | VARCHAR | BIGINT
+0 | p0 | 1
+1 | p1 | 1
+2 | p2 | 1
+3 | p3 | 1
+
+--- query
+SELECT a.id, b.page, count(*) FROM visits a JOIN visits b ON a.visitor = b.visitor WHERE a.id < 4 GROUP BY ALL
+===
+BIGINT | VARCHAR | BIGINT
+1 | p0 | 1
+1 | p1 | 1
+1 | p2 | 1
+1 | p3 | 1
+2 | p0 | 1
+2 | p2 | 1
+2 | p3 | 1
+3 | p0 | 1
+3 | p1 | 1
+3 | p3 | 1
+
+--- query
+SELECT a.id, b.page, count(*) FROM visits a JOIN visits b ON a.visitor = b.id WHERE a.id < 7 GROUP BY ALL
+===
+BIGINT | VARCHAR | BIGINT
+1 | p1 | 1
+2 | p2 | 1
+3 | p3 | 1
+4 | p0 | 1
+6 | p1 | 1
