@@ -1,5 +1,6 @@
 <script lang="ts">
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import OpenDialogs from './controls/OpenDialogs.svelte';
   import DataPanel from './data/DataPanel.svelte';
   import DropTarget from './data/DropTarget.svelte';
   import QueryScreen from './query/QueryScreen.svelte';
@@ -41,11 +42,12 @@
   <main><QueryScreen /></main>
 </div>
 <DropTarget />
+<OpenDialogs dialogs={workbench.dialogs} />
 
 <style>
   .app {
     display: grid;
-    grid-template: 'header header' 40px 'notice notice' auto 'data query' minmax(0, 1fr) / 310px minmax(0, 1fr);
+    grid-template: 'header header' 40px 'notice notice' auto 'data query' minmax(0, 1fr) / 330px minmax(0, 1fr);
     height: 100dvh;
   }
   header {

@@ -1,4 +1,5 @@
 import { LochanError, type Job, type JobProgress, type Lochan, type Profile } from '../client';
+import { download } from './download';
 
 /** What a piece of work is given so that it can be watched and cancelled. */
 export interface Controls {
@@ -9,9 +10,9 @@ export interface Controls {
 export const asLochanError = (error: unknown): LochanError =>
   error instanceof LochanError ? error : new LochanError('internal', String(error));
 
-/** Runs SQL to its end, and leaves its rows in the workers. */
+/** Runs SQL to its end, and leaves its rows in the workers. What COPY writes is downloaded. */
 export async function complete(db: Lochan, sql: string, controls: Controls): Promise<{ job: Job; profile: Profile }> {
-  const job = db.submit(sql, { signal: controls.signal });
+  const job = db.submit(sql, { signal: controls.signal, onFile: download });
   const unsubscribe = job.subscribe(controls.onProgress);
   try {
     return { job, profile: await job.profile() };

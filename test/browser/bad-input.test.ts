@@ -44,7 +44,7 @@ test('a CSV file in another encoding is refused, and read once the encoding is c
   const ui = await visit(page, site);
   await ui.choose('towns.csv', Buffer.from('town,people\nNîmes,148104\n', 'latin1'));
   expect(await ui.dataAlert.innerText()).toMatch(/encoding/);
-  await ui.button('CSV options…').click();
+  await ui.button('Format settings…').click();
   await page.getByLabel('Encoding').selectOption('Western (Windows-1252)');
   await ui.button('Read again').click();
   await eventually(ui.rows).toEqual([['Nîmes', '148104']]);

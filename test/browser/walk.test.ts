@@ -104,8 +104,8 @@ test('a URL is added, a second file of one name gets another, and a dropped data
   expect(await ui.rows()).toEqual([['Seattle']]);
 
   for (const name of ['airports', 'airports_2', 'flights']) {
-    await ui.button(`Drop ${name}`).click();
-    await ui.button('Drop').click();
+    await ui.act(name, 'Drop…');
+    await ui.confirm('Drop');
     await eventually(ui.datasetNames).not.toContain(name);
   }
   await page.reload();

@@ -16,6 +16,8 @@ export async function visit(page, site) {
     result,
     grid,
     button,
+    dialog: page.getByRole('dialog'),
+    catalog: page.getByRole('region', { name: 'Catalog' }),
     dataAlert: page.getByRole('complementary').getByRole('alert'),
     underlined: () => page.locator('.cm-lintRange-error').allTextContents(),
     datasetNames: () => datasets.locator('strong').allTextContents(),
@@ -44,7 +46,7 @@ export async function visit(page, site) {
       await (await chooser).setFiles({ name, mimeType: '', buffer: Buffer.from(content) });
     },
 
-    async drop(name, content) {
+    async drop(name, content, target = editor) {
       const dataTransfer = await page.evaluateHandle(
         ([name, content]) => {
           const transfer = new DataTransfer();
@@ -53,7 +55,19 @@ export async function visit(page, site) {
         },
         [name, content],
       );
-      await editor.dispatchEvent('drop', { dataTransfer });
+      await target.dispatchEvent('drop', { dataTransfer });
+    },
+
+    /** Chooses from the menu of a row in the catalog. */
+    async act(name, action) {
+      await button(`Actions for ${name}`).click();
+      await page.getByRole('menuitem', { name: action }).click();
+    },
+
+    /** Presses a dialog's button, and waits until its work is done. */
+    async confirm(name) {
+      await workbench.dialog.getByRole('button', { name, exact: true }).click();
+      await workbench.dialog.waitFor({ state: 'detached' });
     },
 
     async addUrl(url) {
@@ -67,6 +81,6 @@ export async function visit(page, site) {
       await reflection.getByText('Ready').waitFor();
     },
   };
-  await datasets.getByRole('listitem').or(page.getByText('No datasets yet')).first().waitFor();
+  await datasets.locator('strong').or(page.getByText('No datasets yet')).first().waitFor();
   return workbench;
 }

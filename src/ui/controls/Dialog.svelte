@@ -1,28 +1,52 @@
 <script lang="ts">
   import { onMount, type Snippet } from 'svelte';
+  import type { Activity } from '../activity.svelte';
+  import Progress from './Progress.svelte';
 
   interface Props {
     title: string;
+    wide?: boolean;
     children: Snippet;
     /** The buttons after Cancel. One that submits closes the dialog. */
-    actions: Snippet;
+    actions?: Snippet;
+    /** Keeps the dialog open until it resolves to true. */
+    onsubmit?: () => Promise<boolean>;
+    /** Work whose progress and failure the dialog shows. Closing the dialog cancels it. */
+    activity?: Activity;
     onclose: () => void;
   }
 
-  const { title, children, actions, onclose }: Props = $props();
+  const { title, wide = false, children, actions, onsubmit, activity, onclose }: Props = $props();
   const id = $props.id();
 
-  let dialog: HTMLDialogElement;
-  onMount(() => dialog.showModal());
+  let dialog: HTMLDialogElement | null;
+  onMount(() => dialog?.showModal());
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    if (!onsubmit) return;
+    event.preventDefault();
+    if (!activity?.running && (await onsubmit())) dialog?.close();
+  }
+
+  function closed(): void {
+    activity?.cancel();
+    onclose();
+  }
 </script>
 
-<dialog aria-labelledby={id} {onclose} bind:this={dialog}>
-  <form method="dialog">
+<dialog class={{ wide }} aria-labelledby={id} onclose={closed} bind:this={dialog}>
+  <form method="dialog" onsubmit={submit}>
     <h2 {id}>{title}</h2>
-    {@render children()}
+    <div>{@render children()}</div>
+    {#if activity?.error && activity.error.code !== 'cancelled'}
+      <p class="failure box" role="alert">{activity.error.message}</p>
+    {/if}
     <footer>
-      <button type="button" onclick={() => dialog.close()}>Cancel</button>
-      {@render actions()}
+      {#if activity?.running}<Progress {activity} label="Working" />{/if}
+      <span hidden={activity?.running}>
+        <button type="button" onclick={() => dialog?.close()}>{actions ? 'Cancel' : 'Close'}</button>
+      </span>
+      {@render actions?.()}
     </footer>
   </form>
 </dialog>
@@ -31,13 +55,16 @@
   dialog {
     width: 520px;
     max-width: calc(100vw - 24px);
-    margin: 10dvh auto auto;
+    margin: 8dvh auto auto;
     padding: 0;
     border: 1px solid var(--edge);
     border-radius: 8px;
     background: var(--surface);
     color: inherit;
     box-shadow: 0 12px 40px #0003;
+  }
+  .wide {
+    width: 860px;
   }
   dialog::backdrop {
     background: #0006;
@@ -46,7 +73,7 @@
     display: flex;
     flex-direction: column;
     gap: 12px;
-    max-height: 80dvh;
+    max-height: 84dvh;
     padding: 16px;
   }
   h2 {
@@ -54,8 +81,21 @@
     font-weight: 600;
     overflow-wrap: anywhere;
   }
+  div {
+    display: flex;
+    flex-direction: column;
+    gap: 10px;
+    /* Room for the focus rings at its edges. */
+    margin: -4px;
+    overflow: auto;
+    padding: 4px;
+  }
+  div > :global(*) {
+    flex-shrink: 0;
+  }
   footer {
     display: flex;
+    align-items: center;
     justify-content: end;
     gap: 8px;
   }

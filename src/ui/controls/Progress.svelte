@@ -29,7 +29,7 @@
       <span class={{ endless: fraction === undefined }} style:width="{(fraction ?? 0.3) * 100}%"></span>
     </div>
   </div>
-  <button onclick={() => activity.cancel()}>Cancel</button>
+  <button type="button" onclick={() => activity.cancel()}>Cancel</button>
 </div>
 
 <style>

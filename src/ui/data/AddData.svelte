@@ -1,20 +1,16 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { getWorkbench } from '../workbench.svelte';
+  import FilePicker from './FilePicker.svelte';
   import { SAMPLES } from './samples';
 
   const workbench = getWorkbench();
-  const { catalog, imports } = workbench;
+  const { catalog, dialogs, imports } = workbench;
 
-  let picker: HTMLInputElement;
   let url = $state('');
-  const missingSamples = $derived(catalog.loaded ? SAMPLES.filter(({ name }) => !catalog.find(name)) : []);
-
-  function pick(): void {
-    workbench.addFiles([...(picker.files ?? [])]);
-    // Otherwise choosing the same file again would not be a change.
-    picker.value = '';
-  }
+  const missingSamples = $derived(
+    catalog.loaded ? SAMPLES.filter(({ name }) => !catalog.datasets.some(({ short_name }) => short_name === name)) : [],
+  );
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -25,16 +21,18 @@
 
 <h2 class="caption">Add data</h2>
 <div class="zone">
-  <p class="detail">Drop Parquet or CSV files here</p>
-  <button onclick={() => picker.click()}>Choose files</button>
-  <input bind:this={picker} type="file" multiple hidden onchange={pick} />
+  <p class="detail">Drop Parquet, CSV, JSON, Excel or Arrow files</p>
+  <p class="choices">
+    <FilePicker onpick={(files) => workbench.addAll(files)} />
+    <button onclick={() => dialogs.show(() => import('./AddSourceDialog.svelte'), {})}>Add a source…</button>
+  </p>
 </div>
 <form onsubmit={submit}>
   <input
     bind:value={url}
     type="text"
     inputmode="url"
-    aria-label="URL of a Parquet or CSV file"
+    aria-label="URL of a file"
     placeholder="https://…/file.parquet"
     autocapitalize="off"
     spellcheck="false"
@@ -67,6 +65,7 @@
     border-radius: var(--radius);
   }
   form,
+  .choices,
   .samples {
     display: flex;
     align-items: center;

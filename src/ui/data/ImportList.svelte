@@ -2,11 +2,8 @@
   import X from '@lucide/svelte/icons/x';
   import Progress from '../controls/Progress.svelte';
   import { getWorkbench } from '../workbench.svelte';
-  import type { Import } from './imports.svelte';
-  import OptionsDialog from './OptionsDialog.svelte';
 
-  const { imports } = getWorkbench();
-  let adjusting = $state.raw<Import>();
+  const { dialogs, imports } = getWorkbench();
 </script>
 
 {#each imports.listed as entry (entry)}
@@ -20,12 +17,13 @@
       {#if error}<p class="failure">{error.message}</p>{/if}
       {#each entry.notes as note, index (index)}<p>{note}</p>{/each}
       {#if error?.code !== 'network' && !/\.parquet$/i.test(entry.source)}
-        <button class="options" onclick={() => (adjusting = entry)}>CSV options…</button>
+        <button class="options" onclick={() => dialogs.show(() => import('../formats/FormatDialog.svelte'), { entry })}>
+          Format settings…
+        </button>
       {/if}
     </div>
   {/if}
 {/each}
-{#if adjusting}<OptionsDialog entry={adjusting} onclose={() => (adjusting = undefined)} />{/if}
 
 <style>
   .report {

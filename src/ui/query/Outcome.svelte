@@ -15,10 +15,13 @@
   {const { profile, pages } = $derived(query.result)}
   <div class={{ stale: running }} aria-busy={running}>
     {#if profile.checkedAt !== undefined}
-      <p class="warning">
+      <p class="warning" role="note">
         A file's host cannot be reached. This answer is from the file as it was on
         {new Date(profile.checkedAt).toLocaleString()}.
       </p>
+    {/if}
+    {#if query.exporting.error && query.exporting.error.code !== 'cancelled'}
+      <p class="failure" role="alert">{query.exporting.error.message}</p>
     {/if}
     <Acceleration outcomes={profile.reflections} />
     {#if profile.fields.length > 0}

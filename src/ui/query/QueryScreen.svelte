@@ -4,6 +4,7 @@
   import Progress from '../controls/Progress.svelte';
   import { formatBytes, formatCount, formatDuration, formatRoughRows } from '../figures';
   import { getWorkbench } from '../workbench.svelte';
+  import Export from './Export.svelte';
   import Outcome from './Outcome.svelte';
 
   const workbench = getWorkbench();
@@ -12,6 +13,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+    if (workbench.dialogs.open.length > 0) return;
     event.preventDefault();
     void query.run();
   }
@@ -52,6 +54,11 @@
             {/if}
           {/if}
         </p>
+        {#if query.exporting.running}
+          <div class="waiting"><Progress activity={query.exporting} label="Exporting" /></div>
+        {:else if query.result?.profile.fields.length && !query.activity.running}
+          <Export />
+        {/if}
       </div>
       <Outcome />
     </section>

@@ -1,16 +1,24 @@
 <script lang="ts">
-  import type { Dataset } from '../catalog.svelte';
+  import type { Dataset, Link } from '../catalog.svelte';
+  import { SAMPLES, sampleUrl } from '../data/samples';
+  import { formatCount } from '../figures';
   import DatasetReflections from '../reflections/DatasetReflections.svelte';
-  import { SAMPLES, sampleUrl } from './samples';
+  import HealthNote from './HealthNote.svelte';
+  import Notes from './Notes.svelte';
+  import Relatives from './Relatives.svelte';
 
   const { dataset, expanded }: { dataset: Dataset; expanded: boolean } = $props();
 
   const sample = $derived(SAMPLES.find((candidate) => sampleUrl(candidate) === dataset.url));
+  const direct = (links: readonly Link[]): string[] => links.flatMap(({ path, depth }) => (depth === 1 ? path : []));
 </script>
 
 <!-- The reflections stay mounted while hidden, so that a build in progress can still be followed and cancelled. -->
 <div hidden={!expanded}>
   {#if expanded}
+    <HealthNote health={dataset.health} />
+    {#if dataset.error}<p class="failure detail">{dataset.error}</p>{/if}
+    <Notes item={dataset} />
     {#if sample}
       <p class="detail">
         {sample.description}. Data:
@@ -20,10 +28,16 @@
       <p class="detail origin" title={dataset.url ?? dataset.sql}>{dataset.url ?? dataset.sql}</p>
     {/if}
     <ul aria-label="Columns of {dataset.name}">
-      {#each dataset.columns as { name, type }, index (index)}
-        <li><span class="clipped" title={name}>{name}</span> <span class="type clipped" title={type}>{type}</span></li>
+      {#each dataset.columns as { name, type, description }, index (index)}
+        <li>
+          <span class="clipped" title={description ? `${name}: ${description}` : name}>{name}</span>
+          <span class="type clipped" title={type}>{type}</span>
+        </li>
       {/each}
     </ul>
+    <Relatives label="Depends on" paths={direct(dataset.upstream)} />
+    <Relatives label="Used by" paths={direct(dataset.downstream)} />
+    {#if dataset.job_count > 0}<p class="detail">Read by {formatCount(dataset.job_count, 'recent job')}</p>{/if}
   {/if}
   <DatasetReflections {dataset} />
 </div>
@@ -36,6 +50,9 @@
   }
   p {
     margin: 2px 0 6px;
+  }
+  .failure {
+    color: var(--danger);
   }
   .origin {
     display: -webkit-box;

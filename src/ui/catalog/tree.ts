@@ -1,0 +1,56 @@
+import type { Catalog, Dataset, Folder, Source } from '../catalog.svelte';
+import { HOME, liesIn } from './paths';
+
+/** A source, a space or a folder, with what is shown of its contents. */
+export interface Branch {
+  readonly folder: Folder;
+  readonly source?: Source;
+  readonly branches: readonly Branch[];
+  /** A source lists here all of its datasets that are in use, at any depth. */
+  readonly datasets: readonly Dataset[];
+}
+
+export const labelOf = ({ path, name }: Folder): string => (path === HOME ? 'Home' : name);
+
+const wordsOf = ({ name, description, tags }: Dataset | Folder): string[] => [name, description ?? '', ...tags];
+
+/** Home, the other spaces and the sources. With a search, only what has all of its words, and the way to that. */
+export function treeOf(
+  { folders, datasets, sources }: Pick<Catalog, 'folders' | 'datasets' | 'sources'>,
+  search: string,
+): Branch[] {
+  const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (texts: readonly string[]): boolean =>
+    wanted.every((word) => texts.join('\n').toLowerCase().includes(word));
+  const found = datasets.filter((dataset) =>
+    matches([...wordsOf(dataset), ...dataset.columns.flatMap(({ name, description }) => [name, description ?? ''])]),
+  );
+
+  function grow(folder: Folder, source?: Source): Branch[] {
+    const branches = source
+      ? []
+      : folders.filter((inner) => inner.folder === folder.path).flatMap((inner) => grow(inner));
+    const own = found.filter((dataset) =>
+      source ? liesIn(dataset.folder, folder.path) : dataset.folder === folder.path,
+    );
+    return branches.length + own.length > 0 || matches(wordsOf(folder))
+      ? [{ folder, source, branches, datasets: own }]
+      : [];
+  }
+
+  const spaces = folders.filter(
+    ({ kind, path }) => kind === 'space' && !sources.some((source) => liesIn(path, source.path)),
+  );
+  return [
+    ...spaces.sort((a, b) => Number(b.path === HOME) - Number(a.path === HOME)).flatMap((space) => grow(space)),
+    ...sources.flatMap((source) => {
+      const { name, path } = source;
+      const space = folders.find((folder) => folder.kind === 'space' && liesIn(folder.path, path));
+      return grow(space ?? { name, path, kind: 'space', folder: null, description: null, tags: [] }, source);
+    }),
+  ];
+}
+
+/** The folders that datasets can be put in. */
+export const destinations = ({ folders, sources }: Pick<Catalog, 'folders' | 'sources'>): Folder[] =>
+  folders.filter(({ path }) => !sources.some((source) => liesIn(path, source.path)));
