@@ -14,7 +14,18 @@ import { Sources } from './ingest';
 import { Jobs } from './jobs';
 import { Leaves } from './leaves';
 import { Link, serve, unawaited } from './link';
-import type { Added, EngineOptions, Heading, Outcome, PageApi, Part, Request, SourceOptions } from './protocol';
+import type {
+  Added,
+  DatasetName,
+  EngineOptions,
+  Heading,
+  HostOptions,
+  Outcome,
+  PageApi,
+  Part,
+  Request,
+  SourceOptions,
+} from './protocol';
 import type { Findings, PreviewOptions } from '../sources/preview';
 import { Reflections } from './reflections';
 import { Results } from './results';
@@ -50,6 +61,8 @@ export class Broker {
     const catalog = await Catalog.open(store);
     const leaves = new Leaves(leafPorts, store.chunks);
     catalog.subscribe(({ retired }) => leaves.forget(retired));
+    // Columns that stay behind are never read again, and make room for others in time.
+    catalog.subscribe(({ retired }) => void store.fetched?.forget(retired).catch(() => undefined));
     const history = new History(store.jobs);
     const jobs = new Jobs(history, (job, progress) => unawaited(this.page.progress(job, progress)));
     const reflections = new Reflections({
@@ -63,7 +76,11 @@ export class Broker {
       idle: () => jobs.idle(),
       onWork: (listener) => jobs.onWork(listener),
     });
-    const parts = { sources: new Sources(), folder: new Folder(), settings: defaultSettings };
+    const parts = {
+      sources: new Sources(catalog, (bytes, job) => this.page.confirmFetch(bytes, job)),
+      folder: new Folder(),
+      settings: defaultSettings,
+    };
     const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
     this.#opened = { engine, jobs, results: new Results(resultBudget(options)) };
     return store.kind;
@@ -117,15 +134,15 @@ export class Broker {
     return part ? moved(part, [part.batch]) : undefined;
   }
 
-  /** A text stands for a URL. */
-  add(id: string, name: string, source: Blob | string, options: SourceOptions): Promise<Added> {
-    const { sources } = this.#engine;
-    return this.#jobs.run(id, { type: 'IMPORT', text: `Add ${name}` }, (job) =>
-      attempt(this.#engine, job, (scope) =>
-        typeof source === 'string'
-          ? sources.addUrl(name, source, options, scope)
-          : sources.addFile(name, source, options, scope),
-      ),
+  add(id: string, name: DatasetName, source: Parameters<Sources['add']>[1], options: SourceOptions): Promise<Added> {
+    return this.#jobs.run(id, { type: 'IMPORT', text: `Add ${[name].flat().join('.')}` }, (job) =>
+      attempt(this.#engine, job, (scope) => scope.sources.add(name, source, options, scope)),
+    );
+  }
+
+  addSource(id: string, name: string, url: string, options: HostOptions): Promise<void> {
+    return this.#jobs.run(id, { type: 'IMPORT', text: `Add the source ${name}` }, (job) =>
+      attempt(this.#engine, job, async (scope) => (await scope.sources.hosts()).named.add(name, url, options, scope)),
     );
   }
 
@@ -156,7 +173,10 @@ export class Broker {
     const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
     await Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
     await Promise.all([ended, reflections.close()]);
+    this.#engine.sources.started?.close();
     await history.flush();
+    // The leaves end with the workspace, and may still be storing what they fetched.
+    if (this.#engine.sources.started) await Promise.allSettled([this.#engine.store.fetched?.keys()]);
     await catalog.close();
   }
 

@@ -1,5 +1,5 @@
 import type { StripeReader } from '../segments/segment';
-import { takeLocalFile, type LeafSources } from '../sources/leaf';
+import { takeAccess, type LeafSources } from '../sources/leaf';
 import type { ChunkStore } from '../store/store';
 
 /** What a chore may use on its leaf. */
@@ -16,7 +16,10 @@ export const chores = {
   storeCsvChunk: async () => (await import('../sources/csv/store')).storeChunk,
   storeJsonChunk: async () => (await import('../sources/json/store')).storeChunk,
   storeParquetPortion: async () => (await import('../sources/parquet/store')).storePortion,
-  takeLocalFile: async () => takeLocalFile,
+  sheetAsText: async () => (await import('../sources/excel/sheet')).sheetAsText,
+  encodeLines: async () => (await import('../sources/export/text')).encodeLines,
+  encodeRowGroup: async () => (await import('../sources/export/row-group')).encodeRowGroup,
+  takeAccess: async () => takeAccess,
 } satisfies Record<string, () => Promise<(input: never, leaf: LeafContext) => Promise<unknown>>>;
 
 export type ChoreName = keyof typeof chores;

@@ -9,6 +9,7 @@ import type { Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
 import type { History } from './history';
 import type { JobPurpose } from './history/record';
+import type { Sources } from './ingest';
 import type { Job } from './job';
 import type { LeafApi } from './leaves';
 import type { EngineOptions, FilePiece } from './protocol';
@@ -25,6 +26,7 @@ export interface StatementContext {
   readonly catalog: Catalog;
   readonly store: Store;
   readonly job: Job;
+  readonly sources: Sources;
   readonly history: History;
   /** The reflections that this tab is refreshing, or is about to, by id. */
   readonly refreshing: ReadonlyMap<string, 'RUNNING' | 'PENDING'>;

@@ -4,13 +4,14 @@ import type { Folder } from './folder';
 import type { History } from './history';
 import type { Sources } from './ingest';
 import type { Leaves } from './leaves';
-import type { EngineOptions } from './protocol';
+import type { EngineOptions, PageApi } from './protocol';
 import type { Reflections } from './reflections';
 import type { Settings } from './settings';
 
 /** The parts of an open workspace that all of its jobs share. */
 export interface Engine {
   readonly options: EngineOptions;
+  readonly page: PageApi;
   readonly store: Store;
   readonly catalog: Catalog;
   readonly leaves: Leaves;

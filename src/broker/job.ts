@@ -18,6 +18,8 @@ export class Job {
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
   readsSystemTables = false;
   rowsReturned = 0;
+  /** The page has a part of a file, which cannot be taken back. */
+  isSending = false;
   /** The dataset whose automatic reflection it dropped. */
   dismissed?: string;
   readonly #controller = new AbortController();
@@ -45,6 +47,10 @@ export class Job {
   use(dataset: Dataset): void {
     this.datasets.set(dataset.id, dataset);
     this.onWork?.();
+  }
+
+  get bytesFetched(): number {
+    return this.#counts.bytesFetched;
   }
 
   get signal(): AbortSignal {

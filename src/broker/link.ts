@@ -84,5 +84,14 @@ export class Link<Api extends object> {
   }
 }
 
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error);
+    signal.addEventListener('abort', abort);
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
 /** For a call that fails only when the other side is gone, which leaves nothing to cancel, release or tell. */
 export const unawaited = (call: Promise<unknown>): void => void call.catch(() => undefined);

@@ -3,15 +3,30 @@ import type { Batch } from '../core/vector';
 import type { Tuning } from '../exec/protocol';
 import type { Environment } from '../plan/bind/environment';
 import type { OptimizerOptions } from '../plan/optimize';
+import type { FilePiece, WriteOptions } from '../sources/export/options';
 import type { JobProgress, Profile } from './profile';
 
+export type { FileHeading, FilePiece, WriteOptions } from '../sources/export/options';
+export type { Findings, PreviewOptions } from '../sources/preview';
 export type { Added, SourceOptions } from '../sources/options';
+
+export type { HostOptions } from '../sources/host-options';
+
+/** A name in the home space, or the parts of a path. */
+export type DatasetName = string | readonly string[];
+
+/** One of many files from disk, with its path in the folder that was chosen. */
+export interface LocalFile {
+  readonly path: string;
+  readonly file: Blob;
+}
 
 export interface EngineOptions {
   readonly workspace: string;
   readonly storage: 'auto' | 'indexeddb' | 'memory';
   readonly memoryLimit: number;
   readonly leafCount: number;
+  readonly fetchCacheBytes?: number;
   /** This and the next two change no answer. Tests set them to reach rare paths. */
   readonly tuning?: Tuning;
   readonly segmentRows?: number;
@@ -22,6 +37,8 @@ export interface Request {
   readonly job: string;
   readonly text: string;
   readonly parameters?: Environment['parameters'];
+  /** Has the result sent as a file. */
+  readonly output?: WriteOptions;
 }
 
 /** What the page needs besides the rows to make a Table. */
@@ -45,5 +62,8 @@ export interface Part {
 
 /** What the broker calls in the page. */
 export interface PageApi {
+  confirmFetch(bytes: number, job: string): Promise<boolean>;
   progress(job: string, progress: JobProgress): Promise<void>;
+  /** Resolves when the page is ready for more. */
+  receive(job: string, piece: FilePiece): Promise<void>;
 }

@@ -8,7 +8,7 @@ import { PlanContext } from '../plan/context';
 import { columnRef } from '../plan/expression';
 import type { Plan } from '../plan/logical';
 import { finish, normalize } from '../plan/optimize';
-import { outputOf } from '../plan/traversal';
+import { nodesOf, outputOf } from '../plan/traversal';
 import { Hints } from '../reflections/hints';
 import type { Hint, Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
@@ -68,6 +68,10 @@ export class Scope implements StatementContext {
     return this.engine.leaves.forJob(this.signal);
   }
 
+  get sources(): StatementContext['sources'] {
+    return this.engine.sources;
+  }
+
   get history(): History {
     return this.engine.history;
   }
@@ -88,7 +92,9 @@ export class Scope implements StatementContext {
     const start = performance.now();
     await this.resolve(query);
     const findValues = (plan: Plan): ReturnType<typeof collectValues> => collectValues(this.run(plan));
-    const { plan, names, hints } = await bindQueryWithPivots(query, this.environment, findValues, targets);
+    const { plan, names, hints } = await bindQueryWithPivots(query, this.environment, findValues, targets).catch(
+      (error: unknown) => this.#names.searchFor(error),
+    );
     this.#hints.push(...hints);
     this.job.planned(start);
     return named(plan, names);
@@ -113,10 +119,12 @@ export class Scope implements StatementContext {
     return finished;
   }
 
-  dispatch(plan: Plan): AsyncGenerator<Batch> {
+  async *dispatch(given: Plan): AsyncGenerator<Batch> {
     const { session, signal } = this;
+    const readsFiles = nodesOf(given).some((node) => node.kind === 'scan' && !node.table.stored);
+    const plan = readsFiles ? await (await this.sources.hosts()).prepare(given, this) : given;
     const onProgress = this.job.follower();
-    return dispatch(this.engine.leaves.runners, plan, {
+    yield* dispatch(this.engine.leaves.runners, plan, {
       session,
       tuning: this.options.tuning ?? {},
       signal,

@@ -55,13 +55,18 @@ export async function* runScript(
   const start = performance.now();
   const statements = parse(request.text);
   job.planned(start);
+  if (request.output) (await import('./export')).checkExport(statements, request.output);
   if (statements.length === 0) yield headingOf([], { engine, job });
 
   for (const statement of statements) {
     const isLast = statement === statements.at(-1);
     let gaveRows = false;
     async function* outputs(scope: Scope): AsyncGenerator<Output> {
-      const { fields, batches } = (await execute(statement, scope)) ?? { fields: [], batches: [] };
+      const rows = (await execute(statement, scope)) ?? { fields: [], batches: [] };
+      const output = isLast && request.output;
+      const { fields, batches } = output
+        ? await (await import('./export')).exportRows(rows, undefined, output, scope)
+        : rows;
       if (isLast) yield headingOf(fields, scope);
       for await (const batch of batches) {
         if (!isLast || batch.rowCount === 0) continue;
@@ -71,6 +76,6 @@ export async function* runScript(
       }
     }
     const parameters = inZone(request.parameters, engine.settings.TimeZone);
-    yield* attempts(engine, job, outputs, { parameters, mayRepeat: () => !(streamed && gaveRows) });
+    yield* attempts(engine, job, outputs, { parameters, mayRepeat: () => !job.isSending && !(streamed && gaveRows) });
   }
 }

@@ -1,14 +1,18 @@
 import type { RecordBatch, Schema, Table } from 'apache-arrow';
 import { cancelled, unawaited } from '../broker/link';
-import type { Added, EngineOptions, Outcome, Request } from '../broker/protocol';
+import type { Added, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
+import type { Sources } from '../broker/ingest';
 import { toRecordBatch, toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
+import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
-import type { AddOptions, Job, Lochan, QueryOptions } from './types';
+import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions } from './types';
+
+type Query = QueryOptions & Pick<Request, 'output'>;
 
 function demandText(value: unknown, what: string): void {
   if (typeof value !== 'string') throw new LochanError('invalid_argument', `${what} must be a string.`);
@@ -20,8 +24,17 @@ function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
   throw new LochanError('invalid_argument', 'addFile takes a File, a Blob or bytes. For text, use new Blob([text]).');
 }
 
+function toLocalFile(given: File | LocalFile): LocalFile {
+  const { path, file } =
+    given instanceof Blob ? { path: given.webkitRelativePath || given.name, file: given } : { ...given };
+  if (typeof path === 'string' && file instanceof Blob) return { path, file };
+  throw new LochanError('invalid_argument', 'addFiles takes a list of Files, or of { path, file }.');
+}
+
 /** An address is relative to the page, which the workers do not know. */
 function toAbsolute(url: string | URL): string {
+  // These are paths, in which `?` and `#` are nothing special.
+  if (typeof url === 'string' && /^(s3a?|hf):/i.test(url)) return url;
   try {
     return new URL(url, globalThis.document?.baseURI).href;
   } catch {
@@ -33,9 +46,18 @@ function toAbsolute(url: string | URL): string {
 }
 
 /** The public API over threads of any kind. */
-export async function connect(options: EngineOptions, spawn: Spawn): Promise<Lochan> {
+export async function connect(
+  options: EngineOptions,
+  spawn: Spawn,
+  confirmFetch?: OpenOptions['confirmFetch'],
+): Promise<Lochan> {
   const listeners = new Map<string, Listener>();
-  const threads = new Threads(options, spawn, { progress: async (job, progress) => listeners.get(job)?.(progress) });
+  const receivers = new Map<string, FileReceiver>();
+  const threads = new Threads(options, spawn, {
+    confirmFetch: async (bytes, job) => (await confirmFetch?.(bytes, job)) ?? !confirmFetch,
+    progress: async (job, progress) => listeners.get(job)?.(progress),
+    receive: async (job, piece) => receivers.get(job)?.receive(piece),
+  });
   const { broker } = threads;
   const storage = await threads.start();
 
@@ -51,19 +73,37 @@ export async function connect(options: EngineOptions, spawn: Spawn): Promise<Loc
     };
   }
 
-  function toRequest(job: string, text: string, { params }: QueryOptions): Request {
+  function toRequest(job: string, text: string, { params, output }: Query): Request {
     demandText(text, 'The SQL');
-    return { job, text, parameters: params && toParameters(params) };
+    return { job, text, parameters: params && toParameters(params), output };
   }
 
-  async function run(job: string, text: string, query: QueryOptions, onProgress?: Listener): Promise<Outcome> {
+  /** Takes the files that a job sends while `call` is under way. */
+  async function receiving<T>(job: string, { onFile }: Query, call: () => Promise<T>): Promise<T> {
+    const receiver = new FileReceiver(onFile);
+    receivers.set(job, receiver);
+    try {
+      return await call();
+    } catch (error) {
+      receiver.fail(error);
+      throw error;
+    } finally {
+      receivers.delete(job);
+    }
+  }
+
+  async function run(job: string, text: string, query: Query, onProgress?: Listener): Promise<Outcome> {
     const request = toRequest(job, text, query);
     const unwatch = watch(job, query.signal, onProgress);
-    return broker.run(request, onProgress ? 'keep' : 'send').finally(unwatch);
+    return receiving(job, query, () => broker.run(request, onProgress ? 'keep' : 'send')).finally(unwatch);
   }
 
-  async function add(name: string, source: Blob | string, { signal, onProgress, ...rest }: AddOptions): Promise<Added> {
-    demandText(name, "A dataset's name");
+  async function add(
+    name: DatasetName,
+    source: Parameters<Sources['add']>[1],
+    { signal, onProgress, ...rest }: AddOptions,
+  ): Promise<Added> {
+    for (const part of [name].flat()) demandText(part, "A dataset's name");
     const job = newId();
     const unwatch = watch(job, signal, onProgress);
     return broker.add(job, name, source, rest).finally(unwatch);
@@ -72,7 +112,26 @@ export async function connect(options: EngineOptions, spawn: Spawn): Promise<Loc
   return {
     storage,
     addFile: async (name, file, options = {}) => add(name, toBlob(file), options),
-    addUrl: async (name, url, options = {}) => add(name, toAbsolute(url), options),
+    addUrl: async (name, url, options = {}) => add(name, [url].flat().map(toAbsolute), options),
+    addFiles: async (name, files, options = {}) => add(name, { files: Array.from(files, toLocalFile) }, options),
+
+    async addSource(name, url, { signal, ...options } = {}) {
+      demandText(name, "A source's name");
+      const job = newId();
+      const unwatch = watch(job, signal);
+      return broker.addSource(job, name, toAbsolute(url), options).finally(unwatch);
+    },
+
+    async preview(source, { signal, onProgress, ...options } = {}): Promise<Preview> {
+      const given = typeof source === 'string' || source instanceof URL ? toAbsolute(source) : toBlob(source);
+      const job = newId();
+      const unwatch = watch(job, signal, onProgress);
+      const { batches, ...findings } = await broker.preview(job, given, options).finally(unwatch);
+      return { ...findings, rows: toTable(toSchema(findings.columns, {}), batches) };
+    },
+
+    export: (text, { params, signal, ...output } = {}) =>
+      new Promise((onFile, reject) => void run(newId(), text, { params, signal, output, onFile }).catch(reject)),
 
     async sql(text, query = {}): Promise<Table> {
       const { heading, batches = [] } = await run(newId(), text, query);
@@ -89,7 +148,8 @@ export async function connect(options: EngineOptions, spawn: Spawn): Promise<Loc
       const unwatch = watch(request.job, query.signal);
       let schema: Schema | undefined;
       try {
-        for (let part = await broker.stream(request); part; part = await broker.pull(request.job)) {
+        const first = await receiving(request.job, query, () => broker.stream(request));
+        for (let part = first; part; part = await broker.pull(request.job)) {
           schema ??= toSchema(part.heading.fields, part.heading.metadata);
           yield toRecordBatch(schema, part.batch);
         }

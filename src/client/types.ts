@@ -1,5 +1,15 @@
 import type { RecordBatch, Table } from 'apache-arrow';
-import type { Added, SourceOptions } from '../broker/protocol';
+import type {
+  Added,
+  DatasetName,
+  HostOptions,
+  LocalFile,
+  FileHeading,
+  Findings,
+  PreviewOptions,
+  WriteOptions,
+  SourceOptions,
+} from '../broker/protocol';
 import type { JobProgress, Profile } from '../broker/profile';
 
 export interface OpenOptions {
@@ -13,12 +23,29 @@ export interface OpenOptions {
   readonly memoryLimit?: number;
   /** The folder that holds a copy of the built files, where that is not the folder of `lochan.js`. */
   readonly assetsUrl?: string | URL;
+  /** Bytes of storage for columns that were fetched from remote files. The default is 500 MB. */
+  readonly fetchCacheBytes?: number;
+  /** Asked once before a job downloads over 200 MB. Anything but true cancels the job. */
+  readonly confirmFetch?: (bytes: number, job: string) => boolean | Promise<boolean>;
 }
 
 export interface QueryOptions {
   /** Values for `?` and `$1` in a list, or for `$name` in an object. */
   readonly params?: readonly unknown[] | Readonly<Record<string, unknown>>;
   readonly signal?: AbortSignal;
+  /** Takes each file that `COPY … TO` writes. The statement runs as the stream is read, and waits for a promise. */
+  readonly onFile?: (file: OutputFile) => unknown;
+}
+
+export interface OutputFile extends FileHeading {
+  /** It fails if the query does, and cancelling it cancels the query. */
+  readonly stream: ReadableStream<Uint8Array<ArrayBuffer>>;
+}
+
+export interface ExportOptions extends WriteOptions, Omit<QueryOptions, 'onFile'> {}
+
+export interface Preview extends Findings {
+  readonly rows: Table;
 }
 
 export interface AddOptions extends SourceOptions {
@@ -47,9 +74,28 @@ export interface Lochan {
   /** `'memory'` where that was asked for or storage is denied. */
   readonly storage: 'indexeddb' | 'memory';
   /** Imports a file as a table, and resolves once it is stored. */
-  addFile(name: string, file: Blob | ArrayBuffer | ArrayBufferView, options?: AddOptions): Promise<Added>;
-  /** Adds a file that is read where it lies. */
-  addUrl(name: string, url: string | URL, options?: AddOptions): Promise<Added>;
+  addFile(name: DatasetName, file: Blob | ArrayBuffer | ArrayBufferView, options?: AddOptions): Promise<Added>;
+  /** Imports many files, or with `inPlace` reads them where they lie, as one dataset. */
+  addFiles(name: DatasetName, files: ArrayLike<File | LocalFile>, options?: AddOptions): Promise<Added>;
+  /** Adds a file, a folder, a glob or a list of them as one dataset that is read where it lies. */
+  addUrl(
+    name: DatasetName,
+    url: string | URL | readonly (string | URL)[],
+    options?: AddOptions & HostOptions,
+  ): Promise<Added>;
+  /** Adds a bucket or a remote folder as a space, whose files and folders are datasets. */
+  addSource(
+    name: string,
+    url: string | URL,
+    options?: HostOptions & Pick<AddOptions, 'replace' | 'signal'>,
+  ): Promise<void>;
+  /** Tells what adding a file or a URL would give, and adds nothing. */
+  preview(
+    source: Blob | ArrayBuffer | ArrayBufferView | string | URL,
+    options?: PreviewOptions & Pick<AddOptions, 'signal' | 'onProgress'>,
+  ): Promise<Preview>;
+  /** A query's result as a file of any size. Resolves when the first rows are there. */
+  export(text: string, options?: ExportOptions): Promise<OutputFile>;
   sql(text: string, options?: QueryOptions): Promise<Table>;
   /** Plain objects, with exact text where a number would lose digits. */
   rows<Row = Record<string, unknown>>(text: string, options?: QueryOptions): Promise<Row[]>;

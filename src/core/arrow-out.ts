@@ -7,9 +7,10 @@ import { MAX_PRECISION, type Field, type IntegerType, type SqlType } from './typ
 import { encodeText } from './utf8';
 import { MICROS_PER_DAY, type Interval } from './values';
 import { valueAt, type Batch, type FlatVector, type Vector } from './vector';
+import { resize, wordsOf } from './words';
 
 /** Field metadata: the SQL type as JSON, which tells HUGEINT from DECIMAL and UUID from VARCHAR. */
-const TYPE_KEY = 'lochan.type';
+export const TYPE_KEY = 'lochan.type';
 
 /** Arrow hands out a decimal as bare words. The buffer that they lie in tells its type, should it be a parameter. */
 export const decimalBuffers = new WeakMap<ArrayBufferLike, SqlType>();
@@ -24,7 +25,12 @@ const integerTypes = {
 const arrowInteger = ({ bits, signed }: IntegerType): arrow.DataType =>
   bits === 128 ? new arrow.Decimal(0, MAX_PRECISION) : new integerTypes[bits][Number(signed)]();
 
-function arrowType(type: SqlType): arrow.DataType {
+/** Gives another Arrow type than the usual one to some SQL types. */
+type Exceptions = (type: SqlType) => arrow.DataType | undefined;
+
+export function arrowType(type: SqlType, exceptions?: Exceptions): arrow.DataType {
+  const exception = exceptions?.(type);
+  if (exception) return exception;
   switch (type.kind) {
     case 'null':
       return new arrow.Int32();
@@ -54,14 +60,14 @@ function arrowType(type: SqlType): arrow.DataType {
     case 'interval':
       return new arrow.IntervalMonthDayNano();
     case 'list':
-      return new arrow.List(new arrow.Field('element', arrowType(type.element), true));
+      return new arrow.List(new arrow.Field('element', arrowType(type.element, exceptions), true));
     case 'struct':
       return new arrow.Struct(
-        type.fields.map((field, i) => new arrow.Field(fieldName(field, i), arrowType(field.type), true)),
+        type.fields.map((field, i) => new arrow.Field(fieldName(field, i), arrowType(field.type, exceptions), true)),
       );
     case 'map': {
       const fields = childrenOf(elementOf(type)).map(
-        ({ name, type }) => new arrow.Field(name, arrowType(type), name !== 'key'),
+        ({ name, type }) => new arrow.Field(name, arrowType(type, exceptions), name !== 'key'),
       );
       return new arrow.Map_(
         new arrow.Field('entries', new arrow.Struct<{ key: arrow.DataType; value: arrow.DataType }>(fields), false),
@@ -70,9 +76,13 @@ function arrowType(type: SqlType): arrow.DataType {
   }
 }
 
-export function toSchema(fields: readonly Field[], metadata: Readonly<Record<string, string>>): arrow.Schema {
+export function toSchema(
+  fields: readonly Field[],
+  metadata: Readonly<Record<string, string>>,
+  exceptions?: Exceptions,
+): arrow.Schema {
   const toField = ({ name, type }: Field): arrow.Field =>
-    new arrow.Field(name, arrowType(type), true, new Map([[TYPE_KEY, JSON.stringify(type)]]));
+    new arrow.Field(name, arrowType(type, exceptions), true, new Map([[TYPE_KEY, JSON.stringify(type)]]));
   return new arrow.Schema(fields.map(toField), new Map(Object.entries(metadata)));
 }
 
@@ -81,20 +91,6 @@ function toBitmap(flags: Uint8Array | Int32Array, length: number, when: boolean)
   const bitmap = new Uint8Array(((length + 63) >> 6) << 3);
   for (let row = 0; row < length; row++) if ((flags[row] !== 0) === when) bitmap[row >> 3] |= 1 << (row & 7);
   return bitmap;
-}
-
-const wordsOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array =>
-  new Int32Array(buffer, byteOffset, byteLength / 4);
-
-/** Cuts integers of `from` 32-bit words to `to` words, or extends their sign. */
-function resize(words: Int32Array, from: number, to: number, length: number): ArrayBuffer {
-  const resized = new Int32Array(length * to);
-  const kept = Math.min(from, to);
-  for (let row = 0; row < length; row++) {
-    for (let word = 0; word < kept; word++) resized[row * to + word] = words[row * from + word];
-    for (let word = kept; word < to; word++) resized[row * to + word] = words[row * from + kept - 1] >> 31;
-  }
-  return resized.buffer;
 }
 
 const MAX_NANOS = 2n ** 63n - 1n;

@@ -453,6 +453,12 @@ export type Statement =
   /** A bare word is a string. Without a value, it is RESET. `SET TIME ZONE` has the name `TimeZone`. */
   | (Node<'set'> & { readonly name: Name; readonly value?: Expression })
   /** Without a change, it is REFRESH REFLECTIONS. */
+  | (Node<'source'> & {
+      readonly action: 'refresh metadata' | 'refresh status' | 'forget metadata' | 'drop' | 'show files';
+      readonly name: DatasetName;
+      readonly ifExists?: boolean;
+      readonly cascade?: boolean;
+    })
   | (Node<'sourceRefresh'> & { readonly name: Name; readonly change?: PolicyChange })
   /** Without a dataset, from the job history. */
   | (Node<'suggestReflections'> & { readonly name?: DatasetName })

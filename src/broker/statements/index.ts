@@ -1,7 +1,6 @@
-import { LochanError } from '../../core/errors';
-import { didYouMean } from '../../core/suggest';
 import type { Statement, StatementOf } from '../../sql/ast';
 import type { Rows } from '../context';
+import { lookUpInSource } from '../names';
 import type { Scope } from '../scope';
 import { changeOf } from '../settings';
 import { executeWrite } from '../writes';
@@ -10,22 +9,12 @@ import { explainStatement } from './explain';
 import { show } from './show';
 import { summarizeQuery } from './summarize';
 
-async function refreshMetadata({ name, ifExists }: StatementOf<'alter'>, scope: Scope): Promise<void> {
-  const dataset = scope.snapshot.find(name.path);
-  if (!dataset) {
-    if (ifExists) return;
-    const text = name.path.join('.');
-    const hint = didYouMean(text, scope.environment.datasetNames());
-    throw new LochanError('not_found', `There is no dataset "${text}".${hint}`, name.span);
-  }
-  scope.engine.sources.distrust();
-  scope.job.markUnchecked(await scope.engine.sources.check(dataset, scope));
-}
-
-function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | void> {
+async function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | void> {
+  await lookUpInSource(statement.name.path, scope);
   switch (statement.action.kind) {
     case 'refreshMetadata':
-      return refreshMetadata(statement, scope);
+    case 'forgetMetadata':
+      return (await import('../ingest/hosts')).alterMetadata(await scope.sources.hosts(), statement, scope);
     case 'refreshReflections':
       scope.engine.sources.distrust();
       return scope.engine.reflections.execute(statement, scope);
@@ -62,6 +51,8 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return;
     case 'alter':
       return alter(statement, scope);
+    case 'source':
+      return (await import('../ingest/hosts')).executeOnSource(await scope.sources.hosts(), statement, scope);
     case 'sourceRefresh':
       engine.sources.distrust();
       return engine.reflections.execute(statement, scope);

@@ -20,7 +20,7 @@ export function requireDataset(snapshot: Snapshot, { path, span }: TargetName): 
   throw new LochanError('not_found', `There is no table or view named "${name}".${didYouMean(name, names)}`, span);
 }
 
-function requireTable(snapshot: Snapshot, name: TargetName): StoredTable {
+export function requireTable(snapshot: Snapshot, name: TargetName): StoredTable {
   const dataset = requireDataset(snapshot, name);
   if (dataset.kind === 'table' && !dataset.origin) return dataset;
   const what = dataset.kind === 'view' ? 'is a view' : 'is read from a file';

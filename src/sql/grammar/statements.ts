@@ -7,6 +7,7 @@ import { expression } from './expressions';
 import { deletion, insert, update } from './modifications';
 import { atQuery, query, queryAfter, selectAll, withClause } from './queries';
 import { sourceRefresh } from './refresh';
+import { sourceStatement } from './sources';
 import { datasetName, tablePrimary } from './tables';
 
 const transactionWords = new Set(['begin', 'start', 'commit', 'rollback', 'abort', 'end', 'savepoint']);
@@ -17,6 +18,8 @@ const otherStatements = new Set(
 
 export function statement(cursor: Cursor): Statement {
   const first = cursor.token;
+  const aboutSource = sourceStatement(cursor);
+  if (aboutSource) return aboutSource;
   switch (first.key) {
     case 'create':
       return create(cursor);

@@ -57,6 +57,14 @@ export function printStatement(node: Statement): string {
       return phrase('SHOW', node.what.toUpperCase(), node.within && `FROM ${quotePath(node.within.path)}`);
     case 'set':
       return node.value ? `SET ${quote(node.name)} = ${printExpression(node.value)}` : `RESET ${quote(node.name)}`;
+    case 'source': {
+      const name = quotePath(node.name.path);
+      if (node.action === 'drop')
+        return phrase('DROP SOURCE', node.ifExists && 'IF EXISTS', name, node.cascade && 'CASCADE');
+      return node.action === 'show files'
+        ? `SHOW FILES IN ${name}`
+        : `ALTER SOURCE ${name} ${node.action.toUpperCase()}`;
+    }
     case 'sourceRefresh':
       return `ALTER SOURCE ${quote(node.name)} ${node.change ? printPolicy(node.change) : 'REFRESH REFLECTIONS'}`;
     case 'suggestReflections':
