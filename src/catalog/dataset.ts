@@ -1,7 +1,8 @@
 import type { Field } from '../core/types';
 import { countRows } from '../segments/statistics';
 import type { FieldId, Segment } from '../segments/segment';
-import type { Origin } from '../sources/options';
+import type { Origin } from '../sources/origin';
+import type { Imports } from './imports';
 import type { Path } from './path';
 import type { Table, TableColumn } from './table';
 
@@ -33,6 +34,7 @@ export interface StoredTable extends Named {
   readonly nextField: FieldId;
   /** The last commit that changed it by anything but adding rows at its end. */
   readonly rewrittenAt: number;
+  readonly imports?: Imports;
   /** The last commit that updated or deleted rows, or altered it, since it was created or replaced. */
   readonly editedAt?: number;
   /** For the stored copy of a remote file that cannot be read by ranges. Statements may not change such a table. */

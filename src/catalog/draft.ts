@@ -1,7 +1,7 @@
 import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import type { Segment } from '../segments/segment';
-import type { Origin } from '../sources/options';
+import type { Origin } from '../sources/origin';
 import {
   tableVersion,
   type Dataset,
@@ -22,6 +22,7 @@ export interface TableContents {
   readonly columns: readonly StoredColumn[];
   readonly segments: readonly Segment[];
   readonly keys?: readonly UniqueKey[];
+  readonly imports?: StoredTable['imports'];
   readonly origin?: Origin;
 }
 
@@ -102,12 +103,23 @@ export class Draft implements Edits {
   }
 
   createTable(parts: readonly string[], contents: TableContents, replace = false): StoredTable {
-    const { columns, segments, keys = [], origin } = contents;
+    const { columns, segments, keys = [], origin, imports } = contents;
     const { id, path } = this.#place(parts, replace);
     const version = tableVersion(this.commit, segments);
     const table = { id, name: pathName(path), version, columns, segments, stored: true };
     const nextField = columns.reduce((next, { field }) => Math.max(next, field + 1), 0);
-    return this.put({ kind: 'table', id, path, version, table, keys, nextField, rewrittenAt: this.commit, origin });
+    return this.put({
+      kind: 'table',
+      id,
+      path,
+      version,
+      table,
+      keys,
+      nextField,
+      rewrittenAt: this.commit,
+      origin,
+      imports,
+    });
   }
 
   createFile(parts: readonly string[], { columns, segments, origin }: FileContents, replace = false): FileDataset {

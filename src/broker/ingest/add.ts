@@ -1,52 +1,74 @@
 import type { StoredTable } from '../../catalog/dataset';
 import { alreadyExists, type Draft } from '../../catalog/draft';
-import type { TableColumn } from '../../catalog/table';
+import type { Imports } from '../../catalog/imports';
 import { LochanError } from '../../core/errors';
 import { countRows } from '../../segments/statistics';
 import { checkOptions } from '../../sources/check-options';
-import type { Added, ReadOptions, SourceOptions } from '../../sources/options';
+import type { Added, SourceOptions } from '../../sources/options';
 import type { StatementContext } from '../context';
 import { appendChecked } from '../writes/insert';
 import { commit, inTurn, modify } from '../writes/target';
 import { formats } from './formats';
 import type { Loaded } from './load';
+import { importsOf, readAddition, readReplacement, remembered, type Load, type Reading } from './next-file';
 
-export function put(draft: Draft, path: readonly string[], loaded: Loaded, replace: boolean): void {
+export function put(draft: Draft, path: readonly string[], loaded: Loaded, replace: boolean, imports?: Imports): void {
   const { columns, segments } = loaded;
-  if (loaded.stored) draft.createTable(path, { columns, segments, origin: loaded.origin }, replace);
+  if (loaded.stored) draft.createTable(path, { columns, segments, origin: loaded.origin, imports }, replace);
   else draft.createFile(path, { columns, segments, origin: loaded.origin }, replace);
 }
 
-/** Creates, replaces or appends to a dataset in one commit. `load` gets the table's columns where it is to append. */
+/** A text is a name in the home space, and a list is the parts of a path. */
+export function pathNamed(name: string | readonly string[]): readonly string[] {
+  const path: readonly unknown[] = Array.isArray(name) ? name : [name];
+  if (path.length > 0 && path.every((part) => typeof part === 'string' && part.trim() !== '')) return path as string[];
+  throw new LochanError('invalid_argument', 'Give the dataset a name.');
+}
+
+/** The table with what else an appended file brings: the memory of it, and any new columns. */
+function joinedBy(reading: Reading, table: StoredTable, { commit }: Draft): StoredTable {
+  const imports = remembered(reading, commit, table.imports ?? { isInferred: false });
+  const added = reading.columns.filter(({ field }) => field >= table.nextField);
+  if (added.length === 0) return { ...table, imports };
+  return {
+    ...table,
+    imports,
+    table: { ...table.table, columns: [...table.table.columns, ...added] },
+    nextField: Math.max(...added.map(({ field }) => field)) + 1,
+    rewrittenAt: commit,
+  };
+}
+
+/** Creates, replaces or appends to a dataset in one commit. */
 export async function add(
-  name: string,
+  name: string | readonly string[],
   options: SourceOptions,
   context: StatementContext,
-  load: (options: ReadOptions, into?: readonly TableColumn[]) => Promise<Loaded>,
+  load: Load,
 ): Promise<Added> {
-  if (typeof name !== 'string' || name.trim() === '')
-    throw new LochanError('invalid_argument', 'Give the dataset a name.');
+  const path = pathNamed(name);
   checkOptions(options, Object.keys(formats));
-  const { replace = false, append, inPlace, ...readOptions } = options;
-  const path = [name];
-
-  async function create(): Promise<Loaded> {
-    const loaded = await load(readOptions);
-    await commit(context, (draft) => put(draft, path, loaded, replace));
-    return loaded;
-  }
-
-  async function appendTo(target: StoredTable): Promise<Loaded> {
-    const loaded = await load(readOptions, target.table.columns);
-    await appendChecked(target, loaded.segments, context);
-    return loaded;
-  }
+  const { replace = false, append } = options;
 
   const created = await inTurn({ path }, context, async () => {
     const existing = context.snapshot.find(path);
-    if (existing && !replace && !append) throw alreadyExists(existing);
-    return existing && append ? undefined : create();
+    if (existing && append) return undefined;
+    if (existing && !replace) throw alreadyExists(existing);
+    const reading = await readReplacement(existing, options, load, context);
+    const before = importsOf(existing, options);
+    await commit(context, (draft) =>
+      put(draft, path, reading, replace, remembered(reading, draft.commit, { options: before?.options })),
+    );
+    return reading;
   });
-  const { segments, notes } = created ?? (await modify({ path }, context, appendTo));
+  const { segments, notes } =
+    created ??
+    (await modify({ path }, context, async (target) => {
+      const reading = await readAddition(target, options, load, context);
+      await appendChecked(target, reading.segments, context, undefined, (table, draft) =>
+        joinedBy(reading, table, draft),
+      );
+      return reading;
+    }));
   return { rowCount: countRows(segments), notes };
 }

@@ -1,8 +1,10 @@
 import { LochanError } from '../../core/errors';
-import type { SqlType } from '../../core/types';
+import { isNested } from '../../core/nested';
+import { VARCHAR } from '../../core/types';
 import { Inference } from '../../sources/csv/inference';
 import { cutChunks, findLayout, LONGEST_ROW_BYTES } from '../../sources/csv/layout';
 import { doubtsOf, errorOf } from '../../sources/csv/messages';
+import type { Reading } from '../../sources/csv/readings';
 import type { Fault } from '../../sources/csv/scan';
 import type { ChunkResult } from '../../sources/csv/store';
 import { toUtf8 } from '../../sources/csv/text';
@@ -73,6 +75,12 @@ class Scans {
   }
 }
 
+/** The convention that the columns show, unless they show both. */
+function onlyShown<const T>(readings: readonly Reading[], conventions: readonly T[]): T | undefined {
+  const shown = conventions.filter((convention) => readings.some(({ shows }) => shows === convention));
+  return shown.length === 1 ? shown[0] : undefined;
+}
+
 /** `delimiter` is the one that the format suggests. */
 export async function importCsv(request: Import, delimiter: string): Promise<Contents> {
   const { blob, name, options, context } = request;
@@ -80,7 +88,11 @@ export async function importCsv(request: Import, delimiter: string): Promise<Con
   const layout = await findLayout(utf8, name, options, delimiter);
   const destinations = destinationsOf(request, layout.names, layout.hasHeader);
   const fields = destinations.map(({ field }) => field);
-  const givenTypes = destinations.map(({ type }): SqlType | undefined => type);
+  // A nested value is read as text, and then cast.
+  const givenTypes = destinations.map(
+    ({ type = options.allText ? VARCHAR : undefined, isInferred }) =>
+      type && (isNested(type) ? VARCHAR : { ...type, isInferred }),
+  );
   const { decimal, dateOrder, padRows = false, nullWords = [] } = options;
   const style = { ...layout.dialect, decimal, dateOrder, padRows, nullWords, timeZone: context.session.timeZone };
   const inference = new Inference(givenTypes, style);
@@ -117,5 +129,12 @@ export async function importCsv(request: Import, delimiter: string): Promise<Con
     columns: layout.names.map((name, i) => ({ name, field: fields[i], type: readings[i].type })),
     segments: scanned.flatMap(({ segment }) => segment ?? []),
     notes,
+    settled: {
+      delimiter: String.fromCharCode(layout.dialect.delimiter),
+      header: layout.hasHeader,
+      skipRows: layout.firstLine - 1,
+      decimal: onlyShown(readings, ['.', ',']),
+      dateOrder: onlyShown(readings, ['dmy', 'mdy']),
+    },
   };
 }

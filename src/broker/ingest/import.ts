@@ -1,7 +1,7 @@
 import type { TableColumn } from '../../catalog/table';
 import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
-import type { SqlType } from '../../core/types';
+import { VARCHAR, type Field, type SqlType } from '../../core/types';
 import { bindType } from '../../plan/bind';
 import { SEGMENT_ROWS } from '../../segments/limits';
 import type { FieldId, Segment } from '../../segments/segment';
@@ -10,14 +10,21 @@ import { parseExpression } from '../../sql/parser';
 import type { StatementContext } from '../context';
 import type { LeafApi } from '../leaves';
 
+export interface TargetColumn extends TableColumn {
+  /** Its type comes from the cells of an earlier file, and not from the user. */
+  readonly isInferred?: boolean;
+}
+
 export interface Import {
   readonly blob: Blob;
   /** The file's name, for messages. */
   readonly name: string;
   readonly options: ReadOptions;
   /** The columns of the table that the rows are for, if it exists. */
-  readonly into?: readonly TableColumn[];
+  readonly into?: readonly TargetColumn[];
   readonly context: StatementContext;
+  /** For a preview: the reader may stop once it has this many rows. */
+  readonly sampleRows?: number;
 }
 
 /** A file as a table that no commit lists yet. */
@@ -25,15 +32,23 @@ export interface Contents {
   readonly columns: readonly TableColumn[];
   readonly segments: readonly Segment[];
   readonly notes: readonly string[];
+  /** The options that the reader worked out. */
+  readonly settled?: ReadOptions;
+  readonly sheets?: readonly string[];
+  /** The reader stopped before the file's end. */
+  readonly sampled?: boolean;
+  /** What the same file is known by, should it come again. */
+  readonly file?: { readonly name: string; readonly digest: string };
 }
 
 /** What a file's column becomes. Without a type, it has the one that the file gives it. */
 interface Destination {
   readonly field: FieldId;
   readonly type?: SqlType;
+  readonly isInferred?: boolean;
 }
 
-function typeNamed(text: string, column: string): SqlType {
+export function typeNamed(text: string, column: string): SqlType {
   try {
     const cast = parseExpression(`NULL::${text}`);
     if (cast.kind === 'cast' && cast.operand.kind !== 'cast') return bindType(cast.type);
@@ -43,15 +58,11 @@ function typeNamed(text: string, column: string): SqlType {
   throw new LochanError('invalid_argument', `The option types gives "${column}" the type ${text}, which is not known.`);
 }
 
-const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
-const listed = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
+export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+export const listed = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
 
 /** Columns go to a table's by name, or by position where the file does not name them. */
-export function destinationsOf(
-  { name, options, into }: Import,
-  names: readonly string[],
-  areNamed = true,
-): Destination[] {
+function match({ name, options, into }: Import, names: readonly string[], areNamed = true): Destination[] {
   if (into) {
     if (!areNamed && names.length === into.length) return [...into];
     const found = names.flatMap((name) => into.find((column) => sameName(column.name, name)) ?? []);
@@ -62,12 +73,13 @@ export function destinationsOf(
     throw new LochanError(
       'type_mismatch',
       `${name} cannot be appended: unlike the table, it ${differences.filter(Boolean).join(' and ')}. ` +
-        'Add it under another name, and INSERT from that.',
+        'Set the option mergeColumns to have new columns join the table, and missing ones be NULL.',
     );
   }
   const destinations = names.map((_, field): Destination => ({ field }));
   for (const [column, text] of Object.entries(options.types ?? {})) {
     const field = names.findIndex((name) => sameName(name, column));
+    if (field < 0 && options.columns) continue;
     if (field < 0) {
       const message = `The option types names the column "${column}", which ${name} does not have.`;
       throw new LochanError('invalid_argument', message + didYouMean(column, names));
@@ -75,6 +87,31 @@ export function destinationsOf(
     destinations[field] = { field, type: typeNamed(text, column) };
   }
   return destinations;
+}
+
+/** What the readers of text make of a file's columns. A BLOB is read as text, and then cast. */
+export const destinationsOf = (request: Import, names: readonly string[], areNamed = true): Destination[] =>
+  match(request, names, areNamed).map((found) => (found.type?.kind === 'blob' ? { ...found, type: VARCHAR } : found));
+
+/** The columns of a file that declares its types, and is stored in those. */
+export function placed(request: Import, fields: readonly Field[]): TableColumn[] {
+  const destinations = match(
+    request,
+    fields.map(({ name }) => name),
+  );
+  return fields.map(({ name, type }, i) => ({ name, type, field: destinations[i].field }));
+}
+
+/** The types that a file's stored columns are to have in the end. */
+export function wantedTypes(request: Import, columns: readonly TableColumn[]): SqlType[] {
+  const destinations =
+    request.into ??
+    match(
+      request,
+      columns.map(({ name }) => name),
+    );
+  const types = new Map(destinations.map(({ field, type }, i) => [request.into ? field : columns[i].field, type]));
+  return columns.map(({ field, type }) => types.get(field) ?? type);
 }
 
 const LARGEST_CHUNK_BYTES = 16 * 1024 * 1024;

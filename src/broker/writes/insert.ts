@@ -1,5 +1,6 @@
 import { appendSegments } from '../../catalog/changes';
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import type { Draft } from '../../catalog/draft';
 import { pathName } from '../../catalog/path';
 import { LochanError } from '../../core/errors';
 import { cast } from '../../plan/compose';
@@ -26,11 +27,12 @@ export async function appendChecked(
   segments: readonly Segment[],
   context: StatementContext,
   enclosed?: ReadonlyMap<string, ArrayBuffer>,
+  amend = (appended: StoredTable, _: Draft): StoredTable => appended,
 ): Promise<void> {
   if (segments.length === 0) return;
   checkNotNull(table, table.table.columns, segments);
   await checkKeys(table, table.keys, { kept: table.table.segments, added: segments }, context);
-  await commit(context, (draft) => appendSegments(draft, table, segments), enclosed);
+  await commit(context, (draft) => draft.put(amend(appendSegments(draft, table, segments), draft)), enclosed);
   await compact(table, context);
 }
 

@@ -1,22 +1,17 @@
 import type { TableExpression } from '../../sql/ast';
 import { walk, type SyntaxNode } from '../../sql/traversal';
 import type { DatasetReference } from './environment';
-
-export const fileReaders = new Map<string, 'parquet' | 'csv'>([
-  ['read_parquet', 'parquet'],
-  ['parquet_scan', 'parquet'],
-  ['read_csv', 'csv'],
-  ['read_csv_auto', 'csv'],
-]);
+import { filesRead } from './readers';
 
 /** The dataset that a part of a FROM clause names, if it names one. */
 export function referenceOf(table: TableExpression): DatasetReference | undefined {
   const { span } = table;
   if (table.kind === 'table') return { kind: 'path', path: table.name.path, span };
   if (table.kind === 'url') return { kind: 'url', url: table.url, span };
-  if (table.kind !== 'function' || table.args.length !== 1 || table.options.length > 0) return undefined;
-  const [format, [url]] = [fileReaders.get(table.name), table.args];
-  return format && url.kind === 'string' ? { kind: 'url', url: url.value, format, span } : undefined;
+  const files = table.kind === 'function' ? filesRead(table) : undefined;
+  if (!files) return undefined;
+  const { urls, options } = files;
+  return { kind: 'url', url: urls[0], urls: urls.length > 1 ? urls : undefined, options, span };
 }
 
 export const inspectors = new Set(['stripes', 'assembly_machine']);

@@ -2,6 +2,7 @@ import type { Table } from '../../catalog/table';
 import type { Span } from '../../core/errors';
 import type { Field, SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
+import type { ReadOptions } from '../../sources/options';
 import type { Expression, Hint } from '../../sql/ast';
 import type { PlanContext } from '../context';
 import type { Plan } from '../logical';
@@ -11,10 +12,10 @@ export interface Constant {
   readonly type: SqlType;
 }
 
-/** How a query names a dataset. `read_parquet('…')` and `read_csv('…')` give a URL with a format. */
+/** How a query names a dataset. `read_csv('…')` and its like give options, and `urls` where they have a list. */
 export type DatasetReference = { readonly span: Span } & (
   | { readonly kind: 'path'; readonly path: readonly string[] }
-  | { readonly kind: 'url'; readonly url: string; readonly format?: 'parquet' | 'csv' }
+  | { readonly kind: 'url'; readonly url: string; readonly urls?: readonly string[]; readonly options?: ReadOptions }
 );
 
 export type Dataset =

@@ -3,17 +3,18 @@ import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { BIGINT } from '../../core/types';
 import type { Join, Name, TableExpression, TableExpressionOf } from '../../sql/ast';
-import { unsupported } from '../../sql/cursor';
 import { parseQuery } from '../../sql/parser';
 import { ROW_NUMBER_FIELD } from '../logical';
 import { invalid, type Place, type Relation, type Source } from './binder';
-import { fileReaders, inspectedBy, inspectors, referenceOf } from './datasets';
+import { inspectedBy, inspectors, referenceOf } from './datasets';
 import type { Dataset, DatasetReference } from './environment';
 import { bindInspection } from './inspection';
 import { bindJoin } from './joins';
+import { bindJsonTable, jsonTables } from './json-tables';
 import { refsOf } from './operators';
 import { bindPivot } from './pivots';
 import { bindRelation } from './queries';
+import { fileReaders } from './readers';
 import { sampled } from './sampling';
 import { Scope, uniqueNames, type ScopeColumn } from './scope';
 import { bindSeries, seriesFunctions } from './series';
@@ -79,13 +80,12 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
         return bindInspection(place, node, inspected && bindDataset(place, inspected));
       }
       if (node.kind === 'function' && unnestNames.has(node.name)) return bindUnnestTable(place, node);
+      if (node.kind === 'function' && jsonTables.has(node.name)) return bindJsonTable(place, node);
       throw unknownFunction(node as TableExpressionOf<'function'>);
   }
 }
 
-function unknownFunction({ name, span }: TableExpressionOf<'function'>): LochanError {
-  if (fileReaders.has(name))
-    return unsupported(`${name}() of anything but one quoted URL; add the file as a dataset to give options`, span);
+function unknownFunction({ name }: TableExpressionOf<'function'>): LochanError {
   const suggestion = didYouMean(name, [...seriesFunctions, ...inspectors, ...fileReaders.keys()]);
   return new LochanError('not_found', `There is no table function named "${name}".${suggestion}`);
 }

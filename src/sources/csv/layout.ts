@@ -18,6 +18,8 @@ export interface Layout {
   readonly dialect: Dialect;
   readonly names: readonly string[];
   readonly hasHeader: boolean;
+  /** The line that the header, or else the first row, is in. */
+  readonly firstLine: number;
   /** An estimate. */
   readonly rowBytes: number;
   readonly notes: readonly string[];
@@ -91,8 +93,14 @@ export async function findLayout(file: Blob, name: string, options: CsvOptions, 
   }
 
   const notes: string[] = [];
+  const given = options.names ?? [];
+  if (given.length > names.length)
+    throw new LochanError(
+      'invalid_argument',
+      `There are ${given.length} names for the ${names.length} columns of ${name}.`,
+    );
+  const [line] = await linesAt(text, [top + first.start]);
   if (rows.some((row) => row.start < first.start && isFilled(row))) {
-    const [line] = await linesAt(text, [top + first.start]);
     notes.push(`The table starts in line ${line}; the lines above it were left out. The option skipRows sets that.`);
   }
   if (!isHeader && options.header === undefined) {
@@ -105,7 +113,8 @@ export async function findLayout(file: Blob, name: string, options: CsvOptions, 
     text,
     start: top + (isHeader ? first.end : first.start),
     dialect,
-    names: uniqueNames(names),
+    names: uniqueNames([...given, ...names.slice(given.length)]),
+    firstLine: line,
     hasHeader: isHeader,
     rowBytes: rows[rows.length - 1].end / rows.length,
     notes,

@@ -1,7 +1,7 @@
 import * as types from '../../core/types';
 import type { SqlType } from '../../core/types';
 import type { CsvOptions } from '../options';
-import { castParser } from './cast';
+import { castParser, type GivenType } from './cast';
 import { dateParser, parseTime, timestampParser, type DateStyle } from './dates';
 import { parseBigint, parseBoolean, parseDouble, parseHugeint, withMark } from './numbers';
 import type { CellParser } from './slots';
@@ -113,13 +113,14 @@ const TEXT: Reading = { type: types.VARCHAR };
 const EMPTY: Reading = { type: types.VARCHAR, parse: () => false };
 
 /** The readings of a column whose type is given, or of one whose type is to be found. */
-export function readingsOf(type: SqlType | undefined, options: ReadingOptions): readonly Reading[] {
-  if (!type) {
+export function readingsOf(wanted: GivenType | undefined, options: ReadingOptions): readonly Reading[] {
+  if (!wanted) {
     const numbers = numberReadings([BIGINT, DOUBLE], options);
     return [EMPTY, BOOLEAN, BIGINT, HUGEINT, ...numbers, ...dateReadings(options), TIME, TEXT];
   }
+  const { isInferred, ...type } = wanted;
   if (type.kind === 'varchar' || type.kind === 'blob') return [{ type }];
-  const cast = castParser(type, options.timeZone);
+  const cast = castParser(wanted, options.timeZone);
   const quick = [BOOLEAN, BIGINT, DOUBLE, TIME].find((reading) => types.sameType(reading.type, type));
   const given = { type, parse: quick ? either(quick.parse, cast) : cast };
   if (types.isNumeric(type)) return numberReadings([given], options);

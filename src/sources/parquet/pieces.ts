@@ -29,6 +29,18 @@ export function rowsPerSegment(groups: readonly RowGroup[], leafCount: number): 
   return Math.ceil(Math.min(SEGMENT_ROWS, shared, bytes ? (SEGMENT_BYTES * rowCount) / bytes : Infinity));
 }
 
+/** The portions themselves where they have no more rows than `limit`, and otherwise one of their first rows. */
+export function firstRows(portions: Portion[], limit: number): Portion[] {
+  const pieces = portions.flatMap((portion) => portion.pieces);
+  if (sum(pieces.map(({ count }) => count)) <= limit) return portions;
+  const taken = pieces.flatMap((piece) => {
+    const count = Math.min(piece.count, limit);
+    limit -= count;
+    return count > 0 ? { ...piece, count } : [];
+  });
+  return [{ pieces: taken, segmentCount: 1 }];
+}
+
 /** Divides the rows, in their order. */
 export function portionsOf(groups: readonly RowGroup[], segmentRows: number, leafCount: number): Portion[] {
   const share = sum(groups.map((group) => group.rowCount)) / leafCount;

@@ -4,7 +4,6 @@ import type { Segment, StripeRequest } from '../../segments/segment';
 import { storeSegment } from '../../store/segments';
 import type { ChunkStore } from '../../store/store';
 import { readBlob } from '../bytes';
-import { retype } from '../retype';
 import { ColumnReader } from './column-reader';
 import { startDecoder } from './decode';
 import type { Portion } from './pieces';
@@ -16,25 +15,24 @@ interface PortionTask extends Portion {
   readonly columns: readonly ParquetColumn[];
   /** What each column is stored as. */
   readonly targets: readonly StripeRequest[];
-  readonly timeZone: string;
 }
 
 /** Decodes a portion of a local file, and stores it as segments. */
 export async function storePortion(
-  { blob, name, columns, targets, pieces, segmentCount, timeZone }: PortionTask,
+  { blob, name, columns, targets, pieces, segmentCount }: PortionTask,
   { store, signal }: { readonly store: ChunkStore; readonly signal: AbortSignal },
 ): Promise<Segment[]> {
   await startDecoder();
   const batches: Batch[] = [];
   for (const piece of pieces) {
     const vectors: Vector[] = [];
-    for (const [i, column] of columns.entries()) {
+    for (const column of columns) {
       const reader = new ColumnReader(column, piece.chunks, piece, name);
       for (const [index, chunk] of reader.chunks.entries()) {
         reader.decode(index, await readBlob(blob, chunk.start, chunk.end));
         signal.throwIfAborted();
       }
-      vectors.push(retype(reader.finish(), targets[i].type, timeZone, `The column "${columns[i].name}" of ${name}`));
+      vectors.push(reader.finish());
     }
     batches.push({ rowCount: piece.count, vectors });
   }

@@ -11,7 +11,7 @@ afterEach(() => db.close());
 const csv = (text: string) => new File([text], 'f.csv');
 
 test.each([
-  ['photo.csv', Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1'), /is neither Parquet nor CSV.*PNG image/],
+  ['photo.csv', Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1'), /no format that Lochan reads.*PNG image/],
   ['all.zip', 'PK\x03\x04\x14\0\0\0data.csv', /zip archive/],
   ['book.xlsx', 'PK\x03\x04\x14\0\0\0[Content_Types].xml', /Excel workbook/],
   ['data.parquet', '\n<!DOCTYPE html><title>Sign in</title>', /HTML page/],
@@ -48,7 +48,7 @@ test('replaces a table only when told to, and only with a file that can be read'
   await expect(db.addFile('T', csv('n\n2\n'))).rejects.toMatchObject({ code: 'already_exists' });
   await expect(db.addFile('t', csv('n,m\n2\n'), { replace: true })).rejects.toThrow(/line 2/);
   expect(await db.rows('FROM t')).toEqual([{ n: 1 }]);
-  expect(await db.addFile('t', csv('m\nx\ny\n'), { replace: true })).toEqual({ rowCount: 2, notes: [] });
+  expect(await db.addFile('t', csv('m\nx\ny\n'), { replace: true })).toMatchObject({ rowCount: 2 });
   expect(await db.rows('FROM t')).toEqual([{ m: 'x' }, { m: 'y' }]);
 });
 

@@ -12,7 +12,7 @@ const duckdb = await openWriter();
 afterAll(() => Promise.all([whole.close(), chopped.close()]));
 
 async function read(db, content, options = {}, name = 'f.csv') {
-  const { notes } = await db.addFile('t', new File([content], name), { ...options, replace: true });
+  const { notes } = await db.addFile('t', new File([content], name), { ...options, replace: true, fresh: true });
   const { names, types, rows } = await answerOf(db, 'SELECT * FROM t');
   return { columns: names.map((name, i) => `${name} ${types[i]}`).join(', '), rows, notes: notes.join('\n') };
 }

@@ -12,7 +12,7 @@ const duckdb = await openWriter();
 afterAll(() => Promise.all([whole.close(), chopped.close()]));
 
 const add = (db, content, options = {}) =>
-  db.addFile('t', new Blob([content]), 'append' in options ? options : { ...options, replace: true });
+  db.addFile('t', new Blob([content]), 'append' in options ? options : { ...options, replace: true, fresh: true });
 
 async function read(db, content, options = {}) {
   const { notes } = await add(db, content, options);
@@ -231,7 +231,7 @@ describe.each([
       `SELECT i AS n, i / 7 AS x, DATE '2024-01-01' + i::INT AS d, TIMESTAMP '2024-01-01' + to_milliseconds(i * 7770 + 1) AS t,
          md5(i::TEXT)::UUID AS u, CASE WHEN i % 3 > 0 THEN {l: range(i % 4), s: [{k: chr(i::INT + 1)}]} END AS o FROM range(40) r(i)`,
     );
-    await db.addFile('t', file, { replace: true });
+    await db.addFile('t', file, { replace: true, fresh: true });
     const [ours, theirs] = [await answerOf(db, 'FROM t'), await duckdb.answer(`FROM '${path}'`)];
     expect(ours.rows).toEqual(theirs.rows);
     expect(ours.types).toEqual(theirs.types.map((type) => type.replaceAll('"', '')));

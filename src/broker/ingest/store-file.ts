@@ -1,0 +1,60 @@
+import { joinBytes, readBlob } from '../../sources/bytes';
+import { gunzip } from '../../sources/gzip';
+import { digestOf } from '../../sources/http/signature';
+import { sampleOf } from '../../sources/sample';
+import { formatNameOf, identify } from './formats';
+import { wantedTypes, type Contents, type Import } from './import';
+
+/** A preview reads about this much of a text. */
+export const SAMPLE_BYTES = 2 ** 21;
+
+const [WINDOWS, WINDOW_BYTES] = [32, 2 ** 16];
+
+/** A file's size, and a digest of all of a small one or of windows spread over a large one. */
+async function digestOfFile(blob: Blob): Promise<string> {
+  const count = Math.min(WINDOWS, Math.ceil(blob.size / WINDOW_BYTES));
+  const starts = Array.from(
+    { length: count },
+    (_, i) => i && Math.floor(((blob.size - WINDOW_BYTES) * i) / (count - 1)),
+  );
+  const windows = await Promise.all(starts.map((start) => readBlob(blob, start, start + WINDOW_BYTES)));
+  return `${blob.size}:${digestOf(joinBytes(windows))}`;
+}
+
+/** For a preview of a long text, a request for its first records alone. */
+async function cutShort(request: Import): Promise<Import | undefined> {
+  const { name, options, context } = request;
+  const start = await gunzip(request.blob, name, context.signal, 2 * SAMPLE_BYTES);
+  if (start.size <= SAMPLE_BYTES) return undefined;
+  const format = await identify(start, name, options);
+  const blob = format.cut && sampleOf(await readBlob(start, 0, SAMPLE_BYTES), format.cut, options);
+  return (
+    blob && {
+      ...request,
+      blob,
+      options: { ...options, format: formatNameOf(format), encoding: 'utf-8', footerRows: 0 },
+    }
+  );
+}
+
+/** Stores a file of any format as segments, in the types that the options or the table ask for. */
+export async function storeFile(whole: Import): Promise<Contents & { readonly stored: true }> {
+  const sample = whole.sampleRows === undefined ? undefined : await cutShort(whole);
+  const request = sample ?? whole;
+  const { name, options, context } = request;
+  const blob = await gunzip(request.blob, name, context.signal);
+  const format = await identify(blob, name, options);
+  const [read, digest] = await Promise.all([format.store({ ...request, blob }), digestOfFile(whole.blob)]);
+  const types = wantedTypes(request, read.columns);
+  const isAsWanted = read.columns.every(({ type }, i) => JSON.stringify(type) === JSON.stringify(types[i]));
+  let contents = isAsWanted ? read : await (await import('./convert')).convert(read, types, name, context);
+  if (options.columns && !request.into)
+    contents = await (await import('./convert')).select(contents, options.columns, request);
+  return {
+    ...contents,
+    settled: { ...read.settled, format: formatNameOf(format) },
+    sampled: Boolean(sample ?? read.sampled),
+    file: { name, digest: digest + (read.settled?.sheet ?? '') },
+    stored: true,
+  };
+}
