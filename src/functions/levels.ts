@@ -1,7 +1,7 @@
 import { formatValue } from '../core/format';
 import { leavesOf, pathOf, shapeOf } from '../core/levels/shape';
 import { dissect } from '../core/levels/striping';
-import { checkNesting, listType, structType } from '../core/nested';
+import { listType, structType } from '../core/nested';
 import { INTEGER, VARCHAR } from '../core/types';
 import type { Value } from '../core/values';
 import { valueAt, vectorOf } from '../core/vector';
@@ -22,7 +22,6 @@ const ENTRIES = listType(
 );
 
 function prepare({ args: [{ type }], session }: CallSite): (record: Value) => Value {
-  checkNesting(type, 'The argument of record_levels');
   return (record) => {
     const striped = dissect(type, [vectorOf(type, [record])], 'declared');
     return leavesOf(shapeOf(striped.type)).flatMap((leaf, index) => {

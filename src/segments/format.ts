@@ -43,7 +43,7 @@ export interface StripeEntry {
   readonly zonesAt?: number;
 }
 
-export interface LeafEntry {
+interface LeafEntry {
   readonly entryCount: number;
   readonly repetitions?: Block;
   /** Their levels add up to the definition levels. */

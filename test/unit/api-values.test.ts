@@ -85,9 +85,12 @@ test('parameters are named or numbered, and text stays text', async () => {
   expect(await db.rows('SELECT $2 AS x, $1 AS y', { params: ["'; --", null] })).toEqual([{ x: null, y: "'; --" }]);
 });
 
-test.each([[undefined], [new Date(NaN)], [2n ** 127n], [{}], [[1]], [() => 1]])('%s is no parameter', async (value) => {
-  await expect(db.sql('SELECT ?, ?', { params: [1, value] })).rejects.toMatchObject({
-    code: 'invalid_argument',
-    message: expect.stringContaining('$2'),
-  });
-});
+test.each([[undefined], [new Date(NaN)], [2n ** 127n], [{}], [[1, true]], [() => 1]])(
+  '%s is no parameter',
+  async (value) => {
+    await expect(db.sql('SELECT ?, ?', { params: [1, value] })).rejects.toMatchObject({
+      code: 'invalid_argument',
+      message: expect.stringContaining('$2'),
+    });
+  },
+);

@@ -2,12 +2,12 @@
 import { LochanError } from '../../core/errors';
 import { machineOf } from '../../core/levels/machine';
 import { leavesOf, pathOf, shapeOf, type Node } from '../../core/levels/shape';
-import { required, structType } from '../../core/nested';
+import { required, structType, withChildren } from '../../core/nested';
 import { didYouMean } from '../../core/suggest';
-import { INTEGER, VARCHAR, type StructType } from '../../core/types';
+import { INTEGER, VARCHAR, type SqlType, type StructType } from '../../core/types';
 import type { Expression, TableExpressionOf } from '../../sql/ast';
 import { parseQuery } from '../../sql/parser';
-import { call } from '../compose';
+import { call, cast } from '../compose';
 import type { Expr } from '../expression';
 import { invalid, type Place, type Relation } from './binder';
 import { refsOf } from './operators';
@@ -47,22 +47,28 @@ function machine({ binder }: Place, leaves: readonly Node[]): Relation {
   return { plan: { kind: 'values', columns, rows }, names };
 }
 
-function stripes(place: Place, { plan }: Relation, record: StructType, leaves: readonly Node[]): Relation {
-  const { children } = leaves[0].lineage[0];
-  const [needed, chosen] = [new Set(leaves.map(({ lineage }) => lineage[1])), new Set(leaves)];
-  const kept = <T>(items: readonly T[]): T[] => items.filter((_, i) => needed.has(children[i]));
-  const built: Expr = {
-    kind: 'nested',
-    op: 'build',
-    type: { ...record, fields: kept(record.fields) },
-    args: kept(refsOf(plan)),
-  };
+/** A node's type with only the needed fields. The entries of a map keep both of theirs. */
+function prunedType(node: Node, needed: ReadonlySet<Node>): SqlType {
+  const keepsAll = !needed.has(node) || node.lineage.at(-2)?.type.kind === 'map';
+  const kept = node.children.filter((child) => keepsAll || needed.has(child));
+  return withChildren(
+    node.type,
+    kept.map((child) => ({ name: child.name, type: prunedType(child, needed) })),
+  );
+}
+
+function stripes(place: Place, { plan }: Relation, leaves: readonly Node[]): Relation {
+  const [root] = leaves[0].lineage;
+  const [needed, chosen] = [new Set(leaves.flatMap(({ lineage }) => lineage)), new Set(leaves.map(nameOf))];
+  const columns = refsOf(plan);
+  const args = root.children.flatMap((child, i) =>
+    needed.has(child) ? [cast(columns[i], prunedType(child, needed))] : [],
+  );
+  const built: Expr = { kind: 'nested', op: 'build', type: prunedType(root, needed), args };
   const expr = call('record_levels', [built]);
   const assignments = [{ column: place.binder.context.newColumn('entries', expr.type), expr }];
   const records: Relation = { plan: { kind: 'project', input: plan, assignments }, names: ['entries'] };
-  const numbers = kept(children)
-    .flatMap(leavesOf)
-    .flatMap((leaf, i) => (chosen.has(leaf) ? [i + 1] : []));
+  const numbers = leavesOf(shapeOf(built.type)).flatMap((leaf, i) => (chosen.has(nameOf(leaf)) ? [i + 1] : []));
   const query = parseQuery(`
     SELECT e.field, record, e.value, e.repetition_level, e.definition_level, e.max_repetition_level, e.max_definition_level
     FROM (SELECT row_number() OVER () AS record, entries FROM records), UNNEST(entries) AS u(e)
@@ -77,5 +83,5 @@ export function bindInspection(place: Place, node: TableExpressionOf<'function'>
   const columns = refsOf(dataset.plan);
   const record = required(structType(dataset.names.map((name, i) => ({ name, type: columns[i].type }))));
   const leaves = chosenLeaves(record, node.args.slice(1));
-  return node.name === 'stripes' ? stripes(place, dataset, record, leaves) : machine(place, leaves);
+  return node.name === 'stripes' ? stripes(place, dataset, leaves) : machine(place, leaves);
 }
