@@ -4,18 +4,23 @@ import { columnsIn, type Column } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
 import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
 import { projectTo } from '../plan/rewriting/builders';
+import { pruneColumns } from '../plan/rules/prune-columns';
 import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
 import { Matcher, type Match } from './match';
 import { aggregateNamed } from './measures';
 import { Miss, OUTDONE, type ReflectionOutcome } from './outcome';
+import { unlike } from './wording';
 import { rank, type Ranked } from './ranking';
 
 /** Estimates that are this close are a tie, which goes to the reflection. */
 const TIE = 1.001;
 /** A plan counts as this many times cheaper for each reflection in it that a hint chooses. */
 const HINT_WEIGHT = 1e12;
+
+const isPlain = (node: Plan): boolean =>
+  node.kind === 'aggregate' ? !node.grouping : ['scan', 'filter', 'project', 'sort', 'limit'].includes(node.kind);
 
 function scannedOf(plan: Plan, candidates: readonly Candidate[]): Candidate[] {
   const scanned = new Set(nodesOf(plan).map((node) => node.kind === 'scan' && node.table));
@@ -74,7 +79,11 @@ class Chooser {
     private readonly context: PlanContext,
     private readonly options?: OptimizerOptions,
   ) {
-    this.#matcher = new Matcher(root, context);
+    this.#matcher = new Matcher(
+      root,
+      ranked.map(({ candidate }) => candidate),
+      context,
+    );
   }
 
   /** The cheapest plan for a block. Its sources are replaced greedily, each time by the reflection that saves most. */
@@ -108,7 +117,7 @@ class Chooser {
       }
       if (this.#covering.has(candidate)) return { id, name, outcome: 'too_expensive', reason: beaten };
       if (miss === OUTDONE) return { id, name, outcome: 'too_expensive', reason: outdone };
-      return { id, name, outcome: 'did_not_cover', reason: miss?.reason() ?? 'No part of the query has its shape.' };
+      return { id, name, outcome: 'did_not_cover', reason: miss?.reason() ?? unlike(candidate.forms) };
     });
   }
 
@@ -129,21 +138,18 @@ class Chooser {
     return rolledUp && this.#beats(rolledUp, kept, demand) ? rolledUp : kept;
   }
 
-  #cheapest(match: Match, demand: Demand): Plan | undefined {
+  #cheapest(match: Match | undefined, demand: Demand): Plan | undefined {
+    if (!match) return undefined;
     let best: Plan | undefined;
     const served = new Set<string>();
     for (const { candidate, family } of this.ranked) {
-      const isOutdone = family !== undefined && served.has(family);
-      for (const result of match(candidate, isOutdone)) {
-        if (result instanceof Miss) {
-          if (result.progress > (this.#misses.get(candidate)?.progress ?? -1)) this.#misses.set(candidate, result);
-          continue;
-        }
+      const result = match(candidate, family !== undefined && served.has(family));
+      if (result instanceof Miss) {
+        if (result.progress > (this.#misses.get(candidate)?.progress ?? -1)) this.#misses.set(candidate, result);
+      } else if (result) {
         this.#covering.add(candidate);
         if (family !== undefined) served.add(family);
         if (!best || this.#cost(result, demand) < this.#cost(best, demand)) best = result;
-        // Further pairings only permute the tables of a self-join, which the next round comes to.
-        break;
       }
     }
     return best;
@@ -156,9 +162,14 @@ class Chooser {
   #cost(plan: Plan, { columns }: Demand): number {
     let cost = this.#costs.get(plan);
     if (cost === undefined) {
-      const normalized = normalize(projectTo(plan, columns), this.context, this.options);
+      const { context, options } = this;
+      const needed = projectTo(plan, columns);
+      // Optimizing changes the cost of a plain chain of operators little, and takes much longer than estimating it.
+      const optimized = nodesOf(plan).every(isPlain)
+        ? pruneColumns.apply(needed, context)
+        : finish(normalize(needed, context, options), context, options);
       const hinted = this.chosen.length && scannedOf(plan, this.chosen).length;
-      cost = (1 + estimateCost(finish(normalized, this.context, this.options))) / HINT_WEIGHT ** hinted;
+      cost = (1 + estimateCost(optimized)) / HINT_WEIGHT ** hinted;
       this.#costs.set(plan, cost);
     }
     return cost;

@@ -87,6 +87,8 @@ export class Forms {
   readonly computes: boolean;
   /** Equal for reflections that save a query the same kind of work, so that the smaller is the cheaper. */
   readonly family: string;
+  /** Those of the sources of its forms. */
+  readonly operators: readonly string[];
   readonly #describer: Describer;
 
   constructor(
@@ -100,6 +102,7 @@ export class Forms {
     this.computes = values.some(({ value }) => value.kind !== 'column');
     const operators = sourcesOf((this.groups ?? this.rows).block).map(({ operator }) => operator);
     this.family = [!this.groups, this.computes, ...operators.sort()].join();
+    this.operators = [...new Set([...operators, ...sourcesOf(block).map(({ operator }) => operator)])];
     this.isCopy = block.steps.length === 1 && sourcesOf(block)[0].plan.kind === 'scan' && !this.computes;
   }
 

@@ -18,6 +18,10 @@ const NESTED: Readonly<Record<Grain, readonly Grain[]>> = {
   year: ['minute', 'hour', 'day', 'month', 'quarter'],
 };
 
+/** In microseconds. */
+const DAY = 86_400_000_000n;
+const LENGTHS: Partial<Record<Grain, bigint>> = { minute: DAY / 1440n, hour: DAY / 24n, day: DAY };
+
 const isGrain = (unit: unknown): unit is Grain => typeof unit === 'string' && Object.hasOwn(NESTED, unit);
 
 /** The coarsest grain within which each part of a time stays the same. */
@@ -92,21 +96,30 @@ export function bucketsIn(floor: Expr, stored: Expr): Bucket[] {
 }
 
 /** Whether a comparison with a constant takes or leaves every bucket whole. `t <= midnight` takes one instant of a day. */
-function cutsAtEdge(comparison: Expr, { time, floor }: Bucket, terms: Terms, context: PlanContext): boolean {
+function cutsAtEdge(comparison: Expr, { time, grain, floor }: Bucket, terms: Terms, context: PlanContext): boolean {
   if (comparison.kind !== 'compare') return false;
   const [left, right] = comparison.args;
   const [op, limit] =
     left.kind === 'literal' ? [mirror(comparison.op), left.value] : [comparison.op, constantOf(right)];
   if (!/^[<>]=?$/.test(op) || (typeof limit !== 'bigint' && typeof limit !== 'number')) return false;
-  const step = (by: number): Value => (typeof limit === 'bigint' ? limit + BigInt(by) : limit + by);
+  const isInstant = typeof limit === 'bigint';
+  // Dates and timestamps reach far beyond the calendar's years, where they cannot be truncated.
+  if (Math.abs(Number(limit)) > (isInstant ? 9e18 : 1e8)) return false;
+  const step = (by: number): Value => (isInstant ? limit + BigInt(by) : limit + by);
+  const shift = op === '>' || op === '<=' ? 1 : 0;
+  const edge = step(shift);
+  // Most grains of a plain timestamp have one length, which spares compiling the floor.
+  if (time.type.kind === 'timestamp' && typeof edge === 'bigint') {
+    const length = LENGTHS[grain];
+    if (length || edge % DAY) return edge % (length ?? DAY) === 0n;
+  }
   const floorOf = (value: Value): Value =>
     context.evaluate(
       transform(floor, (node) => (terms.key(node) === terms.key(time) ? literal(value, time.type) : node)),
     );
-  // Dates and timestamps reach far beyond the calendar's years, where they cannot be truncated.
-  if (Math.abs(Number(limit)) > (typeof limit === 'bigint' ? 9e18 : 1e8)) return false;
-  const shift = op === '>' || op === '<=' ? 1 : 0;
-  return floorOf(step(shift)) === step(shift) && compareValues(floorOf(step(shift - 1)), step(shift)) < 0;
+  if (floorOf(edge) !== edge) return false;
+  // Where clocks go back, a floor can lie after its time.
+  return time.type.kind !== 'timestamptz' || compareValues(floorOf(step(shift - 1)), edge) < 0;
 }
 
 /** `expr` over a stored bucket, if it is a function of that time which has one value throughout each bucket. */

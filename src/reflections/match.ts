@@ -9,10 +9,10 @@ import { read, type Candidate } from './candidate';
 import { covers, type Attempt, type Cover } from './cover';
 import { Describer, inline } from './describe';
 import { inlineCall, type Form } from './forms';
-import { Miss, OUTDONE } from './outcome';
+import { Miss } from './outcome';
 import { Premises } from './premises';
 import { rollUp } from './roll-up';
-import { Screen } from './screen';
+import { Screen, type Result } from './screen';
 import { reductions, removablesIn } from './starflake';
 import { mapAll } from './terms';
 import { Wording } from './wording';
@@ -30,27 +30,29 @@ function isStoredInOrder({ form, stored }: Cover, query: Block): boolean {
 }
 
 /** Tries one reflection on one part of a query. One that is outdone is only screened. */
-export type Match = (candidate: Candidate, isOutdone: boolean) => Iterable<Plan | Miss>;
+export type Match = (candidate: Candidate, isOutdone: boolean) => Result;
 
-const skipIf = (isOutdone: boolean): Miss[] | undefined => (isOutdone ? [OUTDONE] : undefined);
-
-const NEEDS_ROWS = [new Miss('shape', () => 'It holds groups, and the query needs single rows.')];
+const NEEDS_ROWS = new Miss('shape', () => 'It holds groups, and the query needs single rows.');
 
 /** Finds the plans that give the rows of a part of one query from a materialization. It knows nothing of cost. */
 export class Matcher {
   readonly describer: Describer;
+  readonly #operators = new Set<string>();
   readonly #premises = new WeakMap<Block, Premises>();
 
   constructor(
     private readonly root: Plan,
+    candidates: readonly Candidate[],
     private readonly context: PlanContext,
   ) {
+    for (const { forms } of candidates) for (const operator of forms.operators) this.#operators.add(operator);
     this.describer = new Describer(root, context);
   }
 
   /** Plans for some columns of a block, row for row. `inOrder` is whether an operator above depends on their order. */
-  rows(plan: Plan, needed: readonly Column[], inOrder: boolean): Match {
+  rows(plan: Plan, needed: readonly Column[], inOrder: boolean): Match | undefined {
     const query = this.describer.block(plan);
+    if (!this.#concerns(query)) return undefined;
     const wanted = needed.map(columnRef);
     const screen = this.#screen(query, wanted);
     const isJoin = sourcesOf(query).length > 1;
@@ -62,17 +64,17 @@ export class Matcher {
     // Each table of a join is also tried on its own, which finds all that a copy can do and is far quicker to cost.
     return (candidate, isOutdone) =>
       candidate.forms.isCopy && isJoin
-        ? []
-        : (this.#objection(query, screen, candidate) ??
-          skipIf(isOutdone) ??
-          this.#rowForRow(query, wanted, inOrder, candidate, use));
+        ? undefined
+        : this.#ofRows(query, screen, candidate, isOutdone, () =>
+            this.#rowForRow(query, wanted, inOrder, candidate, use),
+          );
   }
 
   /** Plans for an aggregate: from finer groups, or from rows that hold the very expressions that it computes. */
-  aggregate(plan: PlanOf<'aggregate'>, inOrder: boolean): Match {
+  aggregate(plan: PlanOf<'aggregate'>, inOrder: boolean): Match | undefined {
     const wanted = expressionsOf(plan);
-    if (wanted.some(isVolatile)) return () => [];
     const query = this.describer.block(plan.input);
+    if (wanted.some(isVolatile) || !this.#concerns(query)) return undefined;
     const calls = plan.aggregates.map((call) => inlineCall(call, query));
     const ofGroups = this.#screen(
       query,
@@ -83,19 +85,21 @@ export class Matcher {
     const use = (input: Plan, exprs: readonly Expr[]): Plan =>
       mapExpressions({ ...plan, input }, (expr) => exprs[wanted.indexOf(expr)]);
     return (candidate, isOutdone) => {
-      const { forms } = candidate;
-      if (!forms.groups)
-        return forms.computes
-          ? (this.#objection(query, ofRows, candidate) ??
-              skipIf(isOutdone) ??
-              this.#rowForRow(query, wanted, inOrder, candidate, use))
-          : [];
-      const miss = ofGroups().objection(forms.groups, forms);
-      return miss
-        ? [miss]
-        : (skipIf(isOutdone) ??
-            this.#try(forms.groups, query, candidate, (cover, attempt) => rollUp(plan, cover, attempt)));
+      const { groups, computes } = candidate.forms;
+      if (groups)
+        return ofGroups().sift(groups, candidate, isOutdone, () =>
+          this.#try(groups, query, candidate, (cover, attempt) => rollUp(plan, cover, attempt)),
+        );
+      if (!computes) return undefined;
+      return this.#ofRows(query, ofRows, candidate, isOutdone, () =>
+        this.#rowForRow(query, wanted, inOrder, candidate, use),
+      );
     };
+  }
+
+  /** Most parts of a plan, and all that has been replaced, have no source that any reflection has. */
+  #concerns(query: Block): boolean {
+    return sourcesOf(query).some(({ operator }) => this.#operators.has(operator));
   }
 
   #screen(query: Block, values: readonly Expr[], calls?: readonly AggregateCall[]): () => Screen {
@@ -115,17 +119,21 @@ export class Matcher {
     return premises;
   }
 
-  /** Why a reflection plainly cannot give a block's rows. */
-  #objection(query: Block, screen: () => Screen, { forms }: Candidate): Miss[] | undefined {
-    if (!forms.groups) {
-      const miss = screen().objection(forms.rows, forms);
-      return miss && [miss];
+  #ofRows(
+    query: Block,
+    screen: () => Screen,
+    candidate: Candidate,
+    isOutdone: boolean,
+    attempt: () => Iterable<Plan | Miss>,
+  ): Result {
+    const { groups, rows } = candidate.forms;
+    if (groups) {
+      // Groups serve row for row only where the query has the same ones.
+      const fits = (step: Step): boolean =>
+        isSource(step) && step.plan.kind === 'aggregate' && step.keys.length >= sourcesOf(rows.block)[0].keys.length;
+      if (!query.steps.some(fits)) return NEEDS_ROWS;
     }
-    // Groups serve row for row only where the query has the same ones.
-    const [{ keys }] = sourcesOf(forms.rows.block);
-    const fits = (step: Step): boolean =>
-      isSource(step) && step.plan.kind === 'aggregate' && step.keys.length >= keys.length;
-    return query.steps.some(fits) ? undefined : NEEDS_ROWS;
+    return screen().sift(rows, candidate, isOutdone, attempt);
   }
 
   /** `use` gets a plan for a block's rows, and `wanted` in the columns of that plan. */
@@ -137,7 +145,7 @@ export class Matcher {
     use: (input: Plan, exprs: readonly Expr[]) => Plan,
   ): Generator<Plan | Miss> {
     const { forms, appended } = candidate;
-    if (forms.groups) yield* NEEDS_ROWS;
+    if (forms.groups) yield NEEDS_ROWS;
     if (appended && nodesOf(forms.plan).some(({ kind }) => kind === 'aggregate')) return;
     const inlined = wanted.map((expr) => inline(expr, query));
     const sortKeys = query.order.map(({ expr }) => expr);

@@ -13,13 +13,18 @@ const STAGES = ['shape', 'sources', 'predicates', 'columns', 'aggregates', 'orde
 /** Why a reflection cannot stand for one part of a query. The miss that got furthest is the one worth telling. */
 export class Miss {
   readonly progress: number;
+  #reason?: string;
 
   /** Most misses are never told, so their reasons are put into words on demand. */
   constructor(
-    stage: (typeof STAGES)[number],
-    readonly reason: () => string,
+    readonly stage: (typeof STAGES)[number],
+    private readonly explain: () => string,
   ) {
     this.progress = STAGES.indexOf(stage);
+  }
+
+  reason(): string {
+    return (this.#reason ??= this.explain());
   }
 }
 

@@ -2,72 +2,19 @@
  * Turns most reflections away with a few look-ups, before the costly pairing. It compares the columns of tables that
  * each side reads once. It only ever says no, so it can cost a match but never an answer.
  */
-import { columnRef, columnsIn, type Column, type ColumnId, type Expr } from '../plan/expression';
-import type { AggregateCall } from '../plan/logical';
+import { columnRef, type Column, type ColumnId, type Expr } from '../plan/expression';
+import type { AggregateCall, Plan } from '../plan/logical';
 import { conditionsOf } from './assemble';
-import { predicatesOf, sourcesOf, type Block } from './block';
-import { domainOf, type Domain } from './domain';
-import { callExpressions, type Form, type Forms } from './forms';
-import { Miss } from './outcome';
+import { sourcesOf, type Block } from './block';
+import type { Candidate } from './candidate';
+import type { Form } from './forms';
+import { fieldsIn, fieldsOf, offerOf, type Field, type Offer } from './offer';
+import { Miss, OUTDONE } from './outcome';
 import type { Premises } from './premises';
-import { Terms } from './terms';
-import { fewerRows, lacksColumn, lacksMeasure, once } from './wording';
+import { lacksColumn, lacksMeasure } from './wording';
 
-/** A column of a table, under a key that is the same in every plan. */
-interface Field {
-  readonly table: string;
-  readonly key: string;
-  readonly column: Column;
-}
-
-/** The columns of the tables that a block scans just once. */
-function fieldsOf(block: Block): Map<ColumnId, Field> {
-  const sources = sourcesOf(block);
-  const fields = new Map<ColumnId, Field>();
-  for (const { operator: table, plan, columns, attachment } of sources) {
-    if (plan.kind !== 'scan' || attachment || sources.filter(({ operator }) => operator === table).length > 1) continue;
-    for (const { column, label } of columns) fields.set(column.id, { table, key: `${table} ${label}`, column });
-  }
-  return fields;
-}
-
-const fieldsIn = (exprs: readonly Expr[], fields: ReadonlyMap<ColumnId, Field>): Field[] =>
-  [...columnsIn(exprs)].flatMap((id) => fields.get(id) ?? []);
-
-/** What a form has to offer. */
-interface Offer {
-  readonly tables: readonly string[];
-  /** The fields that it keeps, filters or joins on, and those together with the ones that it measures. */
-  readonly kept: ReadonlySet<string>;
-  readonly mentioned: ReadonlySet<string>;
-  readonly ranges: readonly { readonly field: Field; readonly domain: Domain; readonly miss: Miss }[];
-}
-
-const offers = new WeakMap<Form, Offer>();
-
-function offerOf(form: Form, { plan }: Forms): Offer {
-  const fields = fieldsOf(form.block);
-  const keysIn = (exprs: readonly Expr[]): string[] => fieldsIn(exprs, fields).map(({ key }) => key);
-  const kept = keysIn([...form.values.map(({ value }) => value), ...form.block.steps.flatMap(conditionsOf)]);
-  const measured = keysIn(form.grouping?.measures.flatMap(({ value }) => callExpressions(value)) ?? []);
-  const terms = new Terms([]);
-  const ranges = predicatesOf(form.block.steps).flatMap((predicate) => {
-    const [domain, field] = [domainOf(predicate, terms), fieldsIn([predicate], fields).at(0)];
-    if (!domain?.cuts.length || !field || domain.term !== terms.key(columnRef(field.column))) return [];
-    return {
-      field,
-      domain,
-      miss: new Miss(
-        'predicates',
-        once(() => fewerRows(predicate, plan)),
-      ),
-    };
-  });
-  const tables = [...new Set([...fields.values()].map(({ table }) => table))];
-  const offer = { tables, kept: new Set(kept), mentioned: new Set([...kept, ...measured]), ranges };
-  offers.set(form, offer);
-  return offer;
-}
+/** A plan from a reflection, or why there is none, or nothing where it does not concern this part of the query. */
+export type Result = Plan | Miss | undefined;
 
 interface Need extends Field {
   readonly isMeasured: boolean;
@@ -78,7 +25,9 @@ interface Need extends Field {
 export class Screen {
   readonly #columns = new Map<string, Column>();
   readonly #tables = new Set<string>();
+  readonly #operators: ReadonlySet<string>;
   readonly #needs: Need[];
+  readonly #misses = new Map<string, Miss>();
 
   constructor(
     block: Block,
@@ -87,6 +36,7 @@ export class Screen {
     calls?: readonly AggregateCall[],
   ) {
     const fields = fieldsOf(block);
+    this.#operators = new Set(sourcesOf(block).map(({ operator }) => operator));
     for (const { table, key, column } of fields.values()) {
       this.#columns.set(key, column);
       this.#tables.add(table);
@@ -95,7 +45,7 @@ export class Screen {
     const need = (field: Field, isMeasured: boolean, reason: () => string): Need => ({
       ...field,
       isMeasured,
-      miss: new Miss(isMeasured ? 'aggregates' : 'columns', once(reason)),
+      miss: new Miss(isMeasured ? 'aggregates' : 'columns', reason),
     });
     const filters = calls?.flatMap(({ filter }) => filter ?? []) ?? [];
     const lacking = (isMeasured: boolean) => (field: Field) =>
@@ -109,17 +59,37 @@ export class Screen {
     ];
   }
 
-  /** Why a form cannot serve, if that is plain to see. */
-  objection(form: Form, forms: Forms): Miss | undefined {
-    const { tables, kept, mentioned, ranges } = offers.get(form) ?? offerOf(form, forms);
-    // Where it has tables that this part lacks, the joins are the better reason, or may be left out.
-    for (const table of tables) if (!this.#tables.has(table)) return undefined;
+  /** The first plan that `attempt` gives or its best miss, unless it is plain beforehand that it would miss. */
+  sift(form: Form, candidate: Candidate, isOutdone: boolean, attempt: () => Iterable<Plan | Miss>): Result {
+    const offer = offerOf(form, candidate);
+    if (offer.tables.length && !offer.tables.some((table) => this.#operators.has(table))) return undefined;
+    const objection = this.#objection(offer);
+    if (objection) return objection;
+    // Reflections that differ only in what the query does not need miss alike.
+    let likeness = isOutdone && this.#misses.size === 0 ? undefined : offer.shape;
+    if (likeness) for (const { key } of this.#needs) likeness += `;${offer.holdings.get(key)?.spelling}`;
+    let miss = likeness ? this.#misses.get(likeness) : undefined;
+    if (miss || isOutdone) return miss ?? OUTDONE;
+    for (const result of attempt()) {
+      // Further pairings only permute the tables of a self-join, which the next round comes to.
+      if (!(result instanceof Miss)) return result;
+      if (!miss || result.progress > miss.progress) miss = result;
+    }
+    if (likeness && miss && miss.stage !== 'order' && !candidate.appended) this.#misses.set(likeness, miss);
+    return miss;
+  }
+
+  #objection({ required, ranges, holdings, tables }: Offer): Miss | undefined {
+    for (const { table, miss } of required) if (!this.#operators.has(table)) return miss;
     for (const { field, domain, miss } of ranges) {
+      if (!this.#tables.has(field.table)) continue;
       const column = this.#columns.get(field.key);
       if (!column || !this.premises().mayConfine(columnRef(column), domain)) return miss;
     }
-    for (const { table, key, isMeasured, miss } of this.#needs)
-      if (!(isMeasured ? mentioned : kept).has(key) && tables.includes(table)) return miss;
+    for (const { table, key, isMeasured, miss } of this.#needs) {
+      const holding = holdings.get(key);
+      if (!(isMeasured ? holding : holding?.isKept) && tables.includes(table)) return miss;
+    }
     return undefined;
   }
 }

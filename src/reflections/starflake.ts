@@ -76,9 +76,16 @@ function without(form: Form, removable: Removable): Form | undefined {
   };
 }
 
+const known = new WeakMap<Block, { readonly proofs: readonly JoinProof[]; readonly removables: Removable[] }>();
+
 /** The proofs that were made for this very block, the outermost join first. */
 export function removablesIn(block: Block, proofs: readonly JoinProof[]): Removable[] {
   if (proofs.length === 0) return [];
+  if (known.get(block)?.proofs !== proofs) known.set(block, { proofs, removables: readProofs(block, proofs) });
+  return known.get(block)?.removables ?? [];
+}
+
+function readProofs(block: Block, proofs: readonly JoinProof[]): Removable[] {
   const [sources, shape] = [sourcesOf(block), shapeOf(block)];
   return proofs
     .filter((proof) => proof.shape === shape)

@@ -4,7 +4,7 @@ import type { ColumnId, Expr } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
 import { nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf, type Block, type Source } from './block';
-import type { Form } from './forms';
+import type { Form, Forms } from './forms';
 import { aggregateNamed } from './measures';
 import type { Removable } from './starflake';
 import type { StoredValues } from './stored';
@@ -21,12 +21,6 @@ const spell = (expr: Expr, plan: Plan): string => explainExpr(expr, namesIn(plan
 
 const tablesIn = (plan: Plan): string[] =>
   nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? [node.table.name] : []));
-
-/** For a reason that many reflections share. */
-export function once(reason: () => string): () => string {
-  let text: string | undefined;
-  return () => (text ??= reason());
-}
 
 export const fewerRows = (predicate: Expr, reflection: Plan): string =>
   `It holds only the rows where ${spell(predicate, reflection)}, and the query needs others.`;
@@ -56,6 +50,11 @@ const FAULTS = {
   unmatched: 'some rows have no match in it, so the join loses them. Make it a LEFT JOIN',
 };
 
+export function alsoJoins({ plan }: Source, fault: Removable['fault']): string {
+  const why = fault ? `a query cannot leave out: ${FAULTS[fault]}` : 'the query does not join so';
+  return `It also joins ${tablesIn(plan).join(', ')}, which ${why}.`;
+}
+
 function sourceName({ plan, attachment }: Source): string {
   const tables = [...new Set(tablesIn(plan))].join(', ') || 'a subquery';
   if (attachment) return `${attachment.type === 'left' ? 'an outer join' : 'a subquery'} on ${tables}`;
@@ -63,6 +62,12 @@ function sourceName({ plan, attachment }: Source): string {
   if (plan.kind === 'scan') return tables;
   return `the result of ${plan.kind === 'join' ? 'a full join' : `a ${plan.kind}`} on ${tables}`;
 }
+
+/** For a reflection that has no source in common with any part of a query. */
+export const unlike = ({ rows, groups }: Forms): string =>
+  `It holds ${sourcesOf((groups ?? rows).block)
+    .map(sourceName)
+    .join(' and ')}, and no part of the query has the same.`;
 
 /** Puts into words why a reflection does not cover a query, and what would make it. */
 export class Wording {
@@ -76,9 +81,8 @@ export class Wording {
     const read = tablesIn(this.query);
     const isUnread = ({ plan }: Source): boolean => tablesIn(plan).some((table) => !read.includes(table));
     const unread = sourcesOf(ours).filter(isUnread);
-    for (const { source, fault } of this.joins)
-      if (fault && unread.includes(source))
-        return `It also joins ${tablesIn(source.plan).join(', ')}, which a query cannot leave out: ${FAULTS[fault]}.`;
+    const unproven = this.joins.find(({ source, fault }) => fault && unread.includes(source));
+    if (unproven) return alsoJoins(unproven.source, unproven.fault);
     const table = unread.flatMap(({ plan }) => tablesIn(plan)).find((name) => !read.includes(name));
     if (table)
       return `It also ${sourcesOf(ours).length > 1 ? 'joins' : 'reads'} ${table}, which the query does not read.`;

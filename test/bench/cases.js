@@ -46,6 +46,34 @@ function reflectionCases([kind, { layout, rows, sql }]) {
   ];
 }
 
+const STORE_COLUMNS = ['town', 'region_id', 'store_id'];
+const planned = 'SELECT town, count(*) FROM stores WHERE region_id < 5 GROUP BY town';
+
+/** Raw and aggregation reflections, on the queried table and on views of it, of which most cover the query. */
+function manyReflections(i) {
+  const columns = STORE_COLUMNS.filter((_, bit) => ((i % 7) + 1) & (1 << bit));
+  const raw = `RAW REFLECTION r${i} USING DISPLAY (${columns}) LOCALSORT BY (${columns[i % columns.length]})`;
+  const layout = i % 2 ? raw : `AGGREGATE REFLECTION r${i} USING DIMENSIONS (${columns})`;
+  if (i % 4 < 2) return [`ALTER TABLE stores CREATE ${layout}`, `ALTER TABLE stores DROP REFLECTION r${i}`];
+  const view = `CREATE VIEW v${i} AS FROM stores WHERE region_id < ${i % 9}`;
+  return [`${view}; ALTER VIEW v${i} CREATE ${layout}`, `DROP VIEW v${i}`];
+}
+
+const forEachReflection = (step) => (engine) =>
+  engine.planningTime && engine.sql(Array.from({ length: 200 }, (_, i) => manyReflections(i)[step]).join(';'));
+
+const planningCase = {
+  name: 'plan-200-reflections',
+  ...query(planned),
+  async setUp(engine) {
+    planningCase.before = await engine.planningTime?.(planned);
+    await forEachReflection(0)(engine);
+  },
+  note: async (engine) =>
+    `planning takes ${((await engine.planningTime(planned)) - planningCase.before).toFixed(1)} ms more`,
+  tearDown: forEachReflection(1),
+};
+
 export const cases = [
   ...Object.entries(queries).map(([name, sql]) => ({ name, isQuery: true, ...query(sql) })),
   { name: 'plan-60-tables', ...query(`EXPLAIN ${wideJoin}`), answer: (engine) => engine.sql(wideJoin) },
@@ -65,4 +93,5 @@ export const cases = [
   leafBytes,
   within,
   ...Object.entries(reflections).flatMap(reflectionCases),
+  planningCase,
 ];

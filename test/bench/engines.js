@@ -16,6 +16,12 @@ export async function startLochan(tables) {
     // A new address each time, so that nothing cached from the last round helps.
     addUrl: (table, file) => db.addUrl(table, absolute(`/data/${file}?${crypto.randomUUID()}`)),
     bytesRead: async (text) => (await db.submit(text).profile()).bytesRead,
+    /** The median of many runs, in ms. */
+    async planningTime(text) {
+      const times = [];
+      while (times.length < 101) times.push((await db.submit(text).profile()).timings.planning);
+      return times.sort((a, b) => a - b)[50];
+    },
     async accelerated(text) {
       const job = db.submit(text);
       const [result, { reflections }] = await Promise.all([job.result, job.profile()]);

@@ -68,7 +68,7 @@ export function fits({ materialization }: Reflection, { forms }: Definition): bo
   return stored.length === wanted.length && stored.every(({ type }, i) => sameType(type, wanted[i].type));
 }
 
-const known = new WeakMap<Reflection, Candidate>();
+const known = new WeakMap<Reflection, Candidate | undefined>();
 
 /** A reflection as it can answer for a statement's snapshot and session, or why it cannot. */
 export function candidateFor(
@@ -96,20 +96,21 @@ export function candidateFor(
       `Its values depend on the time zone, and it was defined in ${reflection.timeZone}. SET TimeZone to that, or define one in ${definition.timeZone}.`,
     );
 
-  const added = fits(reflection, definition)
-    ? rowsToAdd(materialization, definition.inputs, statement.snapshot)
-    : undefined;
-  if (!added) {
+  let candidate = known.get(reflection);
+  if (candidate?.forms !== definition.forms) {
+    const { table, proofs = [] } = materialization;
+    candidate = fits(reflection, definition)
+      ? { id, name, forms: definition.forms, proofs, ...inLayout(table, layout) }
+      : undefined;
+    known.set(reflection, candidate);
+  }
+  const added = rowsToAdd(materialization, definition.inputs, statement.snapshot);
+  if (!candidate || !added) {
     onStale();
     return unavailable(`What it reads has changed since it was built. ${outlook(reflection, statement.snapshot)}`);
   }
   if (hasExpired(materialization, statement.snapshot))
     return unavailable('It has expired. REFRESH REFLECTIONS renews it.');
-  let candidate = known.get(reflection);
-  if (candidate?.forms !== definition.forms) {
-    const { table, proofs = [] } = materialization;
-    known.set(reflection, (candidate = { id, name, forms: definition.forms, proofs, ...inLayout(table, layout) }));
-  }
   if (added.length === 0) return candidate;
   const { planContext } = statement;
   const appended = (): Plan =>

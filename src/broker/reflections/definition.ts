@@ -1,3 +1,4 @@
+import type { Snapshot } from '../../catalog/catalog';
 import type { Reflection } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
 import { PlanContext } from '../../plan/context';
@@ -48,17 +49,23 @@ export function define(
   };
 }
 
-const known = new WeakMap<Reflection, Definition>();
+const known = new WeakMap<Reflection, { readonly definition: Definition; checkedIn?: Snapshot['datasets'] }>();
 
 /** As `define`, but binds again only after a change to what the reflection reads. */
 export function definitionOf(reflection: Reflection, statement: StatementContext): Definition {
-  let definition = known.get(reflection);
-  const holds = ({ references, inputs, timeZone }: Definition): boolean =>
-    (timeZone ?? statement.session.timeZone) === statement.session.timeZone &&
+  const { session, snapshot } = statement;
+  let entry = known.get(reflection);
+  const isUnchanged = ({ references, inputs }: Definition): boolean =>
     references.every((reference, i) => {
       const now = versionOf(reference, statement);
       return now?.id === inputs[i].id && now.version === inputs[i].version;
     });
-  if (!definition || !holds(definition)) known.set(reflection, (definition = define(reflection, statement)));
-  return definition;
+  if (entry && (entry.definition.timeZone ?? session.timeZone) === session.timeZone) {
+    if (entry.checkedIn === snapshot.datasets) return entry.definition;
+    if (!isUnchanged(entry.definition)) entry = undefined;
+  } else entry = undefined;
+  if (!entry) known.set(reflection, (entry = { definition: define(reflection, statement) }));
+  // A file that is named by its URL changes without the catalog.
+  if (!entry.definition.inputs.some(({ url }) => url)) entry.checkedIn = snapshot.datasets;
+  return entry.definition;
 }

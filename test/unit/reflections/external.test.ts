@@ -41,7 +41,7 @@ test("a table serves on the user's word, until only the base changes", async () 
   expect(await outcomesOf(db, BY_REGION)).toMatchObject([
     { outcome: 'unavailable', reason: expect.stringContaining('"total"') },
   ]);
-  await db.sql('DROP TABLE digest');
+  await db.sql('DROP TABLE digest CASCADE');
   await answers(BY_REGION);
 });
 

@@ -16,7 +16,7 @@ test.for(['sold BY MONTH', 'month(sold)'])('partitions by %s have segments of th
 
 test('a striped build gives a partition more segments than a consolidated one', async () => {
   const { db, answers } = await openWorkspace({ segmentRows: 120 });
-  await db.sql(`${raw('few', 'CONSOLIDATED PARTITION BY (region)')}; ${raw('quick', 'STRIPED PARTITION BY (region)')}`);
+  await db.sql(`${raw('quick', 'STRIPED PARTITION BY (region)')}; ${raw('few', 'CONSOLIDATED PARTITION BY (region)')}`);
   const north = (name: string) => `SELECT /*+ CHOOSE_REFLECTIONS(${name}) */ id FROM sales WHERE region = 'north'`;
   await answers(north('quick'), 'quick');
   const [few, quick] = [await profileOf(db, north('few')), await profileOf(db, north('quick'))];

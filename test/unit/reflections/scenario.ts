@@ -34,7 +34,7 @@ const STATEFUL = ['var_samp', 'var_pop', 'stddev_pop', 'approx_count_distinct', 
 const MEASURES = ['x', 'm', 'y'];
 
 /** `draw(n)` is a whole number below n. */
-export function* scenario(draw: (below: number) => number): Generator<string> {
+export function* scenario(draw: (below: number) => number, queriesPerChange = 7): Generator<string> {
   const pick = <T>(items: readonly T[]): T => items[draw(items.length)];
   const chance = (percent: number) => draw(100) < percent;
   const some = <T>(items: readonly T[], percent: number) => items.filter(() => chance(percent));
@@ -144,7 +144,7 @@ export function* scenario(draw: (below: number) => number): Generator<string> {
     for (let i = 0; i < 8; i++)
       yield `ALTER VIEW v CREATE AGGREGATE REFLECTION more${i} USING DIMENSIONS (${['a', ...some(kept.slice(1), 50)]}) MEASURES (${pick(MEASURES)})`;
   for (let round = 0; round < 4; round++) {
-    yield* times(7, query);
+    yield* times(queriesPerChange, query);
     yield pick([
       `INSERT INTO f ${facts(1 + draw(40))}`,
       `INSERT INTO f ${facts(1 + draw(40))}`,
