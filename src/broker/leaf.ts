@@ -3,8 +3,8 @@ import { present } from '../core/errors';
 import { buffersOf } from '../core/vector';
 import { Executor } from '../exec/executor';
 import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
-import type { StripeReader } from '../segments/segment';
-import { LeafSources } from '../sources/leaf';
+import { LeafSources, type CacheSettings } from '../sources/leaf';
+import { DEFAULT_FETCH_CACHE_BYTES } from '../store/fetched';
 import { openChunks } from '../store/indexeddb';
 import { stripeReader } from '../store/segments';
 import type { ChunkStore } from '../store/store';
@@ -22,11 +22,9 @@ export class Leaf implements QueryRunner, Peer {
   readonly #chores = new Map<number, AbortController>();
 
   /** `peers` has every leaf by its index, with a gap in this one's place. */
-  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, memoryLimit: number) {
-    const sources = new LeafSources();
-    const readStored = stripeReader(store);
-    const readStripes: StripeReader = (segment, requests, signal) =>
-      segment.rowGroup ? sources.readStripes(segment, requests, signal) : readStored(segment, requests, signal);
+  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, memoryLimit: number, cache?: CacheSettings) {
+    const sources = new LeafSources(stripeReader(store), cache);
+    const { readStripes } = sources;
     this.#context = { store, sources, readStripes };
     this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit, readStripes });
     this.#executor.connect(peers.map((peer) => peer ?? this.#executor));
@@ -84,14 +82,14 @@ export function serveLeaf(page: Endpoint): void {
   const thread: LeafThread = {
     async start(options, ports) {
       const [broker, ...others] = ports;
-      const store =
-        options.storage === 'memory'
-          ? new Link<ChunkStore>(present(broker, 'a port to the broker')).remote
-          : openChunks(options.workspace);
+      const stored = options.storage === 'memory' ? undefined : openChunks(options.workspace);
+      const store = stored ?? new Link<ChunkStore>(present(broker, 'a port to the broker')).remote;
+      const { fetchCacheBytes: budget = DEFAULT_FETCH_CACHE_BYTES } = options;
       const leaf = new Leaf(
         others.map((port) => port && peerAt(port)),
         store,
         leafBudget(options),
+        stored && budget > 0 ? { columns: stored.fetched, budget } : undefined,
       );
       for (const port of ports) if (port) serve(leaf, port);
     },

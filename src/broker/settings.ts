@@ -11,6 +11,7 @@ export const defaultSettings = {
   auto_reflections: true,
   auto_reflections_bytes: 250_000_000n,
   max_concurrent_refreshes: 1,
+  max_fetch_bytes: undefined as bigint | undefined,
   TimeZone: 'UTC',
 };
 
@@ -36,6 +37,7 @@ const definitions: Record<keyof Settings, Definition> = {
   auto_reflections: { type: BOOLEAN },
   auto_reflections_bytes: { type: BIGINT, accept: atLeast(0) },
   max_concurrent_refreshes: { type: INTEGER, accept: atLeast(1) },
+  max_fetch_bytes: { type: BIGINT, accept: atLeast(0) },
   TimeZone: { type: VARCHAR, accept: acceptZone },
 };
 

@@ -1,8 +1,22 @@
+import type { Host } from '../sources/host-options';
+import type { SourceEntry } from '../sources/origin';
 import { HOME, pathKey, pathOf, type Path } from './path';
 
 /** A space, which has a path of one part, or a folder in one. The home space is always there, and has no record. */
 export interface Folder {
   readonly path: Path;
+  readonly source?: Source;
+}
+
+/** What makes a space stand for a bucket or a remote folder. */
+export interface Source {
+  readonly id: string;
+  /** May hold secrets: show it only through `describeUrl`. */
+  readonly url: string;
+  readonly host: Host;
+  /** The names at its top, and when they were listed. */
+  readonly entries: readonly SourceEntry[];
+  readonly listedAt: number;
 }
 
 /** What people have written about a dataset or a folder. It outlasts a replacement of the dataset. */

@@ -1,5 +1,5 @@
 import { present } from '../core/errors';
-import type { Segment } from '../segments/segment';
+import { isInStore, type Segment } from '../segments/segment';
 import type { Changes, Records } from '../store/store';
 import type { Dataset } from './dataset';
 import type { Reflection } from './reflection';
@@ -34,7 +34,8 @@ function segmentsIn(
   const segments = new Map<string, Segment>();
   for (const entry of entries) {
     const table = tableOf(entry);
-    if (table && (table.stored || !storedOnly)) for (const segment of table.segments) segments.set(segment.id, segment);
+    for (const segment of table?.segments ?? [])
+      if (!storedOnly || isInStore(segment)) segments.set(segment.id, segment);
   }
   return segments;
 }

@@ -29,10 +29,12 @@ function toEngineOptions(options: OpenOptions): EngineOptions {
   demand(['auto', 'indexeddb', 'memory'].includes(storage), 'storage', "'auto', 'indexeddb' or 'memory'");
   demand(Number.isInteger(workers) && workers >= 1 && workers <= MAX_LEAVES, 'workers', `from 1 to ${MAX_LEAVES}`);
   demand(Number.isFinite(memoryLimit) && memoryLimit > 0, 'memoryLimit', 'a number of bytes');
-  return { workspace, storage, memoryLimit, leafCount: workers };
+  const { fetchCacheBytes } = options;
+  demand(fetchCacheBytes === undefined || fetchCacheBytes >= 0, 'fetchCacheBytes', 'a number of bytes');
+  return { workspace, storage, memoryLimit, fetchCacheBytes, leafCount: workers };
 }
 
 /** Starts the workers and opens a workspace. */
 export async function open(options: OpenOptions = {}): Promise<Lochan> {
-  return connect(toEngineOptions(options), spawnWorkers(options.assetsUrl));
+  return connect(toEngineOptions(options), spawnWorkers(options.assetsUrl), options.confirmFetch);
 }

@@ -3,3 +3,13 @@ export function mapList<T>(items: readonly T[], change: (item: T, index: number)
   const changed = items.map((item, index) => change(item, index));
   return changed.every((item, index) => item === items[index]) ? items : changed;
 }
+
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

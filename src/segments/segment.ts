@@ -32,6 +32,17 @@ export interface SegmentAddress {
   readonly rowCount: number;
   /** For a row group of a file that is read in place; absent for a segment in the store. */
   readonly rowGroup?: { readonly file: FileAddress; readonly index: number };
+  /** For a segment of one file among many. */
+  readonly adapter?: Adapter;
+}
+
+/** How a file's segment stands for the fields of a dataset. A field that has no entry here is NULL. */
+interface Adapter {
+  /** The id of the file in its set. */
+  readonly file: string;
+  /** The file's own field for each. A row group's values are widened to the type that is asked for. */
+  readonly fields: Readonly<Record<FieldId, FieldId>>;
+  readonly constants: Readonly<Record<FieldId, Value>>;
 }
 
 /** One version of a file that is read where it lies. */
@@ -53,6 +64,8 @@ export interface Provenance {
 
 /** A segment as its table lists it. A field without statistics is one that the segment lacks, and reads as NULL. */
 export interface Segment extends SegmentAddress {
+  /** It stands in for a whole file, and its count of rows is a guess. No plan that runs has one to read. */
+  readonly unopened?: true;
   readonly provenance?: Provenance;
   readonly statistics: Readonly<Record<FieldId, ColumnStatistics>>;
 }
@@ -81,3 +94,5 @@ export type StripeReader = (
   requests: readonly StripeRequest[],
   signal: AbortSignal,
 ) => Promise<LoadedStripes>;
+
+export const isInStore = ({ rowGroup, unopened }: Segment): boolean => !rowGroup && !unopened;

@@ -12,9 +12,11 @@ interface Schema extends DBSchema {
   /** Segments of one chunk. Apart from the others, a small commit never waits behind a bulk write. */
   small: { key: string; value: ArrayBuffer };
   chunks: { key: [segment: string, number: number]; value: ArrayBuffer };
+  fetched: { key: string; value: readonly ArrayBuffer[] };
+  fetchedUse: { key: string; value: { bytes: number; usedAt?: number }; indexes: { usedAt: number } };
 }
 
-type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, StoreNames<Schema>[], Mode>;
+export type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, StoreNames<Schema>[], Mode>;
 
 const megabytes = (bytes = 0): string => `${Math.ceil(bytes / 1e6).toLocaleString('en')} MB`;
 
@@ -73,6 +75,8 @@ export class Database {
         database.createObjectStore('jobs');
         database.createObjectStore('small');
         database.createObjectStore('chunks');
+        database.createObjectStore('fetched');
+        database.createObjectStore('fetchedUse').createIndex('usedAt', 'usedAt');
       },
       blocking: () => this.#disconnect(),
       terminated: () => this.#disconnect(),

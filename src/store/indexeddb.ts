@@ -1,4 +1,5 @@
 import { Database } from './database';
+import { FetchedColumns } from './fetched';
 import { journalIn } from './journal';
 import { webLocks } from './locks';
 import type { Changes, ChunkStore, Records, Store } from './store';
@@ -39,9 +40,9 @@ function chunksIn(database: Database): ChunkStore {
 }
 
 /** A leaf's own way to the chunks of a workspace. It connects on first use. */
-export function openChunks(workspace: string): ChunkStore & { close(): void } {
+export function openChunks(workspace: string): ChunkStore & { readonly fetched: FetchedColumns; close(): void } {
   const database = new Database(workspace);
-  return { ...chunksIn(database), close: () => database.close() };
+  return { ...chunksIn(database), fetched: new FetchedColumns(database), close: () => database.close() };
 }
 
 function changesSince(database: Database, since: number): Promise<Changes | undefined> {
@@ -114,6 +115,7 @@ export async function indexedDbStore(workspace: string): Promise<Store> {
     kind: 'indexeddb',
     chunks: chunksIn(database),
     jobs: journalIn(database),
+    fetched: new FetchedColumns(database),
     locks,
     tabs: {
       get alone() {

@@ -40,7 +40,11 @@ export async function storeSegment(
   return segment;
 }
 
-async function readChunks(store: ChunkStore, segment: string, numbers: readonly number[]): Promise<ArrayBuffer[]> {
+async function readChunks(
+  store: Pick<ChunkStore, 'read'>,
+  segment: string,
+  numbers: readonly number[],
+): Promise<ArrayBuffer[]> {
   const chunks = numbers.length ? await store.read(segment, numbers) : [];
   if (!chunks.every((chunk) => chunk !== undefined)) throw damagedSegment('a part of a segment is missing');
   return chunks;
@@ -59,7 +63,7 @@ function joined(pieces: readonly Uint8Array[]): Uint8Array {
 
 /** Reads stored segments, and of each only the chunks that hold the columns and leaves asked for. */
 export const stripeReader =
-  (store: ChunkStore): StripeReader =>
+  (store: Pick<ChunkStore, 'read'>): StripeReader =>
   async ({ id, rowCount }, requests, signal) => {
     const [head] = await readChunks(store, id, [0]);
     const { directory, body } = parseHead(head);

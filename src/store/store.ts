@@ -1,3 +1,5 @@
+import type { FetchedColumns } from './fetched';
+
 /** The bytes of segments. It is all of the store that a leaf needs. */
 export interface ChunkStore {
   /** Some chunks of a segment by their numbers; `undefined` for one that is not there. They must not be changed. */
@@ -55,6 +57,8 @@ export interface Store {
   readonly kind: 'indexeddb' | 'memory';
   readonly chunks: ChunkStore;
   readonly jobs: Journal;
+  /** Absent in memory, where the leaves' own caches do its work. */
+  readonly fetched?: FetchedColumns;
   /** Absent where tabs cannot hear of one another. */
   readonly tabs?: Tabs;
   /** Absent where there are no Web Locks. Nothing is deleted then. */

@@ -4,7 +4,11 @@ import type { EngineOptions } from '../../src/broker/protocol';
 import { connect } from '../../src/client/database';
 import type { Spawn } from '../../src/client/threads';
 
-export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & { workers?: number; optimize?: boolean };
+export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & {
+  workers?: number;
+  optimize?: boolean;
+  confirmFetch?: Parameters<typeof connect>[2];
+};
 
 /** The broker and the leaves share this thread, but talk through ports, so values are cloned and moved as in a browser. */
 const spawnHere: Spawn = (role) => {
@@ -17,10 +21,11 @@ const spawnHere: Spawn = (role) => {
 };
 
 /** The whole engine behind the public API. For `storage: 'indexeddb'`, import `fake-indexeddb/auto` first. */
-export function openEngine({ workers = 1, optimize = true, ...options }: HarnessOptions = {}) {
+export function openEngine({ workers = 1, optimize = true, confirmFetch, ...options }: HarnessOptions = {}) {
   const optimizer = { optimize, check: true, ...options.optimizer };
   return connect(
     { workspace: 'test', storage: 'memory', memoryLimit: 2 ** 31, leafCount: workers, ...options, optimizer },
     spawnHere,
+    confirmFetch,
   );
 }

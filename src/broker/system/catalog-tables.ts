@@ -69,7 +69,13 @@ export const catalogTables = {
     ...identity,
     name: [VARCHAR, ({ dataset }) => pathName(dataset.path)],
     kind: [VARCHAR, ({ dataset }) => (dataset.kind === 'view' ? 'view' : dataset.origin ? 'remote' : 'table')],
-    row_count: [BIGINT, ({ dataset }) => (dataset.kind === 'view' ? null : BigInt(countRows(dataset.table.segments)))],
+    row_count: [
+      BIGINT,
+      ({ dataset }) =>
+        dataset.kind === 'view' || dataset.table.segments.some(({ unopened }) => unopened)
+          ? null
+          : BigInt(countRows(dataset.table.segments)),
+    ],
     url: [VARCHAR, ({ dataset }) => urlOf(dataset)],
     sql: [VARCHAR, ({ dataset }) => (dataset.kind === 'view' ? dataset.sql : null)],
     folder: [VARCHAR, ({ dataset }) => quotePath(parentOf(dataset.path))],

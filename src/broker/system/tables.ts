@@ -1,4 +1,5 @@
 import { jobTables } from '../history/system-table';
+import { sourceTables } from '../ingest/system-tables';
 import { reflectionTables } from '../reflections/system-table';
 import { catalogTables } from './catalog-tables';
 import { informationSchema } from './information-schema';
@@ -12,6 +13,7 @@ const systemTables = new Map(
     ...lineageTables,
     ...reflectionTables,
     ...jobTables,
+    ...sourceTables,
   }),
 );
 

@@ -20,10 +20,17 @@ type Move = StatementOf<'move'>;
 /** The new paths of datasets. */
 type Destinations = ReadonlyMap<Dataset, Path>;
 
-function destination(from: Path, { what, to, into }: Move, draft: Draft): Path {
-  if (into) return [...requireFolder(draft.snapshot, to).path, from[from.length - 1]];
-  const parts = to.path.length === 1 ? [...parentOf(from), ...to.path] : to.path;
-  return what === 'schema' ? folderPath(parts) : pathOf(parts);
+function destination(from: Path, { what, to, into }: Move, { snapshot }: Draft): Path {
+  const parts = into
+    ? [...requireFolder(snapshot, to).path, from[from.length - 1]]
+    : [...(to.path.length === 1 ? parentOf(from) : []), ...to.path];
+  const path = what === 'schema' ? folderPath(parts) : pathOf(parts);
+  const [source] = [from, path].flatMap((end) =>
+    end.length > 1 && snapshot.findFolder(end.slice(0, 1))?.source ? end[0] : [],
+  );
+  if (!source) return path;
+  const message = `The names in the source "${source}" are those of its files. Create a view to have another.`;
+  throw new LochanError('invalid_query', message, to.span);
 }
 
 function moveDataset(draft: Draft, statement: Move): Destinations {
@@ -45,8 +52,15 @@ function moveFolder(draft: Draft, statement: Move): Destinations {
   const { datasets, folders } = contentsOf(folder, snapshot);
   const moved = (path: Path): Path => [...to, ...path.slice(from.length)];
   for (const inner of folders) draft.dropFolder(inner);
-  for (const { path } of folders) {
-    draft.makeFolder(moved(path));
+  if (folder.source && to.length > 1)
+    throw new LochanError(
+      'invalid_query',
+      `"${from[0]}" is a source, so it cannot be moved into a space.`,
+      statement.to.span,
+    );
+  for (const { path, source } of folders) {
+    const made = draft.makeFolder(moved(path));
+    if (source) draft.folders.set(folderKey(made), { path: made, source });
     draft.notes.set(folderKey(moved(path)), snapshot.notes.get(folderKey(path)));
   }
   if (from.length === 1 && to.length === 1)

@@ -1,5 +1,5 @@
 import { collect, joinBytes } from '../bytes';
-import { FIRST_CONTACT, get, ONE_LOOK, type Reply } from './request';
+import { FIRST_CONTACT, get, type Patience, type Reply } from './request';
 import { digestOf, signatureOf, stampOf } from './signature';
 
 export interface Download {
@@ -18,11 +18,10 @@ function signatureInHeaders({ headers }: Reply): string | undefined {
   return signatureOf(Number(headers.get('Content-Length')), { ...stamp, etag });
 }
 
-async function receive(reply: Reply, onBytes: (bytes: Uint8Array) => void): Promise<Download> {
+async function receive(reply: Reply): Promise<Download> {
   const known = signatureInHeaders(reply);
   let digest: number | undefined;
   const blob = await collect(reply.body, (bytes) => {
-    onBytes(bytes);
     if (!known) digest = digestOf(bytes, digest);
   });
   return { blob, signature: known ?? signatureOf(blob.size, stampOf(reply.headers), digest) };
@@ -30,20 +29,38 @@ async function receive(reply: Reply, onBytes: (bytes: Uint8Array) => void): Prom
 
 class Declined extends Error {}
 
+interface Work {
+  readonly signal: AbortSignal;
+  onBytes(count: number): void;
+  declines(head: Uint8Array): boolean;
+  /** May hold up or refuse the download. It is told how many more bytes are known to come. */
+  admit(bytes: number): Promise<void>;
+  /** How much is enough of a file that starts so. */
+  mostBytes(head: Uint8Array): number;
+}
+
 /** Fetches a whole file by one plain GET, or gives nothing if `declines` is true of its first bytes. */
-export async function download(
-  url: string,
-  work: { signal: AbortSignal; onBytes(count: number): void; declines(head: Uint8Array): boolean },
-): Promise<Download | undefined> {
+export async function download(url: string, work: Work): Promise<Download | undefined> {
   try {
     return await get({ url, patience: FIRST_CONTACT, signal: work.signal }, (reply) => {
       let head = new Uint8Array();
-      return receive(reply, (bytes) => {
-        work.onBytes(bytes.length);
-        if (head.length >= HEAD_BYTES) return;
-        head = joinBytes([head, bytes.subarray(0, HEAD_BYTES)]);
-        if (work.declines(head)) throw new Declined();
+      let received = 0;
+      const length = Number(reply.headers.get('Content-Length'));
+      const watched = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
+        async transform(bytes, controller) {
+          if (head.length < HEAD_BYTES) {
+            head = joinBytes([head, bytes.subarray(0, HEAD_BYTES)]);
+            if (work.declines(head)) throw new Declined();
+          }
+          const most = work.mostBytes(head);
+          if (head.length >= HEAD_BYTES) await work.admit(Math.max(Math.min(length, most) - received, bytes.length));
+          received += bytes.length;
+          work.onBytes(bytes.length);
+          controller.enqueue(bytes);
+          if (received >= most) controller.terminate();
+        },
       });
+      return receive({ ...reply, body: reply.body.pipeThrough(watched) });
     });
   } catch (error) {
     if (error instanceof Declined) return undefined;
@@ -52,8 +69,5 @@ export async function download(
 }
 
 /** The signature that a download would have now. The body is read only if the headers do not tell. */
-export const presentSignature = (url: string, signal: AbortSignal): Promise<string> =>
-  get(
-    { url, patience: ONE_LOOK, signal },
-    async (reply) => signatureInHeaders(reply) ?? (await receive(reply, () => {})).signature,
-  );
+export const presentSignature = (url: string, patience: Patience, signal: AbortSignal): Promise<string> =>
+  get({ url, patience, signal }, async (reply) => signatureInHeaders(reply) ?? (await receive(reply)).signature);

@@ -1,3 +1,4 @@
+import { LochanError } from '../../core/errors';
 import type { FileAddress } from '../../segments/segment';
 import { hasMark, type ByteRange, type ByteSource } from '../bytes';
 import { FIRST_CONTACT, get, KNOWN_HOST, Setback, type Patience, type Reply } from './request';
@@ -14,10 +15,14 @@ const LARGEST_REQUEST = 8 * 1024 * 1024;
 /** Last-Modified counts whole seconds on another machine's clock, so it vouches only for a file that has lain still. */
 const SETTLING_MS = 60_000;
 
+/** A redirect may have expired, and the URL that gave it is there to fall back on. */
+const SHORTCUT: Patience = { ...KNOWN_HOST, whenBusy: 1, whenCut: 1 };
+
 interface Look {
   readonly signature: string;
   readonly stamp: Stamp;
   readonly tail: Uint8Array;
+  readonly redirect?: string;
 }
 
 /** One version of a file on a host that serves ranges. Bytes of any other version raise `source_changed`. */
@@ -26,6 +31,8 @@ export class RemoteFile implements ByteSource {
   readonly size: number;
   /** Whether any change of the file would show in a reply's headers. */
   private readonly isVouchedFor: boolean;
+  /** Where the URL last led. Going there at once spares a host that counts requests. It is never stored. */
+  private shortcut?: string;
 
   private constructor(
     readonly address: FileAddress,
@@ -33,12 +40,18 @@ export class RemoteFile implements ByteSource {
   ) {
     this.name = describeUrl(address.url);
     this.size = address.size;
+    this.shortcut = look.redirect;
     this.isVouchedFor = look.stamp.etag !== '' || Date.now() - Date.parse(look.stamp.modified) > SETTLING_MS;
   }
 
   /** Opens the present version. Gives nothing unless the host serves ranges of a file that starts with `mark`. */
-  static async probe(url: string, mark: string, signal: AbortSignal): Promise<RemoteFile | undefined> {
-    const size = await measure(url, mark, signal);
+  static async probe(
+    url: string,
+    mark: string,
+    signal: AbortSignal,
+    listedSize?: number,
+  ): Promise<RemoteFile | undefined> {
+    const size = listedSize ?? (await measure(url, mark, signal));
     if (size === undefined) return undefined;
     const look = await lookAt(url, size, KNOWN_HOST, signal);
     return new RemoteFile({ url, size, signature: look.signature }, look);
@@ -87,7 +100,17 @@ export class RemoteFile implements ByteSource {
 
   private async fill(bytes: Uint8Array, start: number, signal: AbortSignal): Promise<void> {
     const { url, size } = this.address;
-    const stamp = await inTurn(url, signal, () => fetchRange({ url, size }, bytes, start, KNOWN_HOST, signal));
+    const stamp = await inTurn(url, signal, async () => {
+      try {
+        if (this.shortcut)
+          return (await fetchRange({ url: this.shortcut, size }, bytes, start, SHORTCUT, signal)).stamp;
+      } catch (error) {
+        if (!(error instanceof LochanError) || signal.aborted) throw error;
+      }
+      const reply = await fetchRange({ url, size }, bytes, start, KNOWN_HOST, signal);
+      this.shortcut = reply.redirect;
+      return reply.stamp;
+    });
     if (stampsDiffer(stamp, this.look.stamp)) throw changed(url);
   }
 }
@@ -126,8 +149,8 @@ async function measure(url: string, mark: string, signal: AbortSignal): Promise<
 
 async function lookAt(url: string, size: number, patience: Patience, signal: AbortSignal): Promise<Look> {
   const tail = new Uint8Array(Math.min(size, TAIL_BYTES));
-  const stamp = await fetchRange({ url, size }, tail, size - tail.length, patience, signal);
-  return { signature: signatureOf(size, stamp, digestOf(tail)), stamp, tail };
+  const { stamp, redirect } = await fetchRange({ url, size }, tail, size - tail.length, patience, signal);
+  return { signature: signatureOf(size, stamp, digestOf(tail)), stamp, tail, redirect };
 }
 
 function fetchRange(
@@ -136,7 +159,7 @@ function fetchRange(
   start: number,
   patience: Patience,
   signal: AbortSignal,
-): Promise<Stamp> {
+): Promise<Pick<Look, 'stamp' | 'redirect'>> {
   return get({ url, range: [start, start + bytes.length - 1], patience, signal }, async (reply) => {
     // A host that serves ranges may still send the whole file now and then, as a CDN does on a miss.
     const [skip, length] = isPart(reply, bytes.length) ? [0, bytes.length] : [start, size];
@@ -144,7 +167,9 @@ function fetchRange(
       throw changed(url);
     }
     if (!(await copyBody(reply, skip, bytes))) throw new Setback();
-    return stampOf(reply.headers);
+    // Within its origin a redirect may need the keys, which a shortcut is not given.
+    const isElsewhere = reply.redirect && new URL(reply.redirect).origin !== new URL(url).origin;
+    return { stamp: stampOf(reply.headers), redirect: isElsewhere ? reply.redirect : undefined };
   });
 }
 

@@ -1,4 +1,5 @@
 import { LochanError } from '../../core/errors';
+import { authorize } from './keyring';
 import { describeUrl, splitCredentials } from './url';
 
 /** How long a request is kept at. */
@@ -24,6 +25,8 @@ export interface Reply {
   /** 200, 206 or 416. */
   readonly status: number;
   readonly headers: Headers;
+  /** Where the request ended, if it was redirected. */
+  readonly redirect?: string;
   /** What is left unread is never downloaded. */
   readonly body: ReadableStream<Uint8Array<ArrayBuffer>>;
 }
@@ -65,18 +68,14 @@ export async function get<T>(request: Request, read: (reply: Reply) => Promise<T
 }
 
 async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>): Promise<T> {
-  const { url, headers } = splitCredentials(request.url);
+  const { url, headers, redirect } = await authorize(request.url);
   if (request.range) headers.Range = `bytes=${request.range[0]}-${request.range[1] ?? ''}`;
   const ending = new AbortController();
   const signal = AbortSignal.any([request.signal, ending.signal]);
   let cut = false;
 
   async function hear<Heard>(promise: Promise<Heard>): Promise<Heard> {
-    const { silenceMs } = request.patience;
-    const timer = setTimeout(() => {
-      const message = `The host of ${describeUrl(url)} sent nothing for ${silenceMs / 1000} seconds. Try again later.`;
-      ending.abort(new LochanError('network', message));
-    }, silenceMs);
+    const timer = setTimeout(() => ending.abort(silent(url, request.patience)), request.patience.silenceMs);
     try {
       return await promise;
     } catch (error) {
@@ -89,10 +88,14 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
 
   try {
     // Chromium's cache lets requests for one URL through one at a time.
-    const response = await hear(fetch(url, { headers, signal, cache: 'no-store' }));
+    const response = await hear(fetch(url, { headers, redirect, signal, cache: 'no-store' }));
     const { status } = response;
+    if (redirect === 'manual' && (response.type === 'opaqueredirect' || (status >= 300 && status < 400))) {
+      const message = `${describeUrl(url)} redirects, and only the header Authorization is safe to send then. Give the URL that it leads to.`;
+      throw new LochanError('network', message);
+    }
     if (BUSY.includes(status)) throw new Setback(status, response.headers.get('Retry-After'));
-    if (!response.ok && !(status === 416 && request.range)) throw refusal(url, status);
+    if (!response.ok && !(status === 416 && request.range)) throw refusal(request.url, status);
     const reader = response.body?.getReader();
     const body = new ReadableStream<Uint8Array<ArrayBuffer>>(
       {
@@ -104,7 +107,12 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
       },
       { highWaterMark: 0 },
     );
-    return await read({ status, headers: response.headers, body });
+    return await read({
+      status,
+      headers: response.headers,
+      body,
+      redirect: response.redirected ? response.url : undefined,
+    });
   } catch (error) {
     signal.throwIfAborted();
     throw cut ? new Setback() : error;
@@ -112,6 +120,14 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
     ending.abort();
   }
 }
+
+export const textOf = async ({ body }: Reply): Promise<string> => new Response(body).text();
+
+export const silent = (url: string, { silenceMs }: Patience): LochanError =>
+  new LochanError(
+    'network',
+    `The host of ${describeUrl(url)} sent nothing for ${silenceMs / 1000} seconds. Try again later.`,
+  );
 
 function retryAfterMs(header: string | null | undefined): number {
   if (!header) return 0;
@@ -139,8 +155,10 @@ function refusal(url: string, status: number): LochanError {
     return new LochanError('not_found', `${name} was not found (HTTP ${status}). Check the URL.`);
   }
   const advice =
-    status === 401 || status === 403
-      ? 'The file is private, or the link has expired.'
+    status === 401 || status === 403 || (status === 400 && url.includes('#'))
+      ? url.includes('#')
+        ? 'Check the keys, the region, and what the keys may do.'
+        : 'It is private, or the link has expired.'
       : status === 429
         ? 'It has had too many requests; try again later.'
         : status >= 500
@@ -168,7 +186,9 @@ async function explainFailure({ url, patience, signal }: Request): Promise<Locha
     return new LochanError(
       'network',
       `The host of ${name} does not let pages of other sites read it (CORS). ` +
-        'Have it send Access-Control-Allow-Origin, or download the file and add it from disk.',
+        `Have it send Access-Control-Allow-Origin${url.includes('#') ? ' and allow the headers of the keys' : ''}, ` +
+        'or download the file and add it from disk.' +
+        (new URL(url).hostname.endsWith('.amazonaws.com') ? ' A wrong region looks the same.' : ''),
     );
   }
   const isMixed = url.startsWith('http:') && globalThis.location?.protocol === 'https:';

@@ -29,3 +29,9 @@ export function digestOf(bytes: Uint8Array, digest = 0x811c9dc5): number {
 
 export const changed = (url: string): LochanError =>
   new LochanError('source_changed', `${describeUrl(url)} changed while it was being read. Try again.`);
+
+/** A file that was listed and is not there has been deleted since, so its folder is to be listed again. */
+export function asChange(error: unknown): never {
+  const isGone = error instanceof LochanError && error.code === 'not_found' && error.message.includes('(HTTP 4');
+  throw isGone ? new LochanError('source_changed', error.message) : error;
+}

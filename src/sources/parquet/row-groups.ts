@@ -1,10 +1,13 @@
-import { LochanError, present } from '../../core/errors';
+import { present } from '../../core/errors';
+import type { Vector } from '../../core/vector';
 import { encodeStripe } from '../../segments/encode';
 import type { FileAddress, LoadedStripes, SegmentAddress, StripeRequest } from '../../segments/segment';
 import { blobSource, type ByteSource } from '../bytes';
+import { ColumnCache } from '../column-cache';
 import { RemoteFile, TAIL_BYTES } from '../http/remote-file';
 import { KNOWN_HOST } from '../http/request';
-import { LOCAL_SCHEME } from '../leaf';
+import { LOCAL_SCHEME, localFileIn, localName, type CacheSettings } from '../leaf';
+import { isPartOf, widenVector } from '../sets/widening';
 import { ColumnReader } from './column-reader';
 import { startDecoder } from './decode';
 import { readFooter, type Footer } from './footer';
@@ -25,37 +28,64 @@ export class RowGroupReader {
   /** An opening serves the reads of one query, and is cancelled with it. */
   readonly #openings = new WeakMap<AbortSignal, Map<string, Promise<OpenFile>>>();
 
-  constructor(private readonly localFiles: ReadonlyMap<string, Blob>) {}
+  readonly #cache?: ColumnCache;
+
+  constructor(
+    private readonly localFiles: ReadonlyMap<string, Blob>,
+    cache?: CacheSettings,
+  ) {
+    this.#cache = cache && new ColumnCache(cache.columns, cache.budget);
+  }
 
   async read(segment: SegmentAddress, requests: readonly StripeRequest[], signal: AbortSignal): Promise<LoadedStripes> {
+    const cache = segment.rowGroup?.file.url.startsWith(LOCAL_SCHEME) ? undefined : this.#cache;
+    const found = (await cache?.find(segment, requests, signal)) ?? [];
+    const missing = requests.filter((_, i) => !found[i]);
+    const { vectors, bytesFetched } =
+      missing.length > 0 ? await this.#fetch(segment, missing, signal) : { vectors: [], bytesFetched: 0 };
+    const fetched =
+      cache && missing.length > 0
+        ? await cache.keep(segment, missing, vectors, signal)
+        : missing.map(({ type }, i) => encodeStripe(type, [vectors[i]]).stripe);
+    let next = 0;
+    return { stripes: requests.map((_, i) => found[i] ?? fetched[next++]), bytesFetched };
+  }
+
+  async #fetch(
+    segment: SegmentAddress,
+    requests: readonly StripeRequest[],
+    signal: AbortSignal,
+  ): Promise<{ vectors: Vector[]; bytesFetched: number }> {
     const { file: address, index } = present(segment.rowGroup, 'a row group');
-    const fetching = async () => {
+    const fetching = async (): Promise<[OpenFile, ColumnReader[], Awaited<ReturnType<ByteSource['read']>>]> => {
       const file = await this.#file(address, signal);
       const { chunks, rowCount } = file.footer.rowGroups[index];
       const span = { groupRows: rowCount, offset: 0, count: rowCount };
-      const readers = requests.map(
-        ({ field, type }) => new ColumnReader(file.footer.columns[field], chunks, span, file.source.name, type),
-      );
-      return {
-        file,
-        readers,
-        ...(await file.source.read(
-          readers.flatMap((reader) => reader.chunks),
-          signal,
-        )),
-      };
+      const readers = requests.map(({ field, type }) => {
+        const column = file.footer.columns[field];
+        return new ColumnReader(
+          column,
+          chunks,
+          span,
+          file.source.name,
+          isPartOf(type, column.type) ? type : column.type,
+        );
+      });
+      const ranges = readers.flatMap((reader) => reader.chunks);
+      return [file, readers, await file.source.read(ranges, signal)];
     };
-    const [{ file, readers, parts, bytesFetched }] = await Promise.all([fetching(), startDecoder()]);
+    const [[file, readers, { parts, bytesFetched }]] = await Promise.all([fetching(), startDecoder()]);
     signal.throwIfAborted();
 
     let part = 0;
-    const stripes = readers.map((reader, i) => {
+    const vectors = readers.map((reader, i) => {
       for (const chunk of reader.chunks.keys()) reader.decode(chunk, parts[part++]);
-      return encodeStripe(requests[i].type, [reader.finish()]).stripe;
+      const { field, type } = requests[i];
+      return isPartOf(type, file.footer.columns[field].type) ? reader.finish() : widenVector(reader.finish(), type);
     });
     const { unreported } = file;
     file.unreported = 0;
-    return { stripes, bytesFetched: bytesFetched + unreported };
+    return { vectors, bytesFetched: bytesFetched + unreported };
   }
 
   async #file(address: FileAddress, signal: AbortSignal): Promise<OpenFile> {
@@ -76,18 +106,10 @@ export class RowGroupReader {
 
   async #open(address: FileAddress, signal: AbortSignal): Promise<OpenFile> {
     const isLocal = address.url.startsWith(LOCAL_SCHEME);
-    const source = isLocal ? this.#local(address.url) : await RemoteFile.open(address, KNOWN_HOST, signal);
+    const source = isLocal
+      ? blobSource(localFileIn(this.localFiles, address.url), localName(address.url))
+      : await RemoteFile.open(address, KNOWN_HOST, signal);
     const footer = await readFooter(source, signal);
     return { source, footer, unreported: isLocal ? 0 : footer.bytesFetched + Math.min(TAIL_BYTES, source.size) };
-  }
-
-  #local(url: string): ByteSource {
-    const name = decodeURIComponent(new URL(url).pathname);
-    const blob = this.localFiles.get(url);
-    if (blob) return blobSource(blob, name);
-    throw new LochanError(
-      'not_found',
-      `${name} was added in place, so only the tab that added it could read it. Add it again with the option replace.`,
-    );
   }
 }

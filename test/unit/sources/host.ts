@@ -50,6 +50,7 @@ export async function startHost() {
       files.set(path, { bytes: Buffer.from(content), version: versions++ });
       return host.origin + path;
     },
+    remove: (path: string) => files.delete(path),
     close() {
       server.closeAllConnections();
       server.close();
