@@ -12,6 +12,7 @@ import { jsonConstructionFunctions } from './json/construction';
 import { documentFunctions } from './json/documents';
 import { extractionFunctions } from './json/extraction';
 import { accessFunctions } from './lists/access';
+import { jsonRowFunctions } from './json/rows';
 import { listFunctions } from './lists/lists';
 import { mapFunctions } from './lists/maps';
 import { seriesListFunctions } from './lists/series';
@@ -67,7 +68,7 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
   Intervals: intervalFunctions,
   Lists: [...listFunctions, ...seriesListFunctions, ...textListFunctions, ...vectorFunctions],
   'Maps and structs': mapFunctions,
-  JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions],
+  JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions, ...jsonRowFunctions],
   Stripes: [recordLevels],
   'Looking into lists, structs and maps': accessFunctions,
   Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],

@@ -32,7 +32,7 @@ const startOf = (head: Uint8Array): string => String.fromCharCode(...head).repla
 
 /** Whether a file starts as an object or an array does, even a faulty one. UTF-16 has zeros between the letters. */
 export const seemsJson = (head: Uint8Array): boolean =>
-  /^(\xff\xfe|\xfe\xff)?\s*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([[{"\]]|(-?\d[\d.]*|null|true|false)\s*[,\]]|$))/.test(
+  /^(\xff\xfe|\xfe\xff)?\s*((\/\/|```).*[\r\n]\s*)*(\{\s*(["'}/]|\w+\s*:|$)|\[\s*([[{"\]]|(-?\d[\d.]*|null|true|false)\s*[,\]]|$))/.test(
     startOf(head.filter((byte) => byte !== 0 && byte !== RECORD_SEPARATOR)),
   );
 

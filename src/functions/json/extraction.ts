@@ -6,9 +6,9 @@ import { listType } from '../../core/nested';
 import { BIGINT, BOOLEAN, JSON_TEXT, sameType, UBIGINT, VARCHAR, type SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { Argument, ScalarOverload, Signature } from '../definition';
-import { prepared, refuse, rememberLast, scalar } from '../entries';
+import { prepared, rememberLast, scalar } from '../entries';
 import { DocumentReader, jsonAt, plainTextAt, ROOT } from './document';
-import { findAll, findOne, parsePath, type Path } from './paths';
+import { findAll, findOne, parsePath, tamePath, type Path } from './paths';
 
 /** Text is read as it is, and any other value is first made JSON. */
 export const takesJson = (documents: readonly Argument[], rest: readonly SqlType[], returns: SqlType): Signature => ({
@@ -31,11 +31,6 @@ export const ofDocument = (returns: SqlType, look: Look): ScalarOverload =>
   );
 
 const isWild = ({ constant }: Argument): boolean => typeof constant === 'string' && parsePath(constant).isWild;
-
-function tamePath(path: string | bigint): Path {
-  const parsed = parsePath(path);
-  return parsed.isWild ? refuse('A JSON path with a wildcard must be a constant, and not in a list.') : parsed;
-}
 
 /** The same of the value at a path. It gives a list for a list of paths, and for a path with a wildcard. */
 const atPath = (returns: SqlType, look: Look, missing: Value = null): ScalarOverload =>

@@ -62,6 +62,12 @@ export function parsePath(path: string | bigint): Path {
   return { steps, isWild: steps.some(({ every, descends }) => every || descends) };
 }
 
+/** For where a list cannot be the result. */
+export function tamePath(path: string | bigint): Path {
+  const parsed = parsePath(path);
+  return parsed.isWild ? refuse('A JSON path with a wildcard must be a constant, and not in a list.') : parsed;
+}
+
 /** The value of an object's first member with a key. */
 export function memberAt(tape: Tape, object: number, key: Uint8Array): number | undefined {
   const { words } = tape;

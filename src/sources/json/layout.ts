@@ -1,7 +1,7 @@
 /** How a JSON file's records lie, as far as its start tells, and where chunks of them seem to start. */
 import { Scanner } from '../../core/json/scanner';
 import { readBlob } from '../bytes';
-import { readRecords, type Fault, type Framing, type Records } from './records';
+import { readRecords, skipBetweenDocuments, type Fault, type Framing, type Records } from './records';
 
 export interface Layout {
   readonly text: Blob;
@@ -39,9 +39,9 @@ async function jointOf(text: Blob, framing: Framing, firstEnd: number): Promise<
 /** A file that starts with an array is taken to be just that, unless `framing` says otherwise. */
 export async function findLayout(text: Blob, framing?: Framing): Promise<Layout> {
   const head = await readBlob(text, 0, SAMPLE_BYTES);
-  const first = new Scanner(head, 0, new Int32Array()).skipSpace(0);
+  const first = skipBetweenDocuments(new Scanner(head, 0, new Int32Array()), 0);
   framing ??= head[first] === BRACKET ? 'array' : 'documents';
-  const start = framing === 'array' ? first + 1 : first;
+  const start = framing === 'array' ? first + 1 : 0;
   const range = { start, end: Math.min(text.size, start + SAMPLE_BYTES) };
   const sample: Records | Fault = await readRecords(text, range, framing, 4 * SAMPLE_BYTES);
   if (!('kind' in sample))

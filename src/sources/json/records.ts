@@ -3,6 +3,7 @@ import { MalformedJson, Scanner } from '../../core/json/scanner';
 import type { Tape } from '../../core/json/tape';
 import { MAX_DEPTH } from '../../core/nested';
 import { hasMark, readBlob } from '../bytes';
+import { nextLine } from '../csv/rows';
 import { findInvalidUtf8 } from '../csv/scan';
 
 /** The records are the elements of one array, or else documents that follow each other, as in JSON Lines. */
@@ -28,13 +29,18 @@ export const LONGEST_RECORD_BYTES = 256 * 1024 * 1024;
 const SLACK_BYTES = 64 * 1024;
 /** A word that is cut off is faulted at its start. */
 const LONGEST_WORD = '-Infinity'.length;
-const [COMMA, CLOSING, RECORD_SEPARATOR] = [...',]\x1e'].map((mark) => mark.charCodeAt(0));
+const [COMMA, CLOSING, BRACE, RECORD_SEPARATOR] = [...',]{\x1e'].map((mark) => mark.charCodeAt(0));
 
-/** Files that were joined keep their byte order marks, and RFC 7464 puts a separator before each document. */
-function skipBetweenDocuments(scanner: Scanner, at: number): number {
-  for (at = scanner.skipSpace(at); at < scanner.bytes.length; at = scanner.skipSpace(at)) {
-    if (scanner.bytes[at] === RECORD_SEPARATOR) at++;
-    else if (scanner.bytes[at] === 0xef && hasMark(scanner.bytes, '\xef\xbb\xbf', at)) at += 3;
+/**
+ * Files that were joined keep their byte order marks, RFC 7464 puts a separator before each document, and people leave
+ * comments and Markdown's fences around them.
+ */
+export function skipBetweenDocuments(scanner: Scanner, at: number): number {
+  const { bytes } = scanner;
+  for (at = scanner.skipSpace(at); at < bytes.length && bytes[at] !== BRACE; at = scanner.skipSpace(at)) {
+    if (bytes[at] === RECORD_SEPARATOR) at++;
+    else if (hasMark(bytes, '\xef\xbb\xbf', at)) at += 3;
+    else if (hasMark(bytes, '//', at) || hasMark(bytes, '```', at)) at = nextLine(bytes, at);
     else break;
   }
   return at;
@@ -62,7 +68,7 @@ function scan(bytes: Uint8Array, end: number, framing: Framing): Records & { rea
     }
   }
   const isClosed = isArray && bytes[at] === CLOSING;
-  return { tape, tokens, firstEnd, isClosed, reached: isClosed ? tape.skipSpace(at + 1) : at };
+  return { tape, tokens, firstEnd, isClosed, reached: isClosed ? skipBetweenDocuments(tape, at + 1) : at };
 }
 
 /** Reads the records that start from `start` up to `end`, the last of them to its own end. One must start at `start`. */

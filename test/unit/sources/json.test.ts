@@ -46,6 +46,8 @@ describe.each([
     ['documents with nothing between them', lines(RECORDS).replaceAll('\n', '')],
     ['files that were joined', `\ufeff${lines(RECORDS).replaceAll('\n', '\n\ufeff')}`],
     ['record separators', `\x1e${lines(RECORDS).replaceAll('\n', '\n\x1e')}`],
+    ['an array in a fence', `\`\`\`json\n${JSON.stringify(RECORDS)}\n\`\`\`\n`],
+    ['comments between documents', `// first\r\n${lines(RECORDS).replaceAll('\n', ' // {"a": 0}\n')}`],
     ['escapes for ASCII', lines(RECORDS).replaceAll('é', '\\u00E9').replace('"a"', '"\\u0061"')],
     ['gzip', gzipSync(lines(RECORDS))],
   ])('reads %s', async (_, content) => {
