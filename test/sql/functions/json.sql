@@ -97,6 +97,40 @@ INTEGER | VARCHAR | INTEGER[] | DECIMAL(11,1)[]
 3 | [(3, a)] | [3, 0, 0] | [0.5, 3.0]
 4 | [(4, a)] | [4, 0, 0] | [0.5, 4.0]
 
+--- query named
+SELECT events.id AS event, e.* FROM events, json_each(body) e
+===
+event INTEGER | key VARCHAR | value VARCHAR | type VARCHAR | atom VARCHAR | id UBIGINT | parent UBIGINT | fullkey VARCHAR | path VARCHAR
+1 | n | 2 | UBIGINT | 2 | 12 | NULL | $.n | $
+1 | tags | ["a","b"] | ARRAY | NULL | 8 | NULL | $.tags | $
+1 | user | {"name":"Åsa","id":9007199254740993} | OBJECT | NULL | 2 | NULL | $.user | $
+2 | n | 10 | UBIGINT | 10 | 8 | NULL | $.n | $
+2 | tags | [] | ARRAY | NULL | 6 | NULL | $.tags | $
+2 | user | {"name":"Bo"} | OBJECT | NULL | 2 | NULL | $.user | $
+3 | n | null | "NULL" | NULL | 4 | NULL | $.n | $
+3 | user | null | "NULL" | NULL | 2 | NULL | $.user | $
+
+--- query
+SELECT events.id, t.* FROM events, json_tree(body, '$.user') t
+===
+INTEGER | VARCHAR | VARCHAR | VARCHAR | VARCHAR | UBIGINT | UBIGINT | VARCHAR | VARCHAR
+1 | NULL | {"name":"Åsa","id":9007199254740993} | OBJECT | NULL | 2 | NULL | $.user | $.user
+1 | id | 9007199254740993 | UBIGINT | 9007199254740993 | 6 | 2 | $.user.id | $.user
+1 | name | "\"Åsa\"" | VARCHAR | "\"Åsa\"" | 4 | 2 | $.user.name | $.user
+2 | NULL | {"name":"Bo"} | OBJECT | NULL | 2 | NULL | $.user | $.user
+2 | name | "\"Bo\"" | VARCHAR | "\"Bo\"" | 4 | 2 | $.user.name | $.user
+3 | NULL | null | "NULL" | NULL | 2 | NULL | $.user | $.user
+
+--- query
+SELECT key, value, fullkey, parent FROM json_tree('[1, {"a": [null]}]')
+===
+VARCHAR | VARCHAR | VARCHAR | UBIGINT
+0 | 1 | $[0] | 0
+0 | null | $[1].a[0] | 4
+1 | {"a":[null]} | $[1] | 0
+NULL | [1,{"a":[null]}] | $ | NULL
+a | [null] | $[1].a | 2
+
 --- error malformed JSON at position 7
 INSERT INTO events VALUES (5, '{"a": x}')
 
