@@ -46,7 +46,7 @@ export class Emitter {
       const current = typeof value === 'number' ? value : value();
       memory.view.setUint32(address, current, true);
     });
-    return this.f.atEntry(() => this.f.let(this.frame.loadI32(offset)));
+    return this.#fromFrame(() => this.f.let(this.frame.loadI32(offset)));
   }
 
   longParameter(value: bigint | (() => bigint)): I64 {
@@ -55,7 +55,12 @@ export class Emitter {
       const current = typeof value === 'bigint' ? value : value();
       memory.view.setBigInt64(address, current, true);
     });
-    return this.f.atEntry(() => this.f.let(this.frame.loadI64(offset)));
+    return this.#fromFrame(() => this.f.let(this.frame.loadI64(offset)));
+  }
+
+  /** What the frame holds is loaded once, except by code that must spare locals. */
+  #fromFrame<T>(load: () => T): T {
+    return this.f.isApart ? load() : this.f.atEntry(load);
   }
 
   /** The address of a copy of some constant bytes. */
@@ -74,7 +79,7 @@ export class Emitter {
     const offset = this.program.reserve(stride, (address) =>
       arena.memory.bytes.copyWithin(address, image, image + stride),
     );
-    return this.f.atEntry(() => loadField(this.f, this.frame, { ...fields[0], offset }));
+    return this.#fromFrame(() => loadField(this.f, this.frame, { ...fields[0], offset }));
   }
 
   null(type: SqlType): Compiled {

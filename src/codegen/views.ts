@@ -61,6 +61,22 @@ export function onlyIf(emitter: Emitter, condition: I32, type: SqlType, value: L
   return value.unread ? value : { load, view };
 }
 
+/** Past this many fields and elements, the code for each shares its locals with the rest. */
+const WIDE = 32;
+
+const partCount = (type: SqlType): number =>
+  childrenOf(type).reduce((count, child) => count + partCount(child.type), 1);
+
+function forEachField<T>(
+  { f }: Emitter,
+  type: SqlType,
+  fields: readonly T[],
+  body: (field: T, index: number) => void,
+): void {
+  const isWide = f.isApart || partCount(type) > WIDE;
+  fields.forEach((field, i) => (isWide ? f.apart(() => body(field, i)) : body(field, i)));
+}
+
 export function packedView({ f }: Emitter, value: Compiled): View {
   const { type, isNull } = value;
   const { fields, stride } = packedLayout(type);
@@ -97,7 +113,7 @@ function pack(emitter: Emitter, type: SqlType, view: View): Compiled {
   f.for(0, size, 8, (at) => f.store(rows.add(at), i64(0)));
   if (!isStruct) f.store(rows, view.count);
   forEachRow(rows, (row, index) =>
-    fields.forEach((field, i) => {
+    forEachField(emitter, type, fields, (field, i) => {
       const part = view.part(index ?? i);
       if (part.unread) return;
       const value = emitter.settle(part.load());
@@ -113,15 +129,16 @@ function pack(emitter: Emitter, type: SqlType, view: View): Compiled {
   const start = emitter.allocate(total);
   const end = f.variable(start.add(size));
   copyBytes(f, start, rows, size);
-  forEachRow(start, (row) => {
-    for (const { offset, presentAt } of texts)
+  forEachRow(start, (row) =>
+    forEachField(emitter, type, texts, ({ offset, presentAt }) =>
       f.if(row.loadU8(presentAt), () => {
         const length = f.let(row.loadI32(offset + 4));
         copyBytes(f, end, row.loadI32(offset), length);
         f.store(row, end.sub(row), offset);
         f.set(end, end.add(length));
-      });
-  });
+      }),
+    ),
+  );
   return nullWhere(bytes(type, start, f.let(total)), view.isNull);
 }
 
@@ -139,7 +156,7 @@ export function forEachPart(emitter: Emitter, values: readonly Compiled[], body:
   const views = values.map((value) => packedView(emitter, nullWhere(value, asBytes(value).length.isZero())));
   const visit = (which: number | I32): void => body(views.map((view) => emitter.settle(view.part(which).load())));
   const counts = views.map(({ count }) => count);
-  if (type.kind === 'struct') type.fields.forEach((_, i) => visit(i));
+  if (type.kind === 'struct') forEachField(emitter, type, type.fields, (_, i) => visit(i));
   else
     f.for(
       0,

@@ -80,23 +80,25 @@ function widens(from: SqlType, to: SqlType): boolean {
   }
 }
 
-const placeOf = (fields: readonly Field[], { name }: Field): number =>
-  fields.findIndex((field) => field.name.toLowerCase() === name.toLowerCase());
+/** For each of `wanted`, the index of the field of its name, or -1. */
+function placesIn(fields: readonly Field[], wanted: readonly Field[]): number[] {
+  const places = new Map(fields.map(({ name }, i) => [name.toLowerCase(), i]));
+  return wanted.map(({ name }) => places.get(name.toLowerCase()) ?? -1);
+}
+
 const goByPlace = (a: readonly Field[], b: readonly Field[]): boolean => !a[0]?.name || !b[0]?.name;
 
 /** For each field of `to`, the index of the one in `from` that it is cast from, or -1. Nothing where none matches. */
 export function fieldSources(from: readonly Field[], to: readonly Field[]): number[] | undefined {
   if (goByPlace(from, to)) return from.length === to.length ? [...to.keys()] : undefined;
-  const sources = to.map((field) => placeOf(from, field));
+  const sources = placesIn(from, to);
   return sources.some((source) => source >= 0) ? sources : undefined;
 }
 
 /** A nested value costs what its dearest part does. */
 function nestedCost(from: SqlType, to: SqlType): number | undefined {
   const [parts, targets] = [childrenOf(from), childrenOf(to)];
-  const sources = goByPlace(parts, targets)
-    ? fieldSources(parts, targets)
-    : targets.map((target) => placeOf(parts, target));
+  const sources = goByPlace(parts, targets) ? fieldSources(parts, targets) : placesIn(parts, targets);
   if (!sources || parts.some((_, i) => !sources.includes(i))) return undefined;
   const cost = Math.max(
     ...targets.map(({ type }, i) => castCost({ type: parts[sources[i]]?.type ?? NULL }, type) ?? Infinity),
@@ -157,14 +159,15 @@ function combineNested(a: SqlType, b: SqlType, combiner: Combiner): SqlType | un
   const [left, right] = [childrenOf(a), childrenOf(b)];
   const byPlace = goByPlace(left, right);
   if (byPlace && left.length !== right.length) return undefined;
+  const [inRight, inLeft] = [placesIn(right, left), placesIn(left, right)];
   const parts: Field[] = [];
   for (const [i, part] of left.entries()) {
-    const other = right[byPlace ? i : placeOf(right, part)] as Field | undefined;
+    const other = right[byPlace ? i : inRight[i]] as Field | undefined;
     const type = other ? fold([{ type: part.type }, { type: other.type }], combiner) : part.type;
     if (!type) return undefined;
     parts.push({ name: part.name || (other?.name ?? ''), type });
   }
-  return withChildren(a, byPlace ? parts : [...parts, ...right.filter((part) => placeOf(left, part) < 0)]);
+  return withChildren(a, byPlace ? parts : [...parts, ...right.filter((_, i) => inLeft[i] < 0)]);
 }
 
 function fold(operands: readonly Operand[], combiner: Combiner): SqlType | undefined {

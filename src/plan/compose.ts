@@ -12,7 +12,7 @@ import { listSpelling } from '../functions/lists/access';
 import { allFunctions, findFunction } from '../functions/registry';
 import { noOverload, resolveOverload } from '../functions/resolve';
 import type { PlanContext } from './context';
-import { compare, isNull, literal, or, type Comparison, type Expr } from './expression';
+import { compare, isNull, literal, type Comparison, type Expr } from './expression';
 import type { AggregateCall } from './logical';
 import { castNested, mapLeaves } from './nested-casts';
 import {
@@ -134,15 +134,8 @@ export function resolveCall(
   };
 }
 
-/** Unlike `list_concat`, `||` gives NULL where either list is. */
-function joinLists(lists: readonly Expr[]): Expr {
-  const joined = call('list_concat', lists);
-  return choose([or(lists.map(isNull))], [literal(null, joined.type)], joined);
-}
-
 /** Calls a scalar function, or expands a macro. */
 export function call(name: string, args: readonly Expr[]): Expr {
-  if (name === '||' && args.some(({ type }) => type.kind === 'list')) return joinLists(args);
   const entry = requireFunction(
     listSpelling(
       name,

@@ -83,13 +83,12 @@ function explainNested(expr: ExprOf<'nested'>, args: readonly string[]): string 
   }
 }
 
-/** The paths to the leaves of a type. */
-const leavesOf = (path: string, type: SqlType): string[] =>
-  childrenOf(type).length === 0
-    ? [path]
-    : childrenOf(type).flatMap((child) =>
-        leavesOf(type.kind === 'struct' ? `${path}.${child.name}` : path, child.type),
-      );
+/** The paths to what is read of a pruned type. */
+function leavesOf(path: string, type: SqlType): string[] {
+  const children = childrenOf(type).filter((child) => child.type.kind !== 'null');
+  if (children.length === 0) return [path];
+  return children.flatMap((child) => leavesOf(type.kind === 'struct' ? `${path}.${child.name}` : path, child.type));
+}
 
 /** A column without an alias is named by the text of its expression, which would only repeat the plan. */
 const labelOf = ({ name }: Column): string =>

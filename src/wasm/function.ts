@@ -40,6 +40,9 @@ export class FunctionBuilder {
   #code: Code[] = [];
   #depth = 0;
   #region: Region = { open: true };
+  /** Within `apart`: the locals that it has taken, and gives back at its end. */
+  #borrowed?: number[];
+  readonly #spare: Record<ValueType, number[]> = { i32: [], i64: [], f64: [], v128: [] };
 
   constructor(private readonly parameterCount: number) {}
 
@@ -47,9 +50,15 @@ export class FunctionBuilder {
     return this.#region;
   }
 
-  /** A local that is zero when the function starts. */
+  get isApart(): boolean {
+    return this.#borrowed !== undefined;
+  }
+
+  /** A local that is zero when the function starts, unless it is declared within `apart`. */
   declare<T extends ValueType>(type: T): Variable<Expressions[T]> {
-    const local = this.parameterCount + this.#locals.push(type) - 1;
+    const index = (this.#borrowed && this.#spare[type].pop()) ?? this.#locals.push(type) - 1;
+    this.#borrowed?.push(index);
+    const local = this.parameterCount + index;
     return Object.assign(expressionOf(type, [0x20, unsigned(local)]), { local });
   }
 
@@ -162,7 +171,23 @@ export class FunctionBuilder {
 
   /** Emits statements that run once, when the function starts. */
   atEntry<T>(body: () => T): T {
-    return this.fill(this.#prologue, body);
+    const borrowed = this.#borrowed;
+    this.#borrowed = undefined;
+    const result = this.fill(this.#prologue, body);
+    this.#borrowed = borrowed;
+    return result;
+  }
+
+  /**
+   * A block whose locals are used again after it. Compiling takes time for each local at each branch, so work that is
+   * repeated for thousands of fields must not keep its own.
+   */
+  apart(body: () => void): void {
+    const [outer, borrowed] = [this.#borrowed, new Array<number>()];
+    this.#borrowed = borrowed;
+    this.block(body);
+    for (const index of borrowed) this.#spare[this.#locals[index]].push(index);
+    this.#borrowed = outer;
   }
 
   /** The locals and the code, as the code section wants them. */

@@ -48,6 +48,8 @@ export function emitSummary(operands: Operands, expr: Summary): Compiled {
 
 /** Keeps the first of equal rows. */
 function withoutRepeats(rows: readonly Row[]): Row[] {
+  if (rows.every((row) => row.length === 1 && typeof row[0] !== 'object'))
+    return [...new Set(rows.map(([value]) => value))].map((value) => [value]);
   const sorted = [...rows.keys()].sort((a, b) => compareValues(rows[a], rows[b]));
   const firsts = new Set(sorted.filter((at, i) => i === 0 || compareValues(rows[sorted[i - 1]], rows[at]) !== 0));
   return rows.filter((_, at) => firsts.has(at));

@@ -1,5 +1,5 @@
 import { onlyIf, type Lazy } from '../../codegen/views';
-import { pathOf, type Column } from '../../plan/expression';
+import type { Column } from '../../plan/expression';
 import type { OperatorOf } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import { Expressions } from '../pipeline/expressions';
@@ -16,9 +16,10 @@ export const unnestStep =
     const views = lists.map(({ expr }) => expressions.view(expr));
     const longest = views.map(({ count }) => count).reduce((a, b) => f.let(a.gtU(b).select(a, b)));
     const rounds = f.let(outer ? longest.or(longest.isZero()) : longest);
-    // A row that is started again finds its lists again, so one that takes work to find is finished first.
-    const canSuspend = scope.repeatable && lists.every(({ expr }) => expr.kind === 'literal' || pathOf(expr));
+    const canSuspend = scope.repeatable;
     const cursor = stage.bookmark();
+    // A row that is started again has had to find its lists again, so it gets the fuel to go through them once.
+    f.rarely(cursor, () => f.set(stage.fuel(), stage.fuel().add(rounds)));
     f.while(cursor.ltU(rounds), () => {
       const index = f.let(cursor);
       const bind = ({ id, type }: Column, count: I32, value: Lazy): void =>

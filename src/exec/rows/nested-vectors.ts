@@ -1,6 +1,7 @@
 /** Turns packed values into nested vectors, one node of their type at a time. */
 import { COUNT_SIZE, formSizes, packedLayout, type RowField } from '../../codegen/layout';
 import type { Memory } from '../../codegen/memory';
+import { layoutOf } from '../../core/values';
 import type { Vector } from '../../core/vector';
 
 /** Stands for the row of a NULL struct, whose fields are NULL too. No row has this address. */
@@ -19,15 +20,19 @@ export function gatherField(memory: Memory, rows: Uint32Array, field: RowField, 
     for (let i = 0; i < length; i++) nulls[i] = rows[i] === NO_ROW ? 1 : bytes[rows[i] + presentAt] ^ 1;
   const base = { type, length, nulls: nulls.includes(1) ? nulls : undefined };
 
-  if (form !== 'bytes') {
-    const width = formSizes[form] / 4;
+  const layout = layoutOf(type);
+  if (layout !== 'bytes') {
+    // A small decimal is held in fewer words than its vector has.
+    const [held, width] = [formSizes[form] / 4, formSizes[layout] / 4];
     const words = new Int32Array(length * width);
-    for (let i = 0; i < length; i++)
-      if (!nulls[i])
-        for (let j = 0; j < width; j++) words[i * width + j] = view.getInt32(rows[i] + offset + 4 * j, true);
-    if (form === 'i32') return { ...base, layout: form, values: words };
-    if (form === 'f64') return { ...base, layout: form, values: new Float64Array(words.buffer) };
-    return { ...base, layout: form, values: new BigInt64Array(words.buffer) };
+    for (let i = 0; i < length; i++) {
+      if (nulls[i]) continue;
+      for (let j = 0, at = i * width; j < width; j++, at++)
+        words[at] = j < held ? view.getInt32(rows[i] + offset + 4 * j, true) : words[at - 1] >> 31;
+    }
+    if (layout === 'i32') return { ...base, layout, values: words };
+    if (layout === 'f64') return { ...base, layout, values: new Float64Array(words.buffer) };
+    return { ...base, layout, values: new BigInt64Array(words.buffer) };
   }
 
   const starts = new Uint32Array(length);

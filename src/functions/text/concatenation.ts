@@ -63,8 +63,8 @@ const SKIPS_NULLS = { total: true, takesNulls: true };
 export const concatenationFunctions = [
   scalar(
     'a || b',
-    'Joins two blobs, or the text of any two values; NULL if either is.',
-    [emitted(bothBlobs, joinAll, TOTAL), emitted(asText(2, 2), joinAll, TOTAL)],
+    'Joins two lists, two blobs, or the text of any two values; NULL if either is.',
+    [{ ...joinLists, takesNulls: false }, emitted(bothBlobs, joinAll, TOTAL), emitted(asText(2, 2), joinAll, TOTAL)],
     { name: '||' },
   ),
   scalar('concat(value, …)', 'Joins the text of the values that are not NULL, or else lists.', [

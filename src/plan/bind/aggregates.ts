@@ -8,6 +8,7 @@ import { columnRef, columnsIn, isNull, literal, someNode, TRUE, type Expr } from
 import { fingerprint } from '../fingerprint';
 import type { AggregateCall, SortKey } from '../logical';
 import { isVariable } from '../nesting';
+import { acrossRecords } from './across';
 import { invalid, type Site } from './binder';
 import { bindArguments } from './calls';
 import { columnsBehind, defer } from './deferred';
@@ -15,7 +16,7 @@ import { bindCondition, bindExpression } from './expressions';
 import { sortKey } from './ordering';
 import { eachOf } from './paths';
 import { usesUnnest } from './unnests';
-import { acrossRecords, bindWithin, inputsOf } from './within';
+import { bindWithin, inputsOf } from './within';
 
 export type Modifiers = Pick<AggregateCall, 'distinct' | 'filter' | 'orderBy'>;
 
@@ -54,8 +55,10 @@ export function bindAggregate(site: Site, entry: AggregateFunction, node: Call):
   const { repetitions } = site;
   let args = countedRow(inner, node) ?? bindArguments(inner, entry, node);
   // A path that is already Dremel's goes on into the list that it ends at.
-  if (args.some((arg) => arg.type.kind === 'list' && repetitions?.unflattened([arg]).length))
+  if (args.some((arg) => arg.type.kind === 'list' && repetitions?.unflattened([arg]).length)) {
+    site.binder.countExpansion();
     args = bindArguments(inner, entry, { ...node, args: node.args.map(eachOf) });
+  }
   args = countable(node, args);
   const modifiers = bindModifiers(inner, node);
   const inputs = inputsOf(args, modifiers);
@@ -68,7 +71,8 @@ export function bindAggregate(site: Site, entry: AggregateFunction, node: Call):
   if (!allowsAggregates(owner))
     throw invalid(`An aggregate cannot stand in ${owner.clause}.${owner.clause === 'WHERE' ? ' Use HAVING.' : ''}`);
 
-  const { aggregates } = present(owner.block, 'a SELECT around an aggregate');
+  const block = present(owner.block, 'a SELECT around an aggregate');
+  const { aggregates } = block;
   const define = (resolved: ResolvedCall, own: Modifiers = { distinct: false, orderBy: [] }): Expr => {
     const call = modified(resolved, own);
     const key = callFingerprint(call);
@@ -78,7 +82,7 @@ export function bindAggregate(site: Site, entry: AggregateFunction, node: Call):
   };
   return expandAggregate(entry.name, args, (resolved) =>
     repetitions && chain.length
-      ? acrossRecords(repetitions, chain, resolved, modifiers, define)
+      ? acrossRecords({ binder: site.binder, block, repetitions }, chain, resolved, modifiers, define)
       : define(resolved, modifiers),
   );
 }

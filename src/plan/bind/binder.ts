@@ -5,6 +5,7 @@ import { MAX_DEPTH, QUERY_DEPTH, tooDeep } from '../../sql/limits';
 import type { PlanContext } from '../context';
 import type { Column, ColumnId, Expr } from '../expression';
 import type { AggregateCall, Assignment, Plan, PlanOf } from '../logical';
+import type { Spread } from './across';
 import type { Deferred } from './deferred';
 import type { Environment } from './environment';
 import type { Repetitions } from './repetitions';
@@ -76,6 +77,7 @@ export interface Block {
   /** By a fingerprint, so that each is computed once. */
   readonly aggregates: Map<string, AggregateCall>;
   readonly windows: Map<string, Omit<PlanOf<'window'>, 'input'>>;
+  spread?: Spread;
   /** The lists of the UNNESTs in the select list, round by round. */
   readonly unnests: Assignment[][];
 }

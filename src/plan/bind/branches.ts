@@ -1,5 +1,6 @@
 /** A WHERE on repeated fields prunes branches: it keeps the elements that meet it, and the groups and records above. */
 import { childrenOf } from '../../core/nested';
+import { rejectedNulls } from '../analysis/nulls';
 import { and, columnRef, compare, conjuncts, literal, or, substitute, type Expr } from '../expression';
 import { fingerprint } from '../fingerprint';
 import type { Plan } from '../logical';
@@ -42,9 +43,11 @@ export function filterBranches(
     const condition = checkedExpression(conditionAt(level));
     const kept = filtered(list, [element], condition);
     remaining.set(level, kept);
+    const isKept = compare('>', operation('length', kept), bigint(0));
+    if (rejectedNulls(condition).includes(element.id)) return isKept;
     const isEmpty = compare('=', operation('length', operation('orEmpty', list)), bigint(0));
     const ofNull = substitute(condition, new Map([[element.id, literal(null, element.type)]]));
-    return or([compare('>', operation('length', kept), bigint(0)), and([isEmpty, ofNull])]);
+    return or([isKept, and([isEmpty, ofNull])]);
   };
   const condition = conditionAt();
   const records = filter(attach(binder, input, [condition]), condition);

@@ -85,16 +85,30 @@ function lookUpStart(site: Site, node: ColumnName): [start: Expr, fields: readon
   return row.at(0)?.name === 'unnest' && isNested(row[0].expr.type) ? [row[0].expr, path.slice(1)] : undefined;
 }
 
+/** Whether DuckDB would go on from this value along the path. */
+const leadsOn = ({ type }: Expr, field: string | undefined): boolean =>
+  field === undefined ||
+  type.kind === 'map' ||
+  type.isJson === true ||
+  (type.kind === 'struct' && type.fields.some(({ name }) => sameName(name, field)));
+
 export function bindName(start: Site, node: ColumnName): Expr {
+  let best: { site: Site; value: Expr; fields: readonly string[] } | undefined;
   for (let site: Site | undefined = start; site; site = site.outer) {
-    const found = lookUpStart(site, node);
-    if (!found) continue;
+    const [value, fields = []] = lookUpStart(site, node) ?? [];
+    if (!value) continue;
+    // A column that lacks the field does not hide an outer table of its name.
+    const isSure = leadsOn(value, fields[0]);
+    if (isSure || !best) best = { site, value, fields };
+    if (isSure) break;
+  }
+  if (best) {
     // A subquery has no place for the elements of an outer query's list, unless it is an UNNEST of them.
-    const place = site === start || start.clause === 'FROM' ? start : { ...start, repetitions: undefined };
+    const place = best.site === start || start.clause === 'FROM' ? start : { ...start, repetitions: undefined };
     return finishPath(
       place,
       node,
-      found[1].reduce((value, name) => bindField(place, value, name), found[0]),
+      best.fields.reduce((value, name) => bindField(place, value, name), best.value),
     );
   }
   const name = node.path.join('.');

@@ -3,6 +3,7 @@ import type { Expression, Query, Select } from '../../sql/ast';
 import { and, compare, TRUE, type Expr } from '../expression';
 import type { Plan } from '../logical';
 import { expressionsOf, mapExpressions } from '../traversal';
+import { spreadOut } from './across';
 import { invalid, newBlock, type Clause, type Item, type Place, type Relation, type Site, type Source } from './binder';
 import { filterBranches } from './branches';
 import { attach, type Lift } from './deferred';
@@ -86,7 +87,9 @@ export function selectFrom(place: Place, source: Source, select: Select, tail: T
     plan = attachGroups();
     // Only now is it known which repeated fields have become rows.
     if (repetitions.isUsed) {
+      binder.countExpansion();
       block.aggregates.clear();
+      block.spread = undefined;
       outputs = bindOutputs();
     }
   }
@@ -115,7 +118,7 @@ export function selectFrom(place: Place, source: Source, select: Select, tail: T
   }
 
   let lift: Lift | undefined;
-  if (isGrouped()) ({ plan, lift } = aggregate(binder, block, plan));
+  if (isGrouped()) ({ plan, lift } = aggregate(binder, block, spreadOut(binder, block, plan)));
   /** Puts an operator, whose expressions are over the FROM clause, on top of the plan. */
   const add = (written: Extract<Plan, { input: Plan }>): Plan => {
     const node = lift ? mapExpressions(written, lift) : written;

@@ -98,6 +98,11 @@ function constant(site: Site, node: Expression): Expr {
 function selected(site: Site, selector: Expression): Item[] {
   if (selector.kind === 'star' || selector.kind === 'match') return expandItem(site, { expr: selector });
   const all = expandStar(site, { kind: 'star', span: selector.span });
+  if (selector.kind === 'lambda')
+    return matching(site, all, selector, (name) => {
+      const parameters = new Map([[selector.parameters[0].text.toLowerCase(), literal(name, VARCHAR)]]);
+      return constant({ ...site, parameters }, selector.body);
+    });
   if (selector.kind !== 'list')
     return matching(site, all, selector, (name) =>
       call('regexp_matches', [literal(name, VARCHAR), constant(site, selector)]),

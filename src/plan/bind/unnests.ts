@@ -77,9 +77,11 @@ export function bindUnnest(site: Site, node: Call, value: Expr): Expr {
 }
 
 /** The type that an item will have. Nothing that binding it adds to a query is kept. */
-export const typeOfItem = (site: Site, before: readonly Item[], node: Expression): SqlType =>
-  bindExpression({ ...site, block: newBlock(before), repetitions: new Repetitions(site.binder, site.scope) }, node)
-    .type;
+export function typeOfItem(site: Site, before: readonly Item[], node: Expression): SqlType {
+  site.binder.countExpansion();
+  const repetitions = new Repetitions(site.binder, site.scope);
+  return bindExpression({ ...site, block: newBlock(before), repetitions }, node).type;
+}
 
 /** An item for each field, where an UNNEST arrives at a struct. */
 export function expandUnnest(site: Site, before: readonly Item[], node: Expression): Item[] | undefined {

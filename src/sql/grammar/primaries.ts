@@ -4,7 +4,7 @@ import type { Cursor } from '../cursor';
 import { reservedWords } from '../keywords';
 import { functionCall } from './calls';
 import { expression } from './expressions';
-import { lambda, list, map, struct } from './nested';
+import { arrowLambda, lambda, list, map, struct } from './nested';
 import { atParenthesizedQuery, query } from './queries';
 import { atTypedLiteral, typeName } from './types';
 
@@ -64,7 +64,8 @@ function keywordForm(cursor: Cursor): Expression | undefined {
   if (cursor.at('map', '{')) return map(cursor);
   if (cursor.at('some', '(')) return functionCall(cursor);
   if (cursor.accept('exists', '(')) return closed(cursor, first, { kind: 'exists', query: query(cursor) });
-  if (cursor.accept('columns', '(')) return closed(cursor, first, { kind: 'columns', selector: expression(cursor) });
+  if (cursor.accept('columns', '('))
+    return closed(cursor, first, { kind: 'columns', selector: arrowLambda(cursor) ?? expression(cursor) });
   if (cursor.accept('row', '(')) return closed(cursor, first, { kind: 'row', items: cursor.list(expression) });
   if (!cursor.accept('cast', '(') && !cursor.accept('try_cast', '(')) return undefined;
   const operand = expression(cursor);

@@ -222,6 +222,25 @@ BIGINT | BIGINT | HUGEINT
 0 | 0 | NULL
 
 --- query
+SELECT string_agg(Name.Language.Code, '+' ORDER BY Name.Language.Code DESC), list(Name.Language.Country ORDER BY Name.Language.Code), COUNT(*), SUM(DocId), SUM(Links.Forward), COUNT(DISTINCT Name.Url) FROM t
+=== duckdb
+SELECT 'en-us+en-gb+en', [NULL, 'gb', 'us'], 3::BIGINT, 60::HUGEINT, 200::HUGEINT, 3::BIGINT
+===
+VARCHAR | VARCHAR[] | BIGINT | HUGEINT | HUGEINT | BIGINT
+en-us+en-gb+en | [NULL, gb, us] | 3 | 60 | 200 | 3
+
+--- query
+SELECT Name.Url, COUNT(DISTINCT Name.Language.Code), COUNT(*) FROM t GROUP BY ALL
+=== duckdb
+VALUES ('http://A', 2::BIGINT, 1::BIGINT), ('http://B', 0, 1), ('http://C', 0, 1), (NULL, 1, 2)
+===
+VARCHAR | BIGINT | BIGINT
+NULL | 1 | 2
+http://A | 2 | 1
+http://B | 0 | 1
+http://C | 0 | 1
+
+--- query
 SELECT DocId > 10, COUNT(Name.Url) FROM t GROUP BY 1
 === duckdb
 VALUES (false, 2::BIGINT), (true, 1)

@@ -54,6 +54,25 @@ HUGEINT[] | DECIMAL(30,2)[] | DATE[] | INTERVAL[] | BLOB[] | BOOLEAN[] | TINYINT
 [1267650600228229401496703205376] | [1.50] | [2024-02-29] | [3 days] | [\x00] | [true, NULL] | [2] | ['2020-01-01 10:00:00'] | [2]
 
 --- query
+SELECT {b: -1.5, c: [-k * 0.5], d: [-1::DECIMAL(19, 0)], e: [4000000000::UINTEGER], f: [TIME '23:00']} FROM t WHERE k = 1
+===
+STRUCT(b DECIMAL(2,1), c DECIMAL(12,1)[], d DECIMAL(19,0)[], e UINTEGER[], f TIME[])
+{'b': -1.5, 'c': [-0.5], 'd': [-1], 'e': [4000000000], 'f': ['23:00:00']}
+
+# A column without the field does not hide a table of its name.
+--- query
+SELECT (SELECT count(*) FROM t u WHERE u.k < k.k AND s.a = k.s.a) FROM t k
+===
+BIGINT
+0
+0
+0
+0
+1
+1
+2
+
+--- query
 SELECT (k, w)[2], row(k)[1], (k, l)::VARCHAR FROM t
 ===
 VARCHAR[] | INTEGER | VARCHAR
@@ -190,6 +209,18 @@ STRUCT(k INTEGER, l INTEGER[])
 {'k': 5, 'l': [3, 1, 2]}
 {'k': 6, 'l': [3, 1]}
 {'k': 7, 'l': [NULL, 5]}
+
+--- query named
+SELECT COLUMNS(c -> c < 'm'), COLUMNS(lambda c: c = 'w') FROM t
+===
+k INTEGER | l INTEGER[] | w VARCHAR[]
+1 | [3, 1, 2] | [b, a, b]
+2 | [] | []
+3 | NULL | NULL
+4 | [NULL, 5] | [NULL, 'é, \'q\' r', '']
+5 | [3, 1, 2] | [b]
+6 | [3, 1] | [a, c]
+7 | [NULL, 5] | [b]
 
 --- query
 SELECT {a: k} AS made, made.a + 1 FROM t

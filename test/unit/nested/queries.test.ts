@@ -1,0 +1,37 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openEngine } from '../../harness/engine';
+
+let db;
+beforeAll(async () => {
+  db = await openEngine({ segmentRows: 4 });
+  await db.sql(`
+    CREATE TABLE t AS SELECT i AS k, {a: i, b: {c: i % 3, d: 'x' || i}, r: [{x: i, y: [i, 1], z: 'z'}], m: MAP {i: i}} AS s
+    FROM range(20) t(i)`);
+});
+afterAll(() => db.close());
+
+async function fieldsRead(sql: string) {
+  const plan = (await db.rows(`EXPLAIN ${sql}`)).flatMap(Object.values).join('\n');
+  return [...plan.matchAll(/Scan t \((.*)\)/g)].map(([, fields]) => fields.replace(/#\d+/g, '')).join(' and ');
+}
+
+test.each([
+  ['SELECT s.a FROM t WHERE s.b.c = 1 ORDER BY s.b.d', 's.a, s.b.c, s.b.d'],
+  ['SELECT len(s.r), s.b IS NULL FROM t', 's.b, s.r'],
+  ['SELECT count(s.b) FROM t', 's.b'],
+  ['SELECT map_keys(s.m) FROM t', 's.m.key'],
+  ['SELECT e.x FROM t, unnest(s.r) AS u(e)', 's.r.x'],
+  ['SELECT list_filter(s.r, e -> e.x > 1)[1].z FROM t', 's.r.x, s.r.z'],
+  ['SELECT SUM(s.r.y) WITHIN RECORD FROM t WHERE s.r.x > 3', 's.r.x, s.r.y'],
+  ['SELECT v.b.c FROM (SELECT s AS v FROM t ORDER BY k LIMIT 3)', 'k, s.b.c'],
+  ['SELECT (s::STRUCT(a DOUBLE, b STRUCT(c TEXT))).a FROM t', 's.a'],
+  ['SELECT s.b FROM t', 's.b.c, s.b.d'],
+  ['SELECT v.c FROM (SELECT DISTINCT s.b AS v FROM t)', 's.b.c, s.b.d'],
+])('%s reads only %s', async (sql, fields) => {
+  expect(await fieldsRead(sql)).toBe(fields);
+});
+
+test('a condition on a field of a struct skips segments', async () => {
+  const job = db.submit('SELECT k FROM t WHERE s.a = 9');
+  expect(await job.profile()).toMatchObject({ rowCount: 1, segmentsScanned: 1 });
+});
