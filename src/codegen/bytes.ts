@@ -19,22 +19,20 @@ export const shortWord = (start: I32, length: I32): I64 => {
 };
 
 /** Negative, zero or positive as the first bytes sort before, with or after the second. */
-export const compareBytes = routine(
-  'compareBytes',
-  ['i32', 'i32', 'i32', 'i32'],
-  'i32',
-  (f, a, aLength, b, bLength) => {
-    const common = f.let(aLength.ltU(bLength).select(aLength, bLength));
-    f.for(0, common, 8, (at, next, end) => {
-      const difference = f.let(a.add(at).loadI64().xor(b.add(at).loadI64()));
-      f.jumpIf(difference.isZero(), next);
-      const first = f.let(at.add(difference.trailingZeros().toI32().shrU(3)));
-      f.jumpIf(first.geU(common), end);
-      f.return(a.add(first).loadU8().sub(b.add(first).loadU8()));
-    });
-    return aLength.sub(bLength);
-  },
-);
+export function emitCompareBytes(f: FunctionBuilder, a: I32, aLength: I32, b: I32, bLength: I32): I32 {
+  const common = f.let(aLength.ltU(bLength).select(aLength, bLength));
+  const order = f.variable(aLength.sub(bLength));
+  f.for(0, common, 8, (at, next, end) => {
+    const difference = f.let(a.add(at).loadI64().xor(b.add(at).loadI64()));
+    f.jumpIf(difference.isZero(), next);
+    const first = f.let(at.add(difference.trailingZeros().toI32().shrU(3)));
+    f.set(order, first.geU(common).select(order, a.add(first).loadU8().sub(b.add(first).loadU8())));
+    f.jump(end);
+  });
+  return order;
+}
+
+export const compareBytes = routine('compareBytes', ['i32', 'i32', 'i32', 'i32'], 'i32', emitCompareBytes);
 
 /** Whether `length` bytes are the same at two addresses. */
 export function sameBytes(f: FunctionBuilder, a: I32, b: I32, length: I32): I32 {

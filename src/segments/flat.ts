@@ -1,9 +1,10 @@
+import { formSizes } from '../codegen/layout';
 import { assert } from '../core/errors';
 import type { SqlType } from '../core/types';
 import { layoutOf } from '../core/values';
 import type { BytesVector, FlatVector, Vector } from '../core/vector';
 import { encodeDoubles, encodeIntegers } from './numbers';
-import type { ColumnRows, Encoded } from './parts';
+import { encodingPad, type ColumnRows, type Encoded } from './parts';
 import type { ColumnStatistics } from './segment';
 import { estimateDistinct } from './sketch';
 import type { Stripe } from './stripe';
@@ -13,8 +14,6 @@ export interface EncodedStripe {
   readonly stripe: Stripe;
   readonly statistics: ColumnStatistics;
 }
-
-const wordsPerRow = { i32: 1, i64: 2, f64: 2, i128: 4 };
 
 function rowsOf(vectors: readonly Vector[]): ColumnRows {
   const rowCount = vectors.reduce((count, { length }) => count + length, 0);
@@ -30,25 +29,14 @@ function rowsOf(vectors: readonly Vector[]): ColumnRows {
   return { rowCount, nullCount, nulls: nullCount ? nulls : undefined };
 }
 
-function wordsOf(vectors: readonly Exclude<FlatVector, BytesVector>[], rowCount: number, stride: number): Int32Array {
-  const pieces = vectors.map(({ values, length }) => new Int32Array(values.buffer, values.byteOffset, length * stride));
-  if (pieces.length === 1) return pieces[0];
-  const words = new Int32Array(rowCount * stride);
-  let at = 0;
-  for (const piece of pieces) {
-    words.set(piece, at);
-    at += piece.length;
-  }
-  return words;
-}
-
 function encode(type: SqlType, vectors: readonly Vector[], rows: ColumnRows): Encoded {
-  const layout = layoutOf(type);
-  if (layout === 'bytes') return encodeBytes(type, vectors as readonly BytesVector[], rows);
-  const stride = wordsPerRow[layout];
-  const words = wordsOf(vectors as readonly Exclude<FlatVector, BytesVector>[], rows.rowCount, stride);
-  const numbers = { rowCount: rows.rowCount, nullCount: rows.nullCount, nulls: rows.nulls, words, stride };
-  return layout === 'f64' ? encodeDoubles(numbers) : encodeIntegers(type, numbers);
+  const [layout, pad] = [layoutOf(type), encodingPad()];
+  if (layout === 'bytes') return encodeBytes(pad, type, rows, vectors as readonly BytesVector[]);
+  const size = formSizes[layout];
+  const arrays = (vectors as readonly Exclude<FlatVector, BytesVector>[]).map(
+    ({ values, length }) => new Uint8Array(values.buffer, values.byteOffset, length * size),
+  );
+  return layout === 'f64' ? encodeDoubles(pad, rows, arrays) : encodeIntegers(pad, type, rows, arrays, size);
 }
 
 /** Encodes the rows of some vectors, one after another, as one column of a segment. The vectors are left as they are. */

@@ -35,7 +35,7 @@ export type Encoding =
   | (Coded & Entries & { readonly kind: 'dictionary' })
   /**
    * Doubles, and integers too spread out to pack, from byte 0: 8 bytes each, or 16 where one does not fit 64 bits.
-   * `zones` has each zone's least and greatest value that is not NULL, in turn; absent for 16 bytes. A zone with a NaN
+   * `zones` has a lower and an upper bound of each zone's values, in turn; absent for 16 bytes. A zone with a NaN
    * has NaN as its greatest value.
    */
   | (Masked & { readonly kind: 'plain'; readonly width: 8 | 16; readonly zones?: Float64Array | BigInt64Array })

@@ -1,72 +1,123 @@
+import type { Scratchpad } from '../codegen/scratchpad';
 import { LochanError } from '../core/errors';
 import type { SqlType } from '../core/types';
 import type { BytesVector } from '../core/vector';
 import { boundsOf } from './bounds';
-import { compareEntries, copyBytes, Dictionary } from './dictionary';
-import { align, layOutCodes, layOutMask, viewOf, type ColumnRows, type Encoded } from './parts';
-import { addHash, hashBytes, newSketch } from './sketch';
+import { align, layOutCodesAt, layOutMask, type ColumnRows, type Encoded } from './parts';
+import { sketched } from './sketching';
 import { ZONE_ROWS } from './stripe';
+import * as loops from './text-loops';
+import { SPAN } from './text-loops';
 
 const MAX_TEXT_BYTES = 2 ** 30;
 
-/** Gives each row that is not NULL its entry in the dictionary, unless they do not all fit. */
-function findEntries(
-  vectors: readonly BytesVector[],
-  rowCount: number,
-  dictionary: Dictionary,
-): Int32Array | undefined {
-  const entries = new Int32Array(rowCount);
-  // For each code of a vector, its entry plus one once it has been looked up. Neighbours often have the same codes.
-  let known = new Int32Array(0);
-  let previous: BytesVector | undefined;
-  let first = 0;
-  for (const vector of vectors) {
-    const { length, nulls, offsets, bytes, codes } = vector;
-    const view = viewOf(bytes);
-    if (codes && (offsets !== previous?.offsets || bytes !== previous.bytes)) {
-      known = new Int32Array(offsets.length);
-      previous = vector;
-    }
-    for (let row = 0; row < length; row++) {
-      if (nulls !== undefined && nulls[row]) continue;
-      const code = codes ? codes[row] : row;
-      let entry = codes ? known[code] - 1 : -1;
-      if (entry < 0) {
-        entry = dictionary.add(bytes, view, offsets[code], offsets[code + 1]);
-        if (entry < 0) return undefined;
-        if (codes) known[code] = entry + 1;
-      }
-      entries[first + row] = entry;
-    }
-    first += length;
-  }
-  return entries;
+/** Values in a scratchpad, each as its span. */
+interface Values {
+  readonly pad: Scratchpad;
+  readonly spans: number;
+  readonly count: number;
+  readonly byteCount: number;
 }
 
-function encodeDictionary(type: SqlType, rows: ColumnRows, entries: Int32Array, dictionary: Dictionary): Encoded {
-  const { size, offsets: from, hashes } = dictionary;
-  const order = dictionary.sorted();
-  const codeOf = new Int32Array(size + 1);
-  for (let code = 0; code < size; code++) codeOf[order[code]] = code;
-  for (let row = 0; row < rows.rowCount; row++) entries[row] = codeOf[entries[row]];
-
-  // The code of NULL has an empty entry, so that reading it does no harm.
-  const offsetsSize = align(4 * (size + 2));
-  const { coded, bytes, end: offsetsAt } = layOutCodes(entries, size, rows, offsetsSize + from[size]);
-  const bytesAt = offsetsAt + offsetsSize;
-  const offsets = new Int32Array(bytes.buffer, offsetsAt, size + 2);
-  const sketch = newSketch();
-  for (let code = 0; code < size; code++) {
-    const entry = order[code];
-    copyBytes(dictionary.bytes, from[entry], from[entry + 1], bytes, bytesAt + offsets[code]);
-    offsets[code + 1] = offsets[code] + from[entry + 1] - from[entry];
-    addHash(sketch, hashes[entry]);
+function load(pad: Scratchpad, vectors: readonly BytesVector[], rowCount: number): Values {
+  const spans = pad.zeroed(SPAN * rowCount);
+  // Neighbouring vectors often have codes into the same entries.
+  const loaded = new Map<ArrayBufferView, number>();
+  const addressOf = (array?: ArrayBufferView): number => {
+    if (array && !loaded.has(array)) loaded.set(array, pad.load(array));
+    return (array && loaded.get(array)) ?? 0;
+  };
+  let [from, byteCount] = [spans, 0];
+  for (const { length, offsets, bytes, codes, nulls } of vectors) {
+    // A vector may be a small part of the text that it points into.
+    const [start, end] = codes ? [0, bytes.length] : [offsets[0], offsets[length]];
+    const text = codes ? addressOf(bytes) : pad.load(bytes.subarray(start, end)) - start;
+    byteCount += pad.measure(
+      loops.findSpans,
+      from,
+      (from += SPAN * length),
+      addressOf(offsets),
+      text,
+      addressOf(codes),
+      addressOf(nulls),
+    );
   }
-  offsets[size + 1] = offsets[size];
-  const value = (code: number): Uint8Array => bytes.subarray(bytesAt + offsets[code], bytesAt + offsets[code + 1]);
-  const bounds = size ? boundsOf(type, value(0), value(size - 1)) : {};
+  return { pad, spans, count: rowCount, byteCount };
+}
+
+/** The values' 32-bit offsets, with one to spare, and their bytes. The views are good until the next allocation. */
+function layOut({ pad, spans, count, byteCount }: Values): {
+  offsets: Uint8Array;
+  text: Uint8Array;
+  sketch: Uint8Array;
+} {
+  if (byteCount > MAX_TEXT_BYTES) {
+    throw new LochanError(
+      'limit_exceeded',
+      'A column has over 1 GiB of text in one row group. Use smaller row groups.',
+    );
+  }
+  const [offsets, text] = [pad.zeroed(4 * (count + 2)), pad.allocate(byteCount)];
+  const sketch = sketched(pad, (address) =>
+    pad.call(loops.layOutValues, spans, spans + SPAN * count, offsets + 4, text, address),
+  );
+  // The code of NULL has an empty entry, so that reading it does no harm.
+  pad.memory.words(offsets, count + 2)[count + 1] = byteCount;
   return {
-    encoding: { kind: 'dictionary', ...coded, offsetsAt, bytesAt },
+    offsets: pad.view(Uint8Array, offsets, 4 * (count + 2)),
+    text: pad.view(Uint8Array, text, byteCount),
+    sketch,
+  };
+}
+
+function boundsAt(pad: Scratchpad, type: SqlType, least: number, greatest: number): ReturnType<typeof boundsOf> {
+  const [min, max] = [least, greatest].map((span) =>
+    pad.view(Uint8Array, ...([...pad.memory.words(span, 2)] as [number, number])),
+  );
+  return boundsOf(type, min, max);
+}
+
+/** Sorts the spans of distinct values, and gives those and the address of each one's new place. */
+function sortDistinct(pad: Scratchpad, distinct: number, count: number): { sorted: Values; places: number } {
+  let [order, places] = [pad.load(new Int32Array(count).map((_, entry) => entry)), pad.zeroed(4 * count + 4)];
+  for (let run = 1; run < count; run *= 2) {
+    pad.call(loops.mergeRuns, order, places, 4 * count, 4 * run, distinct);
+    [order, places] = [places, order];
+  }
+  const spans = pad.allocate(SPAN * count);
+  const [entries, placeOf] = [order, places].map((address) => pad.memory.words(address, count));
+  const [before, after] = [distinct, spans].map((address) => pad.memory.words(address, 2 * count));
+  let byteCount = 0;
+  for (let place = 0; place < count; place++) {
+    placeOf[entries[place]] = place;
+    after[2 * place] = before[2 * entries[place]];
+    byteCount += after[2 * place + 1] = before[2 * entries[place] + 1];
+  }
+  return { sorted: { pad, spans, count, byteCount }, places };
+}
+
+/** Gives nothing where there are more than `limit` distinct values. */
+function encodeDictionary(
+  type: SqlType,
+  rows: ColumnRows,
+  { pad, spans, count }: Values,
+  limit: number,
+): Encoded | undefined {
+  const bits = 33 - Math.clz32(limit);
+  const [codes, distinct, slots] = [pad.allocate(4 * count), pad.allocate(SPAN * limit), pad.zeroed(8 * 2 ** bits)];
+  const size = pad.call(loops.numberValues, spans, spans + SPAN * count, codes, distinct, slots, 32 - bits, limit);
+  if (size > limit) return undefined;
+  const { sorted, places } = sortDistinct(pad, distinct, size);
+  pad.call(loops.lookUp, codes, codes + 4 * count, places);
+
+  const offsetsSize = align(4 * (size + 2));
+  const { coded, bytes, end: offsetsAt } = layOutCodesAt(pad, codes, size, rows, offsetsSize + sorted.byteCount);
+  const { offsets, text, sketch } = layOut(sorted);
+  bytes.set(offsets, offsetsAt);
+  bytes.set(text, offsetsAt + offsetsSize);
+  const bounds = size ? boundsAt(pad, type, sorted.spans, sorted.spans + SPAN * (size - 1)) : {};
+  return {
+    encoding: { kind: 'dictionary', ...coded, offsetsAt, bytesAt: offsetsAt + offsetsSize },
     bytes,
     sketch,
     distinctCount: size,
@@ -74,70 +125,34 @@ function encodeDictionary(type: SqlType, rows: ColumnRows, entries: Int32Array, 
   };
 }
 
-/** Where each row starts, were the rows that are not NULL laid end to end. */
-function rowOffsets(vectors: readonly BytesVector[], rowCount: number): Int32Array {
-  const result = new Int32Array(rowCount + 1);
-  let next = 1;
-  let size = 0;
-  for (const { length, nulls, offsets, codes } of vectors) {
-    for (let row = 0; row < length; row++) {
-      const code = codes ? codes[row] : row;
-      if (nulls === undefined || !nulls[row]) size += offsets[code + 1] - offsets[code];
-      result[next++] = size;
-    }
-  }
-  if (size > MAX_TEXT_BYTES) {
-    throw new LochanError(
-      'limit_exceeded',
-      'A column has over 1 GiB of text in one row group. Use smaller row groups.',
-    );
-  }
-  return result;
-}
-
-function copyRows(vectors: readonly BytesVector[], starts: Int32Array, target: Uint8Array): void {
-  let first = 0;
-  for (const { length, nulls, offsets, bytes, codes } of vectors) {
-    if (!codes && offsets[length] - offsets[0] === starts[first + length] - starts[first]) {
-      target.set(bytes.subarray(offsets[0], offsets[length]), starts[first]);
-    } else {
-      for (let row = 0; row < length; row++) {
-        const code = codes ? codes[row] : row;
-        if (!nulls?.[row]) copyBytes(bytes, offsets[code], offsets[code + 1], target, starts[first + row]);
-      }
-    }
-    first += length;
-  }
-}
-
-function encodeEachRow(type: SqlType, vectors: readonly BytesVector[], rows: ColumnRows): Encoded {
-  const { rowCount, nulls } = rows;
-  const offsets = rowOffsets(vectors, rowCount);
-  const bytesAt = align(offsets.byteLength);
-  const { bytes, nullsAt } = layOutMask(bytesAt + offsets[rowCount], rows);
-  new Int32Array(bytes.buffer, 0, rowCount + 1).set(offsets);
-  const text = bytes.subarray(bytesAt);
-  copyRows(vectors, offsets, text);
-
-  const view = viewOf(text);
-  const sketch = newSketch();
-  let least = nulls?.indexOf(0) ?? 0;
-  let greatest = least;
-  for (let row = least; row < rowCount; row++) {
-    if (nulls !== undefined && nulls[row]) continue;
-    addHash(sketch, hashBytes(view, offsets[row], offsets[row + 1]));
-    if (compareEntries(text, offsets, row, greatest) > 0) greatest = row;
-    else if (compareEntries(text, offsets, row, least) < 0) least = row;
-  }
-  const value = (row: number): Uint8Array => text.subarray(offsets[row], offsets[row + 1]);
-  const bounds = boundsOf(type, value(least), value(greatest));
-  return { encoding: { kind: 'text', offsetsAt: 0, bytesAt, nullsAt }, bytes, sketch, ...bounds };
+function encodeEachRow(type: SqlType, rows: ColumnRows, values: Values): Encoded {
+  const { pad, spans, count } = values;
+  const bounds = pad.allocate(2 * SPAN);
+  pad.call(loops.findBounds, spans + SPAN * (rows.nulls?.indexOf(0) ?? 0), spans + SPAN * count, bounds);
+  const { offsets, text, sketch } = layOut(values);
+  const bytesAt = align(offsets.length);
+  const { bytes, nullsAt } = layOutMask(bytesAt + text.length, rows);
+  bytes.set(offsets);
+  bytes.set(text, bytesAt);
+  return {
+    encoding: { kind: 'text', offsetsAt: 0, bytesAt, nullsAt },
+    bytes,
+    sketch,
+    ...boundsAt(pad, type, bounds, bounds + SPAN),
+  };
 }
 
 /** Past a quarter of the values, sorting the distinct ones costs more than it gains, unless they are few. */
-export function encodeBytes(type: SqlType, vectors: readonly BytesVector[], rows: ColumnRows): Encoded {
+export function encodeBytes(
+  pad: Scratchpad,
+  type: SqlType,
+  rows: ColumnRows,
+  vectors: readonly BytesVector[],
+): Encoded {
   const { rowCount } = rows;
-  const dictionary = new Dictionary(rowCount <= ZONE_ROWS ? rowCount : rowCount >> 2);
-  const entries = findEntries(vectors, rowCount, dictionary);
-  return entries ? encodeDictionary(type, rows, entries, dictionary) : encodeEachRow(type, vectors, rows);
+  const values = load(pad, vectors, rowCount);
+  return (
+    encodeDictionary(type, rows, values, rowCount <= ZONE_ROWS ? rowCount : rowCount >> 2) ??
+    encodeEachRow(type, rows, values)
+  );
 }

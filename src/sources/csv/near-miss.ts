@@ -26,11 +26,11 @@ function fewMisfits(cells: Cells, readings: readonly Reading[]): NearMiss | unde
     const counting: typeof parse = (bytes, start, end, slots, row) =>
       parse(bytes, start, end, slots, row) && ++fits > 0;
     const misfits: number[] = [];
-    let row = cells.parse(counting, type);
+    let row = cells.parse(counting);
     for (
       ;
       row < cells.count && misfits.length < Math.min(fewest, fits + HEAD_START);
-      row = cells.parse(counting, type, row + 1)
+      row = cells.parse(counting, row + 1)
     ) {
       misfits.push(row);
     }

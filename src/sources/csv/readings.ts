@@ -4,6 +4,7 @@ import type { CsvOptions } from '../options';
 import { castParser, type GivenType } from './cast';
 import { dateParser, parseTime, timestampParser, type DateStyle } from './dates';
 import { parseBigint, parseBoolean, parseDouble, parseHugeint, withMark } from './numbers';
+import { plainDates, plainDoubles, plainIntegers, plainTimestamps } from './plain-cells';
 import type { CellParser } from './slots';
 
 type Convention = '.' | ',' | 'dmy' | 'mdy';
@@ -45,6 +46,11 @@ const either =
   (bytes, start, end, slots, row) =>
     a(bytes, start, end, slots, row) || b(bytes, start, end, slots, row);
 
+const quickened = (plain: CellParser['plain'], parse: CellParser): CellParser =>
+  Object.assign(((bytes, start, end, slots, row) => parse(bytes, start, end, slots, row)) satisfies CellParser, {
+    plain,
+  });
+
 const hasNoMark: CellParser = (bytes, start, end) => {
   while (start < end && bytes[start] !== 44 && bytes[start] !== 46) start++;
   return start === end;
@@ -54,7 +60,11 @@ const hasNoMark: CellParser = (bytes, start, end) => {
 function numberReadings(kinds: readonly Parsed[], { decimal, delimiter }: ReadingOptions): Reading[] {
   const widest = kinds[kinds.length - 1];
   const marked = (mark: '.' | ','): Reading[] =>
-    kinds.map(({ type, parse }) => ({ type, parse: withMark(mark, parse), shows: mark }));
+    kinds.map(({ type, parse }) => ({
+      type,
+      parse: quickened(mark === '.' ? parse.plain : undefined, withMark(mark, parse)),
+      shows: mark,
+    }));
   if (decimal) return marked(decimal);
   const withComma = withMark(',', widest.parse);
   // Semicolons are the sign of a locale in which 1.234 may be a thousand and more.
@@ -76,8 +86,8 @@ function numberReadings(kinds: readonly Parsed[], { decimal, delimiter }: Readin
 }
 
 const datesIn = (style: DateStyle): Parsed[] => [
-  { type: types.DATE, parse: dateParser(style), shows: style.order },
-  { type: types.TIMESTAMP, parse: timestampParser(style, false), shows: style.order },
+  { type: types.DATE, parse: quickened(plainDates, dateParser(style)), shows: style.order },
+  { type: types.TIMESTAMP, parse: quickened(plainTimestamps, timestampParser(style, false)), shows: style.order },
   { type: types.TIMESTAMPTZ, parse: timestampParser(style, true), shows: style.order },
 ];
 
@@ -104,9 +114,9 @@ function dateReadings({ dateOrder }: ReadingOptions): Reading[] {
 }
 
 const BOOLEAN: Parsed = { type: types.BOOLEAN, parse: parseBoolean };
-const BIGINT: Parsed = { type: types.BIGINT, parse: parseBigint };
+const BIGINT: Parsed = { type: types.BIGINT, parse: quickened(plainIntegers, parseBigint) };
 const HUGEINT: Parsed = { type: types.HUGEINT, parse: parseHugeint };
-const DOUBLE: Parsed = { type: types.DOUBLE, parse: parseDouble };
+const DOUBLE: Parsed = { type: types.DOUBLE, parse: quickened(plainDoubles, parseDouble) };
 const TIME: Parsed = { type: types.TIME, parse: parseTime };
 const TEXT: Reading = { type: types.VARCHAR };
 /** It holds only where every cell is NULL. */
@@ -122,7 +132,7 @@ export function readingsOf(wanted: GivenType | undefined, options: ReadingOption
   if (type.kind === 'varchar' || type.kind === 'blob') return [{ type }];
   const cast = castParser(wanted, options.timeZone);
   const quick = [BOOLEAN, BIGINT, DOUBLE, TIME].find((reading) => types.sameType(reading.type, type));
-  const given = { type, parse: quick ? either(quick.parse, cast) : cast };
+  const given = { type, parse: quick ? quickened(quick.parse.plain, either(quick.parse, cast)) : cast };
   if (types.isNumeric(type)) return numberReadings([given], options);
   const dates = dateReadings(options);
   if (!dates.some((reading) => reading.type.kind === type.kind)) return [given];

@@ -4,7 +4,8 @@ import type { Batch, Vector } from '../../core/vector';
 import { Cells, type Sighting } from './cells';
 import { nearMiss, type NearMiss } from './near-miss';
 import { readingsOf, type Reading, type ReadingOptions } from './readings';
-import { isBlank, MISQUOTED, RowReader, UNCLOSED, type Dialect } from './rows';
+import type { Dialect } from './rows';
+import { splitRows, type SplitFault } from './split';
 
 export interface ScanPlan extends ReadingOptions, Dialect {
   readonly padRows: boolean;
@@ -18,8 +19,8 @@ export interface ScanPlan extends ReadingOptions, Dialect {
 
 /** Why a chunk cannot be read. Like all offsets in a scan's result, `at` counts from the start of the chunk. */
 export type Fault =
-  | { readonly kind: 'encoding' | 'misquoted' | 'unclosed'; readonly at: number }
-  | { readonly kind: 'cells'; readonly at: number; readonly count: number }
+  | { readonly kind: 'encoding' | 'unclosed'; readonly at: number }
+  | SplitFault
   | ({ readonly kind: 'value'; readonly column: number } & Sighting);
 
 export interface Finding {
@@ -49,46 +50,6 @@ export function findInvalidUtf8(bytes: Uint8Array): number | undefined {
   }
 }
 
-function isEmptyRow(bytes: Uint8Array, bounds: Int32Array, index: number, count: number): boolean {
-  for (const end = index + 2 * count; index < end; index += 2) {
-    if (!isBlank(bytes, bounds[index], bounds[index + 1])) return false;
-  }
-  return true;
-}
-
-function splitRows(
-  bytes: Uint8Array,
-  plan: ScanPlan,
-): Fault | { bounds: Int32Array; rowCount: number; end: number; emptyRows: number } {
-  const width = plan.columns.length;
-  const stride = 2 * width;
-  const reader = new RowReader(bytes, plan);
-  let bounds = new Int32Array(64 * stride);
-  let rowCount = 0;
-  let emptyRows = 0;
-  while (reader.at < bytes.length) {
-    const { at } = reader;
-    const index = rowCount * stride;
-    if (index === bounds.length) {
-      const larger = new Int32Array(Math.ceil(1.1 * rowCount * (bytes.length / at)) * stride);
-      larger.set(bounds);
-      bounds = larger;
-    }
-    const count = reader.read(bounds, index, width);
-    if (count === UNCLOSED) break;
-    if (count === MISQUOTED) return { kind: 'misquoted', at };
-    // With one column, an empty line is how a NULL is written.
-    if (width > 1 && count <= width && isEmptyRow(bytes, bounds, index, count)) {
-      if (count > 1) emptyRows++;
-      continue;
-    }
-    if (count > width || (count < width && !plan.padRows)) return { kind: 'cells', at, count };
-    if (count < width) bounds.fill(0, index + 2 * count, index + stride);
-    rowCount++;
-  }
-  return { bounds, rowCount, end: reader.at, emptyRows };
-}
-
 /** Columns take turns at this many rows, so that those rows are fetched from memory once. */
 const BLOCK_ROWS = 512;
 
@@ -107,9 +68,8 @@ class Column {
   /** Takes in more rows. Where its reading fails, the next starts from the top. Tells whether any is left. */
   advance(from: number, to: number): boolean {
     for (; this.#choice < this.open.length; this.#choice++, from = 0) {
-      const { type, parse } = this.readings[this.open[this.#choice]];
-      if (!parse) this.cells.copyText(to);
-      const reached = parse ? this.cells.parse(parse, type, from, to) : to;
+      const { parse } = this.readings[this.open[this.#choice]];
+      const reached = parse ? this.cells.parse(parse, from, to) : to;
       if (reached === to) return true;
       this.#failedAt = Math.max(this.#failedAt, reached);
     }
@@ -133,18 +93,20 @@ class Column {
   }
 }
 
-/** Reads a chunk that starts where a row does and ends with a line break. The bytes are changed. */
+/** Reads a chunk that starts where a row does and ends with a line break. The batch is good until the next chunk is read. */
 export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Scan; batch: Batch } {
   const invalid = findInvalidUtf8(bytes);
   if (invalid !== undefined) return { kind: 'encoding', at: invalid };
-  const rows = splitRows(bytes, plan);
+  const rows = splitRows(bytes, plan, plan.columns.length, plan.padRows);
   if ('kind' in rows) return rows;
 
-  const { bounds, rowCount, end, emptyRows } = rows;
+  const { grid, end, emptyRows } = rows;
+  const { rowCount } = grid;
   const nullWords = plan.nullWords.map(encodeText);
   const inferred = readingsOf(undefined, plan);
+  const allCells = plan.columns.map((_, i) => new Cells(grid, i));
   const columns = plan.columns.map(({ given, open }, i) => {
-    const cells = new Cells(bytes, bounds.subarray(2 * i), 2 * plan.columns.length, rowCount);
+    const cells = allCells[i];
     if (nullWords.length > 0) cells.blankOut(nullWords);
     return new Column(cells, given ? readingsOf(given, plan) : inferred, open);
   });
@@ -154,7 +116,8 @@ export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Sc
         return { kind: 'value', column: i, ...column.sight() };
     }
   }
-  const vectors = columns.map((column) => column.toVector());
+  // Findings first: they try other readings of text, in the place where its vector will lie.
   const findings = columns.map((column) => column.finding());
+  const vectors = columns.map((column) => column.toVector());
   return { scan: { end, emptyRows, findings }, batch: { rowCount, vectors } };
 }

@@ -1,14 +1,16 @@
+import type { Routine } from '../../codegen/routine';
+
 /** The values of a column that is being parsed, in whichever layout its type has. */
 export class Slots {
   readonly words: Int32Array;
   readonly longs: BigInt64Array;
   readonly doubles: Float64Array;
 
-  /** There is room for `count` values of 64 bits. */
-  constructor(count: number) {
-    this.doubles = new Float64Array(count);
-    this.words = new Int32Array(this.doubles.buffer);
-    this.longs = new BigInt64Array(this.doubles.buffer);
+  /** Takes its room, or the number of values of 64 bits to make room for. */
+  constructor(room: Float64Array | number) {
+    const { buffer, byteOffset, length } = (this.doubles = typeof room === 'number' ? new Float64Array(room) : room);
+    this.words = new Int32Array(buffer, byteOffset, 2 * length);
+    this.longs = new BigInt64Array(buffer, byteOffset, length);
   }
 
   /** Stores a safe integer as 64 bits, without making a BigInt. */
@@ -24,7 +26,11 @@ export class Slots {
 }
 
 /** Stores the value of a cell, which is trimmed and not empty, or returns false if it has none of this kind. */
-export type CellParser = (bytes: Uint8Array, start: number, end: number, slots: Slots, row: number) => boolean;
+export interface CellParser {
+  (bytes: Uint8Array, start: number, end: number, slots: Slots, row: number): boolean;
+  /** A routine of plain-cells.ts that gives the same values for the cells that it takes. */
+  readonly plain?: Routine;
+}
 
 export const isDigit = (byte: number): boolean => byte >= 48 && byte <= 57;
 
