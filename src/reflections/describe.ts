@@ -208,6 +208,13 @@ export class Describer {
         return this.#aggregate(plan, input);
       case 'window':
         return this.#window(plan, input);
+      case 'unnest': {
+        const lists = inlineAll(exprsOf(plan.lists), input);
+        const elements = plan.lists.map(({ column }, i) => ({ column, label: 'element', exprs: [lists[i]] }));
+        const place = plan.ordinality ? [{ column: plan.ordinality, label: 'place', exprs: [] }] : [];
+        const columns = [...passedColumns(plan.input, input), ...elements, ...place];
+        return unary(plan, `unnest ${plan.outer}`, input, { parameters: lists, columns });
+      }
       case 'union':
         return source(plan, `union ${inputs.length}`, { inputs, columns: byPosition(plan.inputs) });
       case 'join': {

@@ -1,3 +1,4 @@
+import { isNested } from '../core/nested';
 import type { SqlType } from '../core/types';
 import { compareValues, type Value } from '../core/values';
 import type { Comparison, Expr } from '../plan/expression';
@@ -78,6 +79,7 @@ function compared(term: string, op: Comparison, value: Value, type: SqlType): Do
 /** The domain of a predicate that compares one term with constants, in any combination. */
 export function domainOf(predicate: Expr, terms: Terms): Domain | undefined {
   const [first, second] = predicate.args;
+  if (predicate.kind !== 'isNull' && predicate.args.some(({ type }) => isNested(type))) return undefined;
   switch (predicate.kind) {
     case 'compare': {
       const [term, constant, op] =

@@ -1,9 +1,11 @@
+import { isNested } from '../core/nested';
 import { isFloating, type SqlType } from '../core/types';
 import { transform, type ColumnId, type Comparison, type Expr } from '../plan/expression';
 import { fingerprint } from '../plan/fingerprint';
 
-/** 0 equals -0 and a month equals 30 days, yet expressions can tell them apart. */
-export const equalMeansSame = (type: SqlType): boolean => !isFloating(type) && type.kind !== 'interval';
+/** 0 equals -0 and a month equals 30 days, yet expressions can tell them apart. Nested values may hold such. */
+export const equalMeansSame = (type: SqlType): boolean =>
+  !isFloating(type) && type.kind !== 'interval' && !isNested(type);
 
 /** Whether a predicate says that two columns can stand for each other. */
 export const equalColumns = (expr: Expr): boolean =>

@@ -60,7 +60,7 @@ function sourceName({ plan, attachment }: Source): string {
   if (attachment) return `${attachment.type === 'left' ? 'an outer join' : 'a subquery'} on ${tables}`;
   if (plan.kind === 'aggregate') return `groups of ${tables}`;
   if (plan.kind === 'scan') return tables;
-  return `the result of ${plan.kind === 'join' ? 'a full join' : `a ${plan.kind}`} on ${tables}`;
+  return `the result of ${plan.kind === 'join' ? 'a full join' : plan.kind.toUpperCase()} on ${tables}`;
 }
 
 /** For a reflection that has no source in common with any part of a query. */

@@ -1,6 +1,7 @@
 import type { Dimension, Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
+import { isNested } from '../../core/nested';
 import { isNumeric, typeName, type Field } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import { sameName, type BoundDataset } from '../../reflections/definition';
@@ -60,7 +61,7 @@ export function layoutOf(written: Written, { plan, names }: BoundDataset, datase
   /** Nested values can be displayed and nothing else. */
   const findFlat = (column: ast.Name): Field => {
     const field = find(column);
-    if (!['list', 'struct', 'map'].includes(field.type.kind)) return field;
+    if (!isNested(field.type)) return field;
     throw new LochanError(
       'type_mismatch',
       `"${field.name}" is ${typeName(field.type)}, which a reflection can only display.`,

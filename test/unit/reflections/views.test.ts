@@ -205,3 +205,19 @@ test.for([
     { name: 'r', outcome: 'did_not_cover', reason: expect.stringContaining(reason) },
   ]);
 });
+
+test('nested values are displayed, and their parts and elements matched', async () => {
+  const { db, both, materialize, answers } = await openWorkspace();
+  await both("CREATE TABLE docs AS SELECT id, {'a': shop, 'b': region} AS s, [shop, amount] AS l FROM sales");
+  await materialize('parts', 'SELECT id, s.a AS a, l FROM docs WHERE id < 300');
+  await answers('SELECT s.a, l[2], list_transform(l, x -> x + id) FROM docs WHERE id < 100', 'parts');
+  await answers('SELECT s.b FROM docs WHERE id < 100');
+  await both('CREATE VIEW flat AS SELECT unnest(l) AS e FROM docs');
+  await db.sql('ALTER VIEW flat CREATE AGGREGATE REFLECTION r USING DIMENSIONS (e)');
+  await answers('SELECT e % 2, count(*) FROM flat GROUP BY 1', 'r');
+  await answers('SELECT count(*) FROM (SELECT unnest(l) FROM docs WHERE id > 5)');
+  await answers('SELECT approx_count_distinct(s) BETWEEN 15 AND 25 FROM docs');
+  await expect(db.sql('ALTER TABLE docs CREATE AGGREGATE REFLECTION n USING DIMENSIONS (l)')).rejects.toThrow(
+    'only display',
+  );
+});
