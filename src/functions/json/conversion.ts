@@ -77,6 +77,9 @@ function attemptOf(type: SqlType, leniency: Leniency): Attempt {
     if (kind >= tokens.ARRAY_TOKEN) return undefined;
     const text = textOf(tape, token);
     if (kind === tokens.BOOLEAN_TOKEN && isNumeric(type)) return parse(text === 'true' ? '1' : '0');
+    // A fraction is a DOUBLE, whose half goes to the even neighbour.
+    if (kind === tokens.FRACTION_TOKEN && type.kind === 'integer' && Math.abs(Number(text) % 2) === 0.5)
+      return parse(String(Math.trunc(Number(text))));
     return kind & tokens.NUMBER_TOKENS && type.kind === 'boolean' ? Number(text) !== 0 : parse(text);
   };
 }

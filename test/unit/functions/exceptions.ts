@@ -22,7 +22,9 @@ export const deliberateDifferences: Record<string, RegExp> = {
   'make_timestamptz refuses fields that are out of range': /^make_timestamptz.* gives conversion/,
   'substring_grapheme counts as substring does': /^substring_grapheme.*CAST\('-\d+' AS INTEGER\)\) in/,
   'date_sub counts the same for TIMESTAMPTZ as for TIMESTAMP': /^date_sub.*('isoyear'|\.\d{6}').*TIMESTAMPTZ/,
-  'a path with a wildcard gives a list, even a NULL one': /^json_\w+\(CAST\(NULL.* gives \w+\[\],; DuckDB gives \w+,$/,
+  'a path with a wildcard gives a list, even a NULL one':
+    /^json_\w+\(CAST\(NULL.* gives ([\w[\]]+)\[\],; DuckDB gives \1,$/,
+  'a JSON number of any size is a boolean': /'\d{30}' AS JSON\) AS BOOLEAN/,
   'every JSON function takes an index for a path': /^json_exists.* AS INTEGER\)\) in/,
   'a patch never leaves its nulls in the result': /^json_merge_patch.*DuckDB gives JSON,.*"b":null/,
   'an interval is divided without rounding errors': /INTERVAL\) \/ CAST\('0\.00001'/,

@@ -1,9 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 import { openWriter } from './files';
+import { startHost } from './host';
 
 const whole = await openEngine();
 /** Chunks of two records, so that nearly every decision has to be made across them. */
@@ -252,6 +253,32 @@ test.each([
   [`message M ${'{ optional group g '.repeat(5000)}`, /nested more than 64/],
 ])('refuses a faulty schema (%#)', async (schema, message) => {
   await expect(add(whole, '{"a": 1}', { schema })).rejects.toThrow(message);
+});
+
+test("a URL read by the paper's schema has the paper's levels", async () => {
+  const host = await startHost();
+  onTestFinished(() => host.close());
+  const Name = [
+    { Language: [{ Code: 'en-us', Country: 'us' }, { Code: 'en' }] },
+    {},
+    { Language: [{ Code: 'en-gb', Country: 'gb' }] },
+  ];
+  host.publish(
+    '/t.jsonl.gz',
+    gzipSync(
+      lines([
+        { DocId: 10, Name },
+        { DocId: 20, Name: [{}] },
+      ]),
+    ),
+  );
+  const url = `${host.origin}/t.jsonl.gz`;
+  await whole.addUrl('paper', url, { schema: DOCUMENT });
+  const sql = 'SELECT value, repetition_level, definition_level FROM stripes(paper, Name.Language.Country)';
+  expect((await answerOf(whole, sql)).rows.map(String)).toEqual(['us,0,3', ',2,2', ',1,1', 'gb,1,3', ',0,1']);
+  expect(await whole.rows(`SELECT sum(DocId) AS n FROM '${url}' JOIN read_json('${url}') USING (DocId)`)).toEqual([
+    { n: 30 },
+  ]);
 });
 
 test('reads records that are longer than chunks, and arrays that turn out to be documents', async () => {
