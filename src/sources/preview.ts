@@ -1,7 +1,8 @@
 import type { Field, SqlType } from '../core/types';
+import type { HostOptions } from './host-options';
 import type { ReadOptions, SourceOptions } from './options';
 
-export interface PreviewOptions extends SourceOptions {
+export interface PreviewOptions extends SourceOptions, HostOptions {
   /** How many rows to show. The default is 100. */
   readonly limit?: number;
   /** The dataset that the file is to replace, or with `append` to be added to. */

@@ -1,5 +1,4 @@
 /** Where the start of a text can be cut off so that it is a whole file, for previews. */
-import { encodeText } from '../core/utf8';
 import type { ReadOptions } from './options';
 
 /** Gives nothing where the text has no whole record. */
@@ -34,13 +33,17 @@ export const cutJson: Cut = (text) => {
 };
 
 /** The whole records at the start of a file, as UTF-8. Bytes that do not decode are the reader's to refuse. */
-export function sampleOf(head: Uint8Array, cut: Cut, options: ReadOptions): Blob | undefined {
+export function sampleOf(
+  head: Uint8Array<ArrayBuffer>,
+  cut: Cut,
+  options: ReadOptions,
+): { blob: Blob; encoding?: string } | undefined {
   let text: string | undefined;
   try {
     text = new TextDecoder(options.encoding, { fatal: true }).decode(head, { stream: true });
   } catch {
-    return undefined;
+    return { blob: new Blob([head]), encoding: options.encoding };
   }
   text = cut(text, options);
-  return text === undefined ? undefined : new Blob([encodeText(text) as BlobPart]);
+  return text === undefined ? undefined : { blob: new Blob([text]), encoding: 'utf-8' };
 }

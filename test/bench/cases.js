@@ -21,6 +21,18 @@ const importing = (file) => ({
   reset: (engine) => engine.sql('DROP TABLE imported'),
 });
 
+const EXPORTED = 'FROM events WHERE event_id < 1000000';
+const importExport = (engine) => engine.importFile('imported', 'exported');
+
+/** The file is checked by reading it back. DuckDB-Wasm's package writes only CSV. */
+const exporting = (format) => ({
+  name: `export-${format}`,
+  run: (engine) => engine.exportFile(EXPORTED, format),
+  answer: (engine) => importExport(engine).then(() => engine.sql(eventSummary('imported'))),
+  reset: (engine) => engine.sql('DROP TABLE imported'),
+  expected: format === 'csv' ? undefined : eventSummary(`(${EXPORTED})`),
+});
+
 const reflections = {
   aggregate: {
     layout: 'AGGREGATE REFLECTION r USING DIMENSIONS (store_id, channel, quantity) MEASURES (price (SUM, COUNT))',
@@ -81,6 +93,13 @@ export const cases = [
   // DuckDB-Wasm's package has no Parquet or JSON reader, and the benchmark downloads no extension.
   { name: 'import-parquet', ...importing('events.parquet'), expected: eventSummary('events') },
   { name: 'import-json', ...importing('events.jsonl'), expected: eventSummary('(FROM events LIMIT 1000000)') },
+  {
+    name: 'import-arrow',
+    ...importing('exported'),
+    setUp: (engine) => engine.exportFile(EXPORTED, 'arrow'),
+    expected: eventSummary(`(${EXPORTED})`),
+  },
+  ...['csv', 'json', 'parquet', 'arrow'].map(exporting),
   {
     name: 'remote-first-query',
     async run(engine) {

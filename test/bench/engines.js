@@ -15,6 +15,8 @@ export async function startLochan(tables) {
     importFile: (table, file) => db.addFile(table, files.get(file)),
     // A new address each time, so that nothing cached from the last round helps.
     addUrl: (table, file) => db.addUrl(table, absolute(`/data/${file}?${crypto.randomUUID()}`)),
+    exportFile: async (sql, format) =>
+      files.set('exported', await new Response((await db.export(sql, { format })).stream).blob()),
     bytesRead: async (text) => (await db.submit(text).profile()).bytesRead,
     /** The median of many runs, in ms. */
     async planningTime(text) {
@@ -45,5 +47,10 @@ export async function startPeer(tables) {
   await sql("ATTACH 'tables.duckdb' AS generated_tables (READ_ONLY)");
   for (const table of tables) await sql(`CREATE TABLE ${table} AS FROM generated_tables.${table}`);
   await sql('DETACH generated_tables');
-  return { sql, download, importFile: (table, file) => sql(`CREATE TABLE ${table} AS FROM read_csv('${file}')`) };
+  return {
+    sql,
+    download,
+    importFile: (table, file) => sql(`CREATE TABLE ${table} AS FROM read_csv('${file}')`),
+    exportFile: (query) => sql(`COPY (${query}) TO 'exported' (FORMAT csv)`),
+  };
 }

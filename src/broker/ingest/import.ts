@@ -25,6 +25,8 @@ export interface Import {
   readonly context: StatementContext;
   /** For a preview: the reader may stop once it has this many rows. */
   readonly sampleRows?: number;
+  /** For a preview whose `blob` may be only the start of a text. */
+  readonly fetchWhole?: () => Promise<Blob>;
 }
 
 /** A file as a table that no commit lists yet. */

@@ -12,6 +12,7 @@ import { findColumn, requireDataset, requireTable } from '../writes/target';
 import { pathNamed } from './add';
 import { queryOf } from './convert';
 import { formats } from './formats';
+import { splitOptions } from './hosts/access';
 import type { Loaded } from './load';
 import {
   compare,
@@ -23,7 +24,7 @@ import {
   repeatOf,
   type Load,
 } from './next-file';
-import { storeFile } from './store-file';
+import { samplerOf } from './sampling';
 
 const DEFAULT_ROWS = 100;
 
@@ -60,24 +61,24 @@ async function tryOn(
 
 export async function preview(
   source: Blob | string,
-  { limit = DEFAULT_ROWS, dataset: name, ...options }: PreviewOptions,
+  { limit = DEFAULT_ROWS, dataset: name, ...given }: PreviewOptions,
   context: StatementContext,
 ): Promise<Findings & { batches: Batch[] }> {
   checkRules({ limit }, { limit: COUNT });
+  const [hostOptions, options] = splitOptions(given);
   checkOptions(options, Object.keys(formats));
   const dataset = name === undefined ? undefined : requireDataset(context.snapshot, { path: pathNamed(name) });
-  const start = source as Blob;
+  const used = optionsFor(importsOf(dataset, options), options);
+  const sample = await samplerOf(source, { ...used, ...hostOptions }, Math.max(limit, 1), context);
   const loads: Loaded[] = [];
   const load: Load = async (options, into) => {
-    const name = (start as Partial<File>).name || 'the file';
-    const loaded = await storeFile({ blob: start, name, options, into, context, sampleRows: Math.max(limit, 1) });
+    const loaded = await sample(options, into);
     loads.push(loaded);
     return loaded;
   };
 
   return context.catalog.writing(async () => {
     try {
-      const used = optionsFor(importsOf(dataset, options), options);
       const own = await load(used);
       const { next = own, changes } = dataset ? await tryOn(dataset, own, options, load, context) : {};
       const batches: Batch[] = [];

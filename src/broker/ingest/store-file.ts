@@ -21,26 +21,26 @@ async function digestOfFile(blob: Blob): Promise<string> {
   return `${blob.size}:${digestOf(joinBytes(windows))}`;
 }
 
-/** For a preview of a long text, a request for its first records alone. */
-async function cutShort(request: Import): Promise<Import | undefined> {
-  const { name, options, context } = request;
+/** For a preview of a long text, a request for its first records alone, if it has any that are short enough. */
+async function cutShort(request: Import): Promise<Import & { readonly isCut?: true }> {
+  const { name, options, context, fetchWhole } = request;
   const start = await gunzip(request.blob, name, context.signal, 2 * SAMPLE_BYTES);
-  if (start.size <= SAMPLE_BYTES) return undefined;
-  const format = await identify(start, name, options);
-  const blob = format.cut && sampleOf(await readBlob(start, 0, SAMPLE_BYTES), format.cut, options);
-  return (
-    blob && {
-      ...request,
-      blob,
-      options: { ...options, format: formatNameOf(format), encoding: 'utf-8', footerRows: 0 },
-    }
-  );
+  const format = start.size > SAMPLE_BYTES ? await identify(start, name, options) : undefined;
+  if (!format?.cut) return request;
+  const sample = sampleOf(await readBlob(start, 0, SAMPLE_BYTES), format.cut, options);
+  if (!sample) return { ...request, blob: (await fetchWhole?.()) ?? request.blob };
+  const { blob, encoding } = sample;
+  return {
+    ...request,
+    blob,
+    options: { ...options, format: formatNameOf(format), encoding, footerRows: 0 },
+    isCut: true,
+  };
 }
 
 /** Stores a file of any format as segments, in the types that the options or the table ask for. */
 export async function storeFile(whole: Import): Promise<Contents & { readonly stored: true }> {
-  const sample = whole.sampleRows === undefined ? undefined : await cutShort(whole);
-  const request = sample ?? whole;
+  const request: Import & { readonly isCut?: true } = whole.sampleRows === undefined ? whole : await cutShort(whole);
   const { name, options, context } = request;
   const blob = await gunzip(request.blob, name, context.signal);
   const format = await identify(blob, name, options);
@@ -53,7 +53,7 @@ export async function storeFile(whole: Import): Promise<Contents & { readonly st
   return {
     ...contents,
     settled: { ...read.settled, format: formatNameOf(format) },
-    sampled: Boolean(sample ?? read.sampled),
+    sampled: request.isCut ?? read.sampled,
     file: { name, digest: digest + (read.settled?.sheet ?? '') },
     stored: true,
   };

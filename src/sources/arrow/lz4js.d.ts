@@ -1,4 +1,6 @@
 declare module 'lz4js' {
-  /** Takes a frame. */
-  export function decompress(compressed: Uint8Array): Uint8Array;
+  /** The most bytes that a frame can give. */
+  export function decompressBound(frame: Uint8Array): number;
+  /** Gives the end of what it wrote. */
+  export function decompressBlock(from: Uint8Array, to: Uint8Array, start: number, length: number, at: number): number;
 }

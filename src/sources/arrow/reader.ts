@@ -1,7 +1,6 @@
 /** Arrow IPC files and streams, a record batch at a time. */
 import { compressionRegistry, CompressionType, RecordBatchReader, type Field as ArrowField } from 'apache-arrow';
 import { decompress as decodeZstd } from 'fzstd';
-import { decompress as decodeLz4 } from 'lz4js';
 import { typeOfField, vectorFromArrow } from '../../core/arrow-in';
 import { arrowType, TYPE_KEY } from '../../core/arrow-out';
 import { LochanError } from '../../core/errors';
@@ -11,13 +10,12 @@ import type { Batch } from '../../core/vector';
 import { hasMark, readBlob } from '../bytes';
 import { uniqueNames } from '../names';
 import { checkVector } from './check';
+import { decodeLz4 } from './lz4';
 
 const FILE_MARK = 'ARROW1';
 
-// A buffer may be taken for numbers of any width, so it must start where its memory does.
-const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 ? bytes.slice() : bytes);
-compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (bytes) => aligned(decodeLz4(bytes)) });
-compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(decodeZstd(bytes)) });
+compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: decodeLz4 });
+compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decodeZstd(bytes) });
 
 /** Given a stream, Arrow's reader holds a whole file in memory. Given what looks like a file handle, it reads by parts. */
 const handleOf = (blob: Blob): object => ({

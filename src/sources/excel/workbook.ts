@@ -33,19 +33,45 @@ function unpack(bytes: Uint8Array, name: string): Record<string, Uint8Array> {
 
 interface WorkbookXml {
   readonly workbookPr?: { readonly date1904?: string };
-  readonly sheets: { readonly sheet: readonly { readonly name: string; readonly state?: string }[] };
+  readonly sheets: {
+    readonly sheet: readonly { readonly name: string; readonly id: string; readonly state?: string }[];
+  };
 }
 
-function outlineOf(xml: Uint8Array): WorkbookXml {
+interface LinksXml {
+  readonly Relationship: readonly { readonly Id: string; readonly Type: string }[];
+}
+
+/** The sheets that have cells, which charts have not, and the instant that day 0 is read as. */
+function outlineOf(parts: Record<string, Uint8Array>): { entries: WorkbookXml['sheets']['sheet']; epoch: number } {
   const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '',
     removeNSPrefix: true,
     trimValues: false,
     htmlEntities: true,
-    isArray: (tag) => tag === 'sheet',
+    isArray: (tag) => tag === 'sheet' || tag === 'Relationship',
   });
-  return (parser.parse(decodeText(xml)) as { workbook: WorkbookXml }).workbook;
+  const { sheets, workbookPr } = parser.parse(decodeText(parts['xl/workbook.xml'])).workbook as WorkbookXml;
+  const links = (parser.parse(decodeText(parts['xl/_rels/workbook.xml.rels'])).Relationships as LinksXml).Relationship;
+  return {
+    entries: sheets.sheet.filter(({ id }) => links.some(({ Id, Type }) => Id === id && Type.endsWith('/worksheet'))),
+    epoch: /^(1|true)$/.test(workbookPr?.date1904 ?? '') ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30),
+  };
+}
+
+/**
+ * The reader recurses once for each few milliseconds that it parses, and so overflows the stack on a long sheet or a busy
+ * machine. With the clock held, it doubles its steps instead. It never yields to another task meanwhile.
+ */
+async function rowsOf(workbook: ArrayBuffer, sheet: string): Promise<Cell[][]> {
+  const [{ now }, start] = [Date, Date.now()];
+  Date.now = () => start;
+  try {
+    return (await readSheet(workbook, sheet, { trim: false })) as Cell[][];
+  } finally {
+    Date.now = now;
+  }
 }
 
 async function read(bytes: Uint8Array, name: string, wanted?: string): Promise<Sheet> {
@@ -54,9 +80,9 @@ async function read(bytes: Uint8Array, name: string, wanted?: string): Promise<S
     const advice = 'If it is a spreadsheet, save it as .xlsx or CSV. If it is an archive, unpack it first.';
     throw new LochanError('bad_file', `${name} is a zip archive, but no Excel workbook. ${advice}`);
   }
-  const outline = outlineOf(parts['xl/workbook.xml']);
-  const sheets = outline.sheets.sheet.map((sheet) => sheet.name);
-  const candidates = outline.sheets.sheet.filter((sheet) =>
+  const { entries, epoch } = outlineOf(parts);
+  const sheets = entries.map((sheet) => sheet.name);
+  const candidates = entries.filter((sheet) =>
     wanted === undefined ? !/hidden/i.test(sheet.state ?? '') : sheet.name.toLowerCase() === wanted.toLowerCase(),
   );
   if (wanted !== undefined && candidates.length === 0) {
@@ -70,9 +96,8 @@ async function read(bytes: Uint8Array, name: string, wanted?: string): Promise<S
   }
   // It would also inflate in workers made of blobs, which the page's policy may forbid.
   const stored = zipSync(parts, { level: 0 }).buffer as ArrayBuffer;
-  const epoch = /^(1|true)$/.test(outline.workbookPr?.date1904 ?? '') ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   for (const { name: sheet } of candidates) {
-    const rows = ((await readSheet(stored, sheet, { trim: false })) ?? []) as Cell[][];
+    const rows = await rowsOf(stored, sheet);
     if (rows.length > 0) return { sheet, sheets, rows, epoch };
   }
   const subject = wanted === undefined ? `Every visible sheet of ${name}` : `The sheet "${wanted}" of ${name}`;

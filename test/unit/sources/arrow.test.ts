@@ -1,6 +1,7 @@
 import * as arrow from 'apache-arrow';
 import { compress } from 'lz4js';
 import { afterAll, expect, test } from 'vitest';
+import { decodeLz4 } from '../../../src/sources/arrow/lz4';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 
@@ -93,4 +94,13 @@ test.each([
 ])('refuses damaged text', async (buffers, message) => {
   const data = arrow.makeData({ type: new arrow.Utf8(), length: 2, ...buffers });
   await expect(read(arrow.tableToIPC(tableOf(data)))).rejects.toThrow(message);
+});
+
+test('reads an LZ4 frame whose blocks have checksums', () => {
+  const [header, sum] = [
+    [4, 34, 77, 24, 0x70, 0x40, 0],
+    [9, 9, 9, 9],
+  ];
+  const frame = [...header, 2, 0, 0, 128, 1, 2, ...sum, 5, 0, 0, 0, 0, 2, 0, 0x10, 3, ...sum, 0, 0, 0, 0];
+  expect([...decodeLz4(Uint8Array.from(frame))]).toEqual([1, 2, 1, 2, 1, 2, 3]);
 });
