@@ -83,7 +83,11 @@ export function loadNested(type: SqlType, rowCount: number, column?: StripedColu
     const slots = node && built.get(node);
     if (!isNested(part)) {
       const values = node && part.kind !== 'null' ? column?.leaves.get(node)?.values : undefined;
-      const rows = slots && { rowCount: slotCount, nullCount: slots.nullCount, nulls: slots.nulls };
+      const rows = slots && {
+        rowCount: slotCount,
+        nullCount: slots.nullCount,
+        nulls: slots.nulls.subarray(0, slotCount),
+      };
       const { bytes, ...stripe } = !values ? flatNulls(part, slotCount) : rows ? spread(values, rows) : values;
       return { kind: 'leaf', at: place(bytes), stripe };
     }

@@ -1,7 +1,7 @@
 /** Spreads a leaf's values over its slots, with NULLs between them, and without decoding them. */
 import { layoutOf } from '../../core/values';
 import { encodeDoubles, encodeIntegers } from '../numbers';
-import { align, layOutCodes, layOutMask, type ColumnRows } from '../parts';
+import { align, encodingPad, layOutCodes, layOutMask, type ColumnRows } from '../parts';
 import type { Encoding, Stripe } from '../stripe';
 
 type Rows = Required<ColumnRows>;
@@ -42,11 +42,11 @@ function spreadText({ bytes, valueCount }: Stripe, encoding: Extract<Encoding, {
   return { encoding: { kind: 'text', offsetsAt: 0, bytesAt, nullsAt }, bytes: spread };
 }
 
-function spreadPlain({ type, bytes, valueCount }: Stripe, width: number, rows: Rows): Spread {
+function spreadPlain({ type, bytes, valueCount }: Stripe, width: 8 | 16, rows: Rows): Spread {
   const stride = width / 4;
   const words = scatter(new Int32Array(bytes.buffer, bytes.byteOffset, valueCount * stride), stride, rows);
-  const numbers = { rowCount: rows.rowCount, nullCount: rows.nullCount, nulls: rows.nulls, words, stride };
-  return layoutOf(type) === 'f64' ? encodeDoubles(numbers) : encodeIntegers(type, numbers);
+  const [pad, arrays] = [encodingPad(), [new Uint8Array(words.buffer)]];
+  return layoutOf(type) === 'f64' ? encodeDoubles(pad, rows, arrays) : encodeIntegers(pad, type, rows, arrays, width);
 }
 
 /** `values` has no NULL, and one value for each row that is not NULL. */
