@@ -17,6 +17,8 @@ export class Job {
   readonly datasets = new Map<string, Dataset>();
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
   readsSystemTables = false;
+  /** It only describes a dataset, as a page may do unasked, and stays out of the history. */
+  isLookUp = false;
   rowsReturned = 0;
   /** The page has a part of a file, which cannot be taken back. */
   isSending = false;

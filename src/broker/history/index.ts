@@ -12,7 +12,7 @@ const JOBS_KEPT = 1000;
 const PAUSE_MILLIS = 200;
 const LONGEST_WAIT_MILLIS = 10_000;
 const MOST_WAITING_CHARACTERS = 10_000_000;
-/** Finding a query's patterns takes as long as planning it, so only the costliest of those stored together get any. */
+/** Finding a query's patterns takes as long as planning it, so that is done for only the costliest few texts at a time. */
 const MOST_OBSERVED = 32;
 /** A query that scans fewer rows has too little to gain from a reflection. */
 const COSTLY_ROWS = 100_000;
@@ -44,7 +44,7 @@ function recordOf({ job, status, error, timings }: Entry, patterns?: readonly Pa
 }
 
 /** A page that keeps looking at the system tables would otherwise push all else out of the history. */
-const isListed = (job: Job): boolean => !job.readsSystemTables || job.datasets.size > 0;
+const isListed = (job: Job): boolean => !job.isLookUp && (!job.readsSystemTables || job.datasets.size > 0);
 
 /** The latest jobs of all tabs. A job pays only for being put in a list. */
 export class History {
@@ -129,13 +129,17 @@ export class History {
         ({ job, status }) => status === 'COMPLETED' && job.queries.length && job.profile().rowsScanned >= COSTLY_ROWS,
       )
       .sort((a, b) => b.timings.total - a.timings.total);
-    const patterns = new Map<Job, readonly Pattern[]>();
-    for (const { job } of costly.slice(0, MOST_OBSERVED)) {
-      patterns.set(job, (await import('../reflections/automatic/observe')).patternsOf(job));
+    const patterns = new Map<string, readonly Pattern[]>();
+    for (const { job } of costly) {
+      if (patterns.has(job.purpose.text) || patterns.size === MOST_OBSERVED) continue;
+      patterns.set(job.purpose.text, (await import('../reflections/automatic/observe')).patternsOf(job));
       // Lets a query that has come meanwhile go first.
       await new Promise((resume) => setTimeout(resume));
     }
-    return entries.map((entry) => recordOf(entry, patterns.get(entry.job)));
+    const observed = new Set(costly);
+    return entries.map((entry) =>
+      recordOf(entry, observed.has(entry) ? patterns.get(entry.job.purpose.text) : undefined),
+    );
   }
 
   /** No statement may fail for the history's sake, as it would when storage is full. */

@@ -64,6 +64,7 @@ function suggestion(
 }
 
 export async function suggestFromData(dataset: Dataset, statement: StatementContext): Promise<Rows> {
+  statement.job.isLookUp = true;
   const { columns, rowCount } = await profileOf(dataset, statement);
   const names = columns.map(({ name }) => name);
   const sortBy = columns

@@ -78,7 +78,7 @@ export function putRenewed(
 const naming =
   ({ name }: Reflection) =>
   (error: unknown): never => {
-    if (!(error instanceof LochanError) || error.code === 'cancelled' || error.code === 'closed') throw error;
+    if (!(error instanceof LochanError) || ['cancelled', 'closed', 'source_changed'].includes(error.code)) throw error;
     throw new LochanError(error.code, `Reflection "${name}" could not be refreshed. ${error.message}`);
   };
 

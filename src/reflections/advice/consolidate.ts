@@ -18,6 +18,8 @@ export interface Proposal extends Demand {
 /** Gives the number of groups, or Infinity where it is clearly above `most`. */
 export type GroupCounter = (dimensions: readonly Dimension[], most: number) => Promise<number>;
 
+/** One query is no habit. */
+export const LEAST_RUNS = 2;
 /** A reflection must be this many times smaller than what its queries scan. */
 const LEAST_REDUCTION = 10;
 /** Merging may multiply the rows that a query reads by this much. */
@@ -38,34 +40,53 @@ export const joined = (a: Demand, b: Demand): Demand => ({
 const sharedDimensions = (a: Fields, b: Fields): number =>
   a.dimensions.filter(({ column }) => b.dimensions.some((other) => other.column === column)).length;
 
-/** Turns one dataset's demands into few reflections. Those that exist come back changed if a demand joined them. */
+const isRare = ({ runs, replaces }: Demand): boolean => runs < LEAST_RUNS && replaces.length === 0;
+
+/** Turns one dataset's demands into few reflections: new ones, and those that exist where enough runs have joined them. */
 export async function consolidate(
   demands: readonly Demand[],
   existing: readonly Proposal[],
   countGroups: GroupCounter,
 ): Promise<Proposal[]> {
-  const proposals = [...existing];
+  const proposals = new Set(existing);
 
-  async function place(demand: Demand): Promise<void> {
-    const most = demand.rowsScanned / LEAST_REDUCTION;
-    const groups = { dimensions: demand.dimensions, measures: [] };
-    const [host] = proposals
-      .filter((proposal) => proposal.rowCount <= most && serves(proposal, groups))
-      .sort((a, b) => a.rowCount - b.rowCount);
-    if (host) return void (proposals[proposals.indexOf(host)] = { ...joined(host, demand), rowCount: host.rowCount });
-
-    const rowCount = await countGroups(demand.dimensions, most);
-    if (rowCount > most) return;
-    const nearest = proposals.toSorted((a, b) => sharedDimensions(b, demand) - sharedDimensions(a, demand));
+  /** `base` picks, of two sizes, the one whose growth is limited. */
+  async function merge(own: Proposal, others: readonly Proposal[], base: typeof Math.min): Promise<boolean> {
+    const nearest = others.toSorted(
+      (a, b) => sharedDimensions(b, own) - sharedDimensions(a, own) || a.rowCount - b.rowCount,
+    );
     for (const other of nearest.slice(0, MERGES_TRIED)) {
-      const both = joined(other, demand);
-      const limit = Math.min(most, Math.max(FEW_ROWS, MOST_GROWTH * Math.max(rowCount, other.rowCount)));
-      const together = other.rowCount > limit ? Infinity : await countGroups(both.dimensions, limit);
-      if (together <= limit) return void (proposals[proposals.indexOf(other)] = { ...both, rowCount: together });
+      const both = joined(other, own);
+      const limit = Math.min(
+        own.rowsScanned / LEAST_REDUCTION,
+        Math.max(FEW_ROWS, MOST_GROWTH * base(own.rowCount, other.rowCount)),
+      );
+      let rowCount = Math.max(own.rowCount, other.rowCount);
+      const isNested = [own, other].some((part) => serves(part, { ...both, measures: [] }));
+      if (!isNested && rowCount <= limit) rowCount = await countGroups(both.dimensions, limit);
+      if (rowCount > limit) continue;
+      proposals.delete(own);
+      proposals.delete(other);
+      proposals.add({ ...both, rowCount });
+      return true;
     }
-    proposals.push({ ...demand, rowCount });
+    return false;
   }
 
-  for (const demand of demands.toSorted((a, b) => b.dimensions.length - a.dimensions.length)) await place(demand);
-  return proposals;
+  for (const demand of demands.toSorted((a, b) => b.dimensions.length - a.dimensions.length)) {
+    const most = demand.rowsScanned / LEAST_REDUCTION;
+    const own = { ...demand, rowCount: await countGroups(demand.dimensions, most) };
+    if (own.rowCount <= most && !(await merge(own, [...proposals], Math.min))) proposals.add(own);
+  }
+  // Queries that are too rare for a reflection of their own may share a larger one.
+  for (const own of [...proposals].filter(isRare)) {
+    const others = [...proposals].filter((other) => other !== own);
+    if (proposals.has(own) && !(await merge(own, others.filter(isRare), Math.max)))
+      await merge(
+        own,
+        others.filter((other) => !isRare(other)),
+        Math.max,
+      );
+  }
+  return [...proposals].filter(({ runs }) => runs >= LEAST_RUNS);
 }

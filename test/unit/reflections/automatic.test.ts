@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { consolidate } from '../../../src/reflections/advice/consolidate';
 import { column, MINUTE, openOnClock, pass, serveFiles } from './clock';
 import { parquetOf } from './parquet';
 import { usedBy } from './workspace';
@@ -128,6 +129,31 @@ test.for(['events', 'v'])('a profile of %s suggests few groups, and measures no 
     dimensions: 'robot, city, ts BY DAY, stars',
     measures: 'stars (SUM, COUNT, MIN, MAX), amount (SUM, COUNT, MIN, MAX)',
   });
+  expect(await column(db, "SELECT query FROM sys.jobs WHERE query LIKE 'SUGGEST%'")).toEqual([]);
   await db.sql(totals.statement);
   expect(await usedBy(db, BY_CITY)).toHaveLength(1);
+});
+
+test('small patterns keep a small reflection, and rare ones share a large one', async () => {
+  const values = { city: 100, kind: 4, day: 200, shop: 3, note: 1e6 };
+  const countGroups = async (dimensions) => dimensions.reduce((groups, { column }) => groups * values[column], 1);
+  const demand = (runs, ...columns) => ({
+    dimensions: columns.map((column) => ({ column })),
+    measures: [],
+    runs,
+    millis: 9,
+    rowsScanned: 5e6,
+    replaces: [],
+  });
+  const demands = [
+    demand(1, 'city', 'day', 'shop'),
+    demand(1, 'city', 'day'),
+    demand(1, 'kind', 'shop'),
+    demand(3, 'city'),
+    demand(9, 'note'),
+  ];
+  expect(await consolidate(demands, [], countGroups)).toMatchObject([
+    { rowCount: 60_000, runs: 2 },
+    { rowCount: 1200, runs: 4 },
+  ]);
 });

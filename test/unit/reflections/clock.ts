@@ -42,6 +42,7 @@ export async function serveFiles(files: Record<string, Uint8Array | string>) {
     const start = from === '' ? Math.max(0, body.length - +to) : +(from ?? 0);
     const part = body.subarray(start, from && to ? +to + 1 : undefined);
     response.setHeader('ETag', `"${body.length}"`).setHeader('Content-Length', part.length);
+    if (request.url.endsWith('/')) response.setHeader('Content-Type', 'text/html');
     if (from !== undefined)
       response.writeHead(206, { 'Content-Range': `bytes ${start}-${start + part.length - 1}/${body.length}` });
     if (request.method !== 'HEAD') host.bytesSent += part.length;

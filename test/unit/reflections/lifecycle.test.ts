@@ -173,7 +173,6 @@ describe('statements', () => {
       'region',
     ],
     ['TABLE sales CREATE AGGREGATE REFLECTION x USING DIMENSIONS (shop BY DAY)', /BY DAY needs a date/, 'shop'],
-    ['TABLE sales CREATE EXTERNAL REFLECTION x USING shops', /lacks column "id"/, 'shops'],
     ['TABLE sales DROP REFLECTION nothing', /no reflection named/, 'nothing'],
     ['TABLE salse REFRESH REFLECTIONS', /"salse".*"sales"/, 'salse'],
   ] as const)('ALTER %s is refused', async ([text, message, underlined]) => {

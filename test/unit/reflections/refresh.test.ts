@@ -174,18 +174,15 @@ describe('incremental refresh', () => {
     for (const part of [1, 2, 3])
       host.files[`${part}.parquet`] = await parquetOf(rowsUpTo(part * 1000, part * 1000 - 1000));
     const list = (...parts) =>
-      db.addUrl(
-        't',
-        parts.map((part) => `${host.url}${part}.parquet`),
-        { replace: true },
-      );
-    await list(2, 3);
+      (host.files[''] = `<html>${parts.map((part) => `<a href="${part}.parquet"></a>`).join('')}</html>`);
+    list(2, 3);
+    await db.addUrl('t', host.url);
     await db.sql(reflect());
-    await list(1, 2, 3);
+    list(1, 2, 3);
     await db.sql('ALTER TABLE t REFRESH REFLECTIONS');
     expect(await lastRefresh(db)).toMatchObject({ ordinal: 1, read: 1005 });
     await expectServed(db);
-    await list(1, 3);
+    list(1, 3);
     await db.sql('ALTER TABLE t REFRESH REFLECTIONS');
     expect(await lastRefresh(db)).toMatchObject({ ordinal: 0 });
     await expectServed(db);

@@ -1,6 +1,6 @@
 import type { Dataset } from '../../../catalog/dataset';
 import type { Reflection } from '../../../catalog/reflection';
-import { consolidate, joined, type Demand, type Proposal } from '../../../reflections/advice/consolidate';
+import { consolidate, joined, LEAST_RUNS, type Demand, type Proposal } from '../../../reflections/advice/consolidate';
 import { merged, serves } from '../../../reflections/advice/pattern';
 import { countRows } from '../../../segments/statistics';
 import type { StatementContext } from '../../context';
@@ -12,8 +12,6 @@ import { countGroups, downloadFor, estimateBytes } from './sizes';
 
 /** Older jobs speak for no reflection, and one that has gone unused for this long is dropped. */
 export const MEMORY_MILLIS = 7 * 24 * 3600_000;
-/** One query is no habit. */
-const LEAST_RUNS = 2;
 /** Of each dataset's patterns, the costliest few are looked into. */
 const PATTERNS_TRIED = 12;
 /** Automatic work may download this many times what the queries that it learns from did. */
@@ -118,7 +116,7 @@ export async function recommend(dataset: Dataset, statement: StatementContext): 
     return count;
   });
   const recommendations: Recommendation[] = [];
-  for (const { rowCount, ...demand } of proposals.filter(({ runs }) => runs >= LEAST_RUNS)) {
+  for (const { rowCount, ...demand } of proposals) {
     const savedMillis = demand.millis * (1 - rowCount / demand.rowsScanned);
     const estimate = { rowCount, byteCount: estimateBytes(demand, rowCount), savedMillis };
     recommendations.push({
