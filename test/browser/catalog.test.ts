@@ -51,7 +51,7 @@ test('datasets are arranged in spaces and folders, described and found, and thei
   }
   await ui.catalog.getByText('orders', { exact: true }).click();
   expect(await ui.catalog.innerText()).toMatch(
-    /The <b>shop's<\/b> ledger\s+finance\s+weekly[\s\S]*Used by\s+eu[\s\S]*Read by \d recent jobs?/,
+    /The <b>shop's<\/b> ledger\s+finance\s+weekly[\s\S]*Used by\s+eu[\s\S]*Read by \d+ recent jobs?/,
   );
 });
 

@@ -67,7 +67,7 @@ export async function visit(page, site) {
     /** Presses a dialog's button, and waits until its work is done. */
     async confirm(name) {
       await workbench.dialog.getByRole('button', { name, exact: true }).click();
-      await workbench.dialog.waitFor({ state: 'detached' });
+      await eventually(() => workbench.dialog.allInnerTexts()).toEqual([]);
     },
 
     async addUrl(url) {

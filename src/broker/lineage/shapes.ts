@@ -48,8 +48,9 @@ export class Shapes {
   #columnsOf(dataset: Dataset): readonly Field[] {
     if (dataset.kind !== 'view') return this.supposed.get(dataset.id) ?? dataset.table.columns;
     const shape = this.of(dataset);
-    if (shape instanceof LochanError) throw new LochanError(shape.code, shape.message);
-    return shape.columns;
+    if (!(shape instanceof LochanError)) return shape.columns;
+    const place = shape.message.startsWith('In the view') ? '' : `In the view "${pathName(dataset.path)}": `;
+    throw new LochanError(shape.code, place + shape.message);
   }
 
   #bind({ sql, columnNames }: Pick<View, 'sql' | 'columnNames'>): Shape {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Dataset, Link } from '../catalog.svelte';
+  import type { Dataset, Link } from './items';
   import { SAMPLES, sampleUrl } from '../data/samples';
   import { formatCount } from '../figures';
   import DatasetReflections from '../reflections/DatasetReflections.svelte';
@@ -9,11 +9,16 @@
 
   const { dataset, expanded }: { dataset: Dataset; expanded: boolean } = $props();
 
+  let wasShown = $state(false);
+  $effect.pre(() => {
+    wasShown ||= expanded;
+  });
+
   const sample = $derived(SAMPLES.find((candidate) => sampleUrl(candidate) === dataset.url));
   const direct = (links: readonly Link[]): string[] => links.flatMap(({ path, depth }) => (depth === 1 ? path : []));
 </script>
 
-<!-- The reflections stay mounted while hidden, so that a build in progress can still be followed and cancelled. -->
+<!-- Once shown, the reflections stay mounted, so that a build in progress can still be followed and cancelled. -->
 <div hidden={!expanded}>
   {#if expanded}
     <HealthNote health={dataset.health} />
@@ -39,7 +44,7 @@
     <Relatives label="Used by" paths={direct(dataset.downstream)} />
     {#if dataset.job_count > 0}<p class="detail">Read by {formatCount(dataset.job_count, 'recent job')}</p>{/if}
   {/if}
-  <DatasetReflections {dataset} />
+  {#if wasShown}<DatasetReflections {dataset} />{/if}
 </div>
 
 <style>

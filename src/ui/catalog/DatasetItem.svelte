@@ -3,7 +3,7 @@
   import Globe from '@lucide/svelte/icons/globe';
   import Table from '@lucide/svelte/icons/table';
   import { Activity } from '../activity.svelte';
-  import type { Dataset } from '../catalog.svelte';
+  import type { Dataset } from './items';
   import { formatRoughRows } from '../figures';
   import { getWorkbench } from '../workbench.svelte';
   import { datasetActions } from './actions';
@@ -17,11 +17,12 @@
   const { dataset_id: id, name, kind, row_count } = $derived(dataset);
   const expanded = $derived(workbench.expanded.has(id));
   const trouble = $derived(dataset.error ? 'broken' : dataset.health?.status === 'down' && 'down');
+  const inSource = $derived(workbench.catalog.sourceOf(dataset) !== undefined);
   /** The tree has no level for a source's folders above its datasets. */
-  const label = $derived(workbench.catalog.sourceOf(dataset) ? name.slice(name.indexOf('.') + 1) : dataset.short_name);
+  const label = $derived(inSource ? name.slice(name.indexOf('.') + 1) : dataset.short_name);
 </script>
 
-<li data-table={kind === 'table' ? id : undefined} class={{ targeted: workbench.dropTarget === id }}>
+<li data-takes-file={kind === 'view' || inSource ? undefined : id} class={{ targeted: workbench.dropTarget === id }}>
   <Row
     {name}
     Icon={{ table: Table, remote: Globe, view: Code }[kind]}

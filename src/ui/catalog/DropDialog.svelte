@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Activity } from '../activity.svelte';
-  import { isDataset, keywordOf, type Dataset, type Folder, type Source } from '../catalog.svelte';
+  import { isDataset, keywordOf, type Dataset, type Folder, type Source } from './items';
   import Dialog from '../controls/Dialog.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { liesIn } from './paths';

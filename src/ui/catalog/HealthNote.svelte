@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Health } from '../catalog.svelte';
+  import type { Health } from './items';
 
   const { health }: { health?: Health } = $props();
 </script>

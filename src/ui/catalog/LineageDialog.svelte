@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
   import { quoteString } from '../../sql/names';
   import { Activity } from '../activity.svelte';
-  import type { Dataset, Link } from '../catalog.svelte';
+  import type { Dataset, Link } from './items';
   import Dialog from '../controls/Dialog.svelte';
   import { getWorkbench } from '../workbench.svelte';
 
@@ -74,7 +74,6 @@
   table {
     width: 100%;
     border-collapse: collapse;
-    table-layout: fixed;
   }
   th,
   td {
@@ -85,6 +84,7 @@
     white-space: pre-line;
   }
   th {
+    min-width: 72px;
     font-weight: 600;
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { quoteName } from '../../sql/names';
   import { Activity } from '../activity.svelte';
-  import type { Folder } from '../catalog.svelte';
+  import type { Folder } from './items';
   import Dialog from '../controls/Dialog.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { labelOf } from './tree';

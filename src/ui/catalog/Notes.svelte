@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Dataset, Folder } from '../catalog.svelte';
+  import type { Dataset, Folder } from './items';
 
   const { item }: { item: Dataset | Folder } = $props();
 </script>

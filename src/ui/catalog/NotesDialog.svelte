@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { quoteName, quoteString } from '../../sql/names';
   import { Activity } from '../activity.svelte';
-  import { isDataset, keywordOf, type Dataset, type Folder } from '../catalog.svelte';
+  import { isDataset, keywordOf, type Dataset, type Folder } from './items';
   import Dialog from '../controls/Dialog.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { labelOf } from './tree';

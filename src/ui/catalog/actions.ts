@@ -1,5 +1,5 @@
 /** The menus of the catalog tree. */
-import type { Dataset } from '../catalog.svelte';
+import type { Dataset, Folder, Source } from './items';
 import type { MenuItem } from '../controls/Menu.svelte';
 import type { Workbench } from '../workbench.svelte';
 import { HOME } from './paths';
@@ -10,48 +10,48 @@ type Run = (sql: string) => unknown;
 
 const present = (items: readonly (MenuItem | false)[]): MenuItem[] => items.filter((item) => item !== false);
 
-export function datasetActions(dataset: Dataset, { dialogs, catalog }: Workbench, run: Run): MenuItem[] {
-  const { kind, path } = dataset;
-  const inSource = catalog.sourceOf(dataset) !== undefined;
+const loadAdding = () => import('../data/AddSourceDialog.svelte');
+
+/** What datasets, folders, spaces and sources have in common. */
+const arranging = (item: Dataset | Folder, { dialogs }: Workbench, source?: Source) => ({
+  describe: { label: 'Describe and tag…', run: () => dialogs.show(() => import('./NotesDialog.svelte'), { item }) },
+  move: { label: 'Move or rename…', run: () => dialogs.show(() => import('./MoveDialog.svelte'), { item }) },
+  drop: { label: 'Drop…', run: () => dialogs.show(() => import('./DropDialog.svelte'), { item, source }) },
+});
+
+export function datasetActions(dataset: Dataset, workbench: Workbench, run: Run): MenuItem[] {
+  const { dialogs, catalog } = workbench;
+  const { kind, path, folder, url, health, short_name: name } = dataset;
+  const { describe, move, drop } = arranging(dataset, workbench);
+  const isFree = !catalog.sourceOf(dataset);
+  const again = { ...health, name, url: health && url ? url : undefined };
   return present([
-    { label: 'Describe and tag…', run: () => dialogs.show(() => import('./NotesDialog.svelte'), { item: dataset }) },
-    !inSource && {
-      label: 'Move or rename…',
-      run: () => dialogs.show(() => import('./MoveDialog.svelte'), { item: dataset }),
-    },
+    describe,
+    isFree && move,
     { label: 'Lineage…', run: () => dialogs.show(() => import('./LineageDialog.svelte'), { dataset }) },
-    kind === 'table' && {
-      label: 'Replace or append…',
-      run: () => dialogs.show(() => import('../formats/UpdateDialog.svelte'), { dataset }),
-    },
+    kind !== 'view' &&
+      isFree && {
+        label: 'Replace or append…',
+        run: () => dialogs.show(() => import('../formats/UpdateDialog.svelte'), { dataset }),
+      },
     kind === 'remote' && { label: 'Refresh metadata', run: () => run(`ALTER TABLE ${path} REFRESH METADATA`) },
-    { label: 'Drop…', run: () => dialogs.show(() => import('./DropDialog.svelte'), { item: dataset }) },
+    kind === 'remote' && isFree && { label: 'Connect again…', run: () => dialogs.show(loadAdding, { folder, again }) },
+    drop,
   ]);
 }
 
-export function branchActions({ folder, source }: Branch, { dialogs }: Workbench, run: Run): MenuItem[] {
-  const drop = {
-    label: 'Drop…',
-    run: () => dialogs.show(() => import('./DropDialog.svelte'), { item: folder, source }),
-  };
-  const add = () => import('../data/AddSourceDialog.svelte');
-  if (source) {
-    return [
-      { label: 'Check now', run: () => run(`ALTER SOURCE ${source.path} REFRESH STATUS`) },
-      { label: 'Refresh metadata', run: () => run(`ALTER SOURCE ${source.path} REFRESH METADATA`) },
-      { label: 'Connect again…', run: () => dialogs.show(add, { source }) },
-      drop,
-    ];
-  }
-  const isHome = folder.path === HOME;
-  return present([
-    { label: 'Add data here…', run: () => dialogs.show(add, { folder: folder.path }) },
-    { label: 'New folder…', run: () => dialogs.show(() => import('./NewFolderDialog.svelte'), { parent: folder }) },
-    { label: 'Describe and tag…', run: () => dialogs.show(() => import('./NotesDialog.svelte'), { item: folder }) },
-    !isHome && {
-      label: 'Move or rename…',
-      run: () => dialogs.show(() => import('./MoveDialog.svelte'), { item: folder }),
-    },
-    !isHome && drop,
-  ]);
+export function branchActions({ folder, source }: Branch, workbench: Workbench, run: Run): MenuItem[] {
+  const { dialogs } = workbench;
+  const { describe, move, drop } = arranging(folder, workbench, source);
+  const own = source
+    ? [
+        { label: 'Check now', run: () => run(`ALTER SOURCE ${source.path} REFRESH STATUS`) },
+        { label: 'Refresh metadata', run: () => run(`ALTER SOURCE ${source.path} REFRESH METADATA`) },
+        { label: 'Connect again…', run: () => dialogs.show(loadAdding, { again: source }) },
+      ]
+    : [
+        { label: 'Add data here…', run: () => dialogs.show(loadAdding, { folder: folder.path }) },
+        { label: 'New folder…', run: () => dialogs.show(() => import('./NewFolderDialog.svelte'), { parent: folder }) },
+      ];
+  return [...own, describe, ...(folder.path === HOME ? [] : [move, drop])];
 }

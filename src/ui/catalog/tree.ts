@@ -1,4 +1,4 @@
-import type { Catalog, Dataset, Folder, Source } from '../catalog.svelte';
+import type { Contents, Dataset, Folder, Source } from './items';
 import { HOME, liesIn } from './paths';
 
 /** A source, a space or a folder, with what is shown of its contents. */
@@ -15,10 +15,7 @@ export const labelOf = ({ path, name }: Folder): string => (path === HOME ? 'Hom
 const wordsOf = ({ name, description, tags }: Dataset | Folder): string[] => [name, description ?? '', ...tags];
 
 /** Home, the other spaces and the sources. With a search, only what has all of its words, and the way to that. */
-export function treeOf(
-  { folders, datasets, sources }: Pick<Catalog, 'folders' | 'datasets' | 'sources'>,
-  search: string,
-): Branch[] {
+export function treeOf({ folders, datasets, sources }: Contents, search: string): Branch[] {
   const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (texts: readonly string[]): boolean =>
     wanted.every((word) => texts.join('\n').toLowerCase().includes(word));
@@ -38,19 +35,18 @@ export function treeOf(
       : [];
   }
 
-  const spaces = folders.filter(
-    ({ kind, path }) => kind === 'space' && !sources.some((source) => liesIn(path, source.path)),
-  );
-  return [
-    ...spaces.sort((a, b) => Number(b.path === HOME) - Number(a.path === HOME)).flatMap((space) => grow(space)),
-    ...sources.flatMap((source) => {
-      const { name, path } = source;
-      const space = folders.find((folder) => folder.kind === 'space' && liesIn(folder.path, path));
-      return grow(space ?? { name, path, kind: 'space', folder: null, description: null, tags: [] }, source);
-    }),
-  ];
+  const rank = ({ folder, source }: Branch): number => (folder.path === HOME ? 0 : source ? 2 : 1);
+  return folders
+    .filter(({ kind }) => kind === 'space')
+    .flatMap((space) =>
+      grow(
+        space,
+        sources.find(({ path }) => path === space.path),
+      ),
+    )
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** The folders that datasets can be put in. */
-export const destinations = ({ folders, sources }: Pick<Catalog, 'folders' | 'sources'>): Folder[] =>
+export const destinations = ({ folders, sources }: Contents): Folder[] =>
   folders.filter(({ path }) => !sources.some((source) => liesIn(path, source.path)));

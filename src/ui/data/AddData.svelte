@@ -23,7 +23,7 @@
 <div class="zone">
   <p class="detail">Drop Parquet, CSV, JSON, Excel or Arrow files</p>
   <p class="choices">
-    <FilePicker onpick={(files) => workbench.addAll(files)} />
+    <FilePicker takes="files" onpick={(files) => workbench.addAll(files)} />
     <button onclick={() => dialogs.show(() => import('./AddSourceDialog.svelte'), {})}>Add a source…</button>
   </p>
 </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Source } from '../catalog.svelte';
+  import type { Source } from '../catalog/items';
   import FolderSelect from '../catalog/FolderSelect.svelte';
   import { HOME, partsOf } from '../catalog/paths';
   import { Activity } from '../activity.svelte';
@@ -12,53 +12,54 @@
   import { nameForFile } from '../names';
   import { getWorkbench } from '../workbench.svelte';
   import FilePicker from './FilePicker.svelte';
-  import { emptyHostForm, hostOptionsOf, linesOf } from './host-form';
+  import { emptyHostForm, faultIn, hostOptionsOf, linesOf } from './host-form';
   import HostFields from './HostFields.svelte';
   import { firstOf, Import, sourceNameOf, type LocalFile, type Origin } from './imports.svelte';
 
   interface Props {
     /** Where the dataset is to go, as SQL spells it. */
     folder?: string;
-    /** A source to connect again. */
-    source?: Source;
+    /** What is to be connected again: a dataset in `folder`, or without that a source. A local one has no URL. */
+    again?: Partial<Source> & { name: string };
     onclose: () => void;
   }
 
-  const { folder = HOME, source, onclose }: Props = $props();
+  const { folder, again, onclose }: Props = $props();
   const workbench = getWorkbench();
   const activity = new Activity();
 
-  let kind = $state<'url' | 'local' | 'bucket'>(untrack(() => (source ? 'bucket' : 'url')));
-  let urls = $state('');
-  let bucket = $state(untrack(() => source?.url ?? ''));
+  type Kind = 'url' | 'local' | 'bucket';
+  const form = $state(
+    untrack(() => ({
+      kind: (!again ? 'url' : !folder ? 'bucket' : again.url ? 'url' : 'local') as Kind,
+      urls: again?.url ?? '',
+      inPlace: again !== undefined,
+      name: again?.name ?? '',
+      place: (folder ?? HOME) as string | null,
+      host: { ...emptyHostForm(), endpoint: again?.endpoint ?? '', region: again?.region ?? '' },
+    })),
+  );
   let files = $state.raw<readonly LocalFile[]>([]);
-  let inPlace = $state(false);
-  let name = $state(untrack(() => source?.name ?? ''));
-  let place = $state<string | null>(untrack(() => folder));
-  let host = $state(emptyHostForm());
   let format: Settings = $state({});
   let previewing = $state(false);
+  /** Half an address is another host's, and must not be sent the keys. */
+  let typing = $state(false);
 
+  const { kind } = $derived(form);
   const origin = $derived.by((): Origin | undefined => {
     if (kind === 'local') return files.length > 1 || files[0]?.path.includes('/') ? { files } : files[0]?.file;
-    const lines = linesOf(kind === 'url' ? urls : bucket);
-    return lines.length > 1 ? { urls: lines } : lines[0];
+    const lines = linesOf(form.urls);
+    return kind === 'url' && lines.length > 1 ? { urls: lines } : lines[0];
   });
-  const isBucket = $derived(kind === 'bucket' || /^\s*s3:/im.test(urls));
-  const suggested = $derived(origin ? nameForFile(sourceNameOf(origin)) : '');
-  const hostOptions = (form = host): Settings => (kind === 'local' ? {} : hostOptionsOf(form, isBucket));
+  const isBucket = $derived(kind === 'bucket' || /^\s*(s3|hf):/im.test(form.urls));
+  const hostOptions = (): Settings => (kind === 'local' ? {} : hostOptionsOf(form.host, isBucket));
+  const fault = $derived(kind === 'local' ? undefined : faultIn(form.host));
+  const isPreviewed = $derived(previewing && kind !== 'bucket');
 
-  // A header that is still being typed is no reason for the preview to fail.
-  const typed = $derived({
-    ...host,
-    headers: linesOf(host.headers)
-      .filter((line) => /^[\w-]+\s*:/.test(line))
-      .join('\n'),
-  });
   const live = new LivePreview(
     workbench.db,
-    () => (previewing && kind !== 'bucket' && origin ? firstOf(origin) : undefined),
-    () => ({ ...format, ...hostOptions(typed) }),
+    () => (isPreviewed && origin && !typing && !fault ? firstOf(origin) : undefined),
+    () => ({ ...format, ...hostOptions() }),
   );
 
   function pick(picked: File[]): void {
@@ -68,57 +69,60 @@
   const add = (): Promise<boolean> =>
     activity.run(async (controls) => {
       if (!origin) return;
-      const entry = new Import(origin, {
-        name: name.trim() || undefined,
-        folder: partsOf(place ?? HOME),
+      const placing = {
+        name: form.name.trim() || undefined,
+        folder: partsOf(form.place ?? HOME),
         asSource: kind === 'bucket',
-      });
-      const own = kind === 'bucket' ? { replace: source !== undefined } : ($state.snapshot(format) as Settings);
-      await workbench.imports.attend(entry, {
-        ...own,
+      };
+      await workbench.imports.attend(new Import(origin, placing), {
+        ...(kind !== 'bucket' && ($state.snapshot(format) as Settings)),
+        ...(kind === 'local' && form.inPlace && { inPlace: true }),
+        ...(again && { replace: true }),
         ...hostOptions(),
-        ...(kind === 'local' && inPlace && { inPlace }),
         ...controls,
       });
     });
+
+  const untilLeft = { oninput: () => (typing = true), onfocusout: () => (typing = false) };
 </script>
 
 <Dialog
-  title={source ? `Connect ${source.name} again` : 'Add a source'}
-  wide={previewing && kind !== 'bucket'}
+  title={again ? `Connect ${again.name} again` : 'Add a source'}
+  wide={isPreviewed}
   {activity}
   onsubmit={add}
   {onclose}
 >
-  {#if !source}
+  {#if !again}
     <Choice
       label="Kind of source"
       choices={{ url: 'URLs', local: 'Local files', bucket: 'Bucket' }}
-      bind:value={kind}
+      bind:value={form.kind}
     />
   {/if}
-  {#if kind === 'url'}
-    <label class="field">
-      URLs <textarea class="code" rows="3" spellcheck="false" placeholder="https://…/trips.parquet" bind:value={urls}
-      ></textarea>
-    </label>
-    <p class="detail">
-      One on each line: files, folders or globs, at https://, s3:// or hf://. Together they are one dataset.
-    </p>
-  {:else if kind === 'local'}
-    <div class="pickers"><FilePicker onpick={pick} /><FilePicker folder onpick={pick} /></div>
+  {#if kind === 'local'}
+    <div class="pickers"><FilePicker takes="files" onpick={pick} /><FilePicker takes="a folder" onpick={pick} /></div>
     <p class="detail" role="status">
       {#if origin}
-        {sourceNameOf(origin)}: {formatCount(files.length, 'file')}, {formatBytes(
-          files.reduce((sum, { file }) => sum + file.size, 0),
-        )}
+        {const bytes = $derived(files.reduce((sum, { file }) => sum + file.size, 0))}
+        {sourceNameOf(origin)}: {formatCount(files.length, 'file')}, {formatBytes(bytes)}
       {:else}
         Several files, or a folder, become one dataset.
       {/if}
     </p>
     <label class="tick">
-      <input type="checkbox" bind:checked={inPlace} />Read Parquet in place, without a copy, until the page closes
+      <input type="checkbox" bind:checked={form.inPlace} />Read Parquet in place, without a copy, until the page closes
     </label>
+  {:else if kind === 'url'}
+    <label class="field" {...untilLeft}>
+      URLs
+      <textarea class="code" rows="3" spellcheck="false" placeholder="https://…/trips.parquet" bind:value={form.urls}
+      ></textarea>
+    </label>
+    <p class="detail">
+      One on each line: files, folders or globs, at https://, s3:// or hf://. Together they are one dataset.
+    </p>
+    {#if again}<p class="detail">Give all of its URLs again, each with any query string that it needs.</p>{/if}
   {:else}
     <label class="field">
       Address <input
@@ -126,20 +130,28 @@
         spellcheck="false"
         autocapitalize="off"
         placeholder="s3://bucket/folder/"
-        bind:value={bucket}
+        bind:value={form.urls}
       />
     </label>
     <p class="detail">A bucket, a folder or a Hugging Face repository. Each file and folder in it can be queried.</p>
   {/if}
-  <label class="field">
-    Name <input type="text" spellcheck="false" placeholder={suggested} readonly={!!source} bind:value={name} />
-  </label>
-  {#if kind !== 'bucket'}<FolderSelect bind:value={place} />{/if}
+  {#if !again}
+    <label class="field">
+      Name <input
+        type="text"
+        spellcheck="false"
+        placeholder={origin && nameForFile(sourceNameOf(origin))}
+        bind:value={form.name}
+      />
+    </label>
+    {#if kind !== 'bucket'}<FolderSelect bind:value={form.place} />{/if}
+  {/if}
   {#if kind !== 'local'}
-    <details open={kind === 'bucket'}>
+    <details open={kind === 'bucket' || again !== undefined}>
       <summary>Keys and headers</summary>
-      <div><HostFields bind:form={host} bucket={isBucket} /></div>
+      <div {...untilLeft}><HostFields bind:form={form.host} bucket={isBucket} /></div>
     </details>
+    {#if fault && !typing}<p class="failure box" role="alert">{fault}</p>{/if}
   {/if}
   {#if kind !== 'bucket' && origin}
     <details bind:open={previewing}>
@@ -147,7 +159,9 @@
       <div><FormatPanel bind:options={format} {live} /></div>
     </details>
   {/if}
-  {#snippet actions()}<button class="primary" disabled={!origin}>{source ? 'Connect' : 'Add'}</button>{/snippet}
+  {#snippet actions()}<button class="primary" disabled={!origin || !!fault}>
+      {again ? 'Connect' : 'Add'}
+    </button>{/snippet}
 </Dialog>
 
 <style>

@@ -18,7 +18,7 @@
       event.preventDefault();
       event.stopPropagation();
       const takesOne = dataTransfer.items.length === 1 && target instanceof Element;
-      workbench.dropTarget = takesOne ? target.closest<HTMLElement>('[data-table]')?.dataset.table : undefined;
+      workbench.dropTarget = takesOne ? target.closest<HTMLElement>('[data-takes-file]')?.dataset.takesFile : undefined;
       handle?.(dataTransfer);
       if (depth === 0) workbench.dropTarget = undefined;
     };
@@ -43,7 +43,7 @@
 {#if depth > 0}
   <div>
     {table ? `Drop to replace or append to ${table.name}` : 'Drop to import'}
-    {#if !table}<p class="detail">Or drop a file on a table, to replace or append to its rows</p>{/if}
+    {#if !table}<p class="detail">Or drop a file on a dataset, to replace or append to its rows</p>{/if}
   </div>
 {/if}
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  const { folder = false, onpick }: { folder?: boolean; onpick: (files: File[]) => void } = $props();
+  const { takes, onpick }: { takes: 'a file' | 'files' | 'a folder'; onpick: (files: File[]) => void } = $props();
 
   let picker: HTMLInputElement;
 
@@ -10,5 +10,12 @@
   }
 </script>
 
-<button type="button" onclick={() => picker.click()}>{folder ? 'Choose a folder' : 'Choose files'}</button>
-<input bind:this={picker} type="file" multiple webkitdirectory={folder} hidden {onchange} />
+<button type="button" onclick={() => picker.click()}>Choose {takes}</button>
+<input
+  bind:this={picker}
+  type="file"
+  multiple={takes === 'files'}
+  webkitdirectory={takes === 'a folder'}
+  hidden
+  {onchange}
+/>

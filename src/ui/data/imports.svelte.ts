@@ -105,7 +105,8 @@ export class Imports {
   }
 
   async #read(entry: Import, options: AddOptions): Promise<void> {
-    entry.options = { ...options, signal: undefined, onProgress: undefined };
+    const { signal, onProgress, ...settings } = options;
+    entry.options = settings;
     const [db] = await Promise.all([this.#db, this.#catalog.refresh()]);
     const { name: given, folder = ['@home'], asSource } = entry.placing;
     if (!entry.added && !given)
@@ -114,10 +115,15 @@ export class Imports {
     const path = asSource ? [name] : [...folder, name];
     this.#claimed = [...this.#claimed, name];
     try {
-      if (asSource && typeof origin === 'string') await db.addSource(name, origin, options);
+      if (asSource && typeof origin === 'string') await db.addSource(name, origin, { ...settings, signal });
       else
         entry.notes = (
-          await addTo(db, path, origin, { ...options, ...(entry.added && { replace: true, fresh: true }) })
+          await addTo(db, path, origin, {
+            ...settings,
+            signal,
+            onProgress,
+            ...(entry.added && { replace: true, fresh: true }),
+          })
         ).notes;
       entry.added = true;
       await this.#catalog.refresh();
@@ -128,9 +134,8 @@ export class Imports {
   }
 
   #namesIn(folder: readonly string[]): string[] {
-    const { datasets, folders, sources } = this.#catalog;
-    if (folder.length === 0)
-      return [...folders.filter(({ kind }) => kind === 'space'), ...sources].map(({ name }) => name);
+    const { datasets, folders } = this.#catalog;
+    if (folder.length === 0) return folders.filter(({ kind }) => kind === 'space').map(({ name }) => name);
     return datasets.filter((dataset) => dataset.folder === quotePath(folder)).map(({ short_name }) => short_name);
   }
 }

@@ -31,4 +31,7 @@
     align-items: baseline;
     overflow-wrap: anywhere;
   }
+  .failure li + li {
+    margin-top: 4px;
+  }
 </style>

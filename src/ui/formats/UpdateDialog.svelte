@@ -2,11 +2,12 @@
   import { untrack } from 'svelte';
   import { typeName } from '../../core/types';
   import { Activity } from '../activity.svelte';
-  import type { Dataset } from '../catalog.svelte';
+  import type { Dataset } from '../catalog/items';
   import { partsOf } from '../catalog/paths';
   import Choice from '../controls/Choice.svelte';
   import Dialog from '../controls/Dialog.svelte';
   import { getWorkbench } from '../workbench.svelte';
+  import FilePicker from '../data/FilePicker.svelte';
   import ChangeList from './ChangeList.svelte';
   import FormatPanel from './FormatPanel.svelte';
   import { LivePreview, type Settings } from './preview.svelte';
@@ -45,11 +46,7 @@
 </script>
 
 <Dialog title="Update {dataset.name}{file ? ` from ${file.name}` : ''}" wide {activity} onsubmit={update} {onclose}>
-  {#if !dropped}
-    <label class="field">
-      File <input type="file" onchange={({ currentTarget }) => (file = currentTarget.files?.[0])} />
-    </label>
-  {/if}
+  {#if !dropped}<p><FilePicker takes="a file" onpick={([picked]) => (file = picked)} /></p>{/if}
   <Choice label="What to do" choices={{ replace: 'Replace its rows', append: 'Append to them' }} bind:value={mode} />
   {#if changes}
     <ChangeList {changes} />

@@ -1,8 +1,9 @@
-import type { AddOptions, Lochan, Preview, PreviewOptions } from '../../client';
+import type { AddOptions, HostOptions, Lochan, Preview, PreviewOptions } from '../../client';
 import { Activity } from '../activity.svelte';
 
 /** Options as a form changes them. */
-export type Settings = { -readonly [Option in keyof AddOptions]: AddOptions[Option] };
+export type Settings = Editable<AddOptions & HostOptions>;
+type Editable<Options> = { -readonly [Option in keyof Options]: Options[Option] };
 
 const PAUSE_MILLIS = 200;
 const ROWS = 30;
@@ -21,9 +22,10 @@ export class LivePreview {
       this.value = undefined;
     });
     $effect(() => {
-      const [file, given] = [source(), $state.snapshot(options()) as PreviewOptions];
+      const file = source();
       this.stale = true;
       if (!file) return;
+      const given = $state.snapshot(options()) as PreviewOptions;
       let isLatest = true;
       const timer = setTimeout(async () => {
         await this.activity.run(async (controls) => {
