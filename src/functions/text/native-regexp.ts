@@ -72,8 +72,8 @@ class NativeMatcher implements Matcher {
     private readonly text: string,
   ) {}
 
-  find(): boolean {
-    this.regexp.lastIndex = this.#from;
+  find(from = this.#from): boolean {
+    this.regexp.lastIndex = from;
     const match = (this.#match = this.regexp.exec(this.text));
     // After an empty match, the search goes on one character later.
     if (match) this.#from = this.end() + (match[0] ? 0 : (this.text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1);

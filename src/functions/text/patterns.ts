@@ -8,7 +8,7 @@ import { quickened } from './native-regexp';
 
 /** Goes through the matches in one text. */
 export interface Matcher {
-  find(): boolean;
+  find(from?: number): boolean;
   start(): number;
   end(): number;
   group(index: number): string | null;

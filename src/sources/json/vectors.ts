@@ -43,7 +43,7 @@ function misfit(tape: Tape, token: number, path: string, type: SqlType): Misfit 
 
 function checkKinds({ tape, tokens, kinds }: Column, allowed: number, path: string, type: SqlType): void {
   if (!(kinds & ~allowed)) return;
-  throw misfit(tape, tokens.find((token) => tape.words[token] & ~allowed) ?? 0, path, type);
+  throw misfit(tape, tokens.find((token) => (tape.words[token] & ~allowed) !== 0) ?? 0, path, type);
 }
 
 function nullsOf({ rows, count, rowCount }: Column): Uint8Array | undefined {
