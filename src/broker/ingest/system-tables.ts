@@ -70,6 +70,8 @@ export const sourceTables = {
       ({ url }) => (/^s3/i.test(url) ? 's3' : /^hf:|^https:\/\/huggingface\.co\//i.test(url) ? 'huggingface' : 'http'),
     ],
     url: [VARCHAR, ({ url }) => describeUrl(url)],
+    endpoint: [VARCHAR, ({ host }) => host.endpoint && describeUrl(host.endpoint)],
+    region: [VARCHAR, ({ host }) => host.region],
     status: [VARCHAR, ({ status }) => (!status ? 'unknown' : status.cause ? 'down' : 'ok')],
     cause: [VARCHAR, ({ status }) => status?.cause],
     checked_at: [TIMESTAMPTZ, ({ status }) => instant(status?.checkedAt)],

@@ -156,9 +156,7 @@ function refusal(url: string, status: number): LochanError {
   }
   const advice =
     status === 401 || status === 403 || (status === 400 && url.includes('#'))
-      ? url.includes('#')
-        ? 'Check the keys, the region, and what the keys may do.'
-        : 'It is private, or the link has expired.'
+      ? `It is private, or the link has expired.${url.includes('#') ? ' Check the keys, and for a bucket the region.' : ''}`
       : status === 429
         ? 'It has had too many requests; try again later.'
         : status >= 500

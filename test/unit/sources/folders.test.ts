@@ -164,6 +164,33 @@ describe('schema learning', () => {
     expect((await answerOf(db, 'FROM t')).names).toEqual(['n', 'day']);
   });
 
+  test.each([
+    'CREATE TABLE u AS FROM t; SELECT sum(n) FROM u',
+    'CREATE TABLE u (n DOUBLE); INSERT INTO u SELECT n FROM t; SELECT sum(n) FROM u',
+    'ALTER TABLE t CREATE RAW REFLECTION r USING DISPLAY (n); SELECT sum(n) FROM t',
+    `CREATE VIEW v AS FROM '~/lake/t/'; ALTER VIEW v CREATE AGGREGATE REFLECTION r USING MEASURES (n (SUM)); SELECT sum(n) FROM v`,
+    'SUMMARIZE t; SELECT sum(a.n) FROM t a JOIN (SELECT DISTINCT day FROM t) b USING (day)',
+  ])('goes on under %s', async (sql) => {
+    fill(20);
+    bucket.put('t/day=7/part.parquet', await parquet('SELECT 0.5::DOUBLE AS n'));
+    await addLake('t/');
+    expect(await rows(sql.replace('~', bucket.host.origin))).toEqual([[19 * 45 + 0.5]]);
+    expect(await rows(`FROM sys.reflections WHERE status <> 'CAN_ACCELERATE'`)).toEqual([]);
+  });
+
+  test('serves a stream and other queries at once', async () => {
+    fill(20);
+    bucket.put('t/day=7/part.parquet', await parquet('SELECT 0.5::DOUBLE AS n, 1 AS m'));
+    await addLake('t/');
+    const streamed = async () => {
+      const widths = new Set();
+      for await (const batch of db.stream('FROM t')) widths.add(batch.numCols);
+      return [...widths];
+    };
+    const sums = ['day < 8', 'day > 6'].map((condition) => rows(`SELECT sum(n) FROM t WHERE ${condition}`));
+    expect(await Promise.all([streamed(), ...sums])).toEqual([[3], [[315.5]], [[540.5]]]);
+  });
+
   test('looks for a wider type where a query does not fit the one that it knows', async () => {
     fill(20);
     bucket.put('t/day=7/part.parquet', await parquet(`SELECT 'A1' AS n`));

@@ -209,3 +209,20 @@ test('the page is asked before a download of over 200 MB', async () => {
   await expect(db.addUrl('t', `${bucket.host.origin}/a.csv`)).rejects.toMatchObject({ code: 'cancelled' });
   expect(asked).toEqual([3e8]);
 });
+
+test('the copies of text files are kept across reloads, and deleted with their dataset', async () => {
+  const segmentCount = async () => {
+    await reopen();
+    const database = await (await import('idb')).openDB(`lochan/w${workspace}`);
+    return database.count('small').finally(() => database.close());
+  };
+  for (let i = 0; i < 3; i++) bucket.put(`t/k=${i}/a.csv`, `n\n${i}.5\n`.replace('0.5', '4'));
+  await db.addUrl('t', 's3://lake/t/', bucket.options);
+  await reopen();
+  expect(await segmentCount()).toBe(3);
+  bucket.opened();
+  expect(await rows('SELECT sum(n), sum(k) FROM t')).toEqual([[8, 3]]);
+  expect(bucket.opened()).toEqual([]);
+  await db.sql('DROP TABLE t');
+  expect(await segmentCount()).toBe(0);
+});

@@ -1,6 +1,6 @@
 import { LochanError } from '../../../core/errors';
 import { newId } from '../../../core/ids';
-import { checkRules, FLAG, TEXT, TEXTS_BY_NAME, type Rule } from '../../../sources/check-options';
+import { checkRules, FLAG, TEXTS_BY_NAME, type Rule } from '../../../sources/check-options';
 import type { Host, HostOptions, Keys } from '../../../sources/host-options';
 import { keyring } from '../../../sources/http/keyring';
 import { httpUrl, splitCredentials } from '../../../sources/http/url';
@@ -15,7 +15,10 @@ const KEY: Rule = [
 const isHeader = ([name, value]: [string, string]): boolean => /^[\w-]+$/.test(name) && /^[ -~]*$/.test(value);
 
 export const hostRules: Record<keyof HostOptions, Rule> = {
-  endpoint: TEXT,
+  endpoint: [
+    'a URL that starts with http:// or https://, without a password or a query',
+    (value) => typeof value === 'string' && /^https?:\/\/[^@?#]+$/i.test(value) && URL.canParse(value),
+  ],
   region: [`a region such as 'eu-west-1'`, (value) => typeof value === 'string' && /^[\w-]+$/.test(value)],
   accessKeyId: KEY,
   secretAccessKey: KEY,
