@@ -6,7 +6,7 @@ import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
 import { LeafSources, type CacheSettings } from '../sources/leaf';
 import { DEFAULT_FETCH_CACHE_BYTES } from '../store/fetched';
 import { openChunks } from '../store/indexeddb';
-import { stripeReader } from '../store/segments';
+import { offeringWrites, stripeReader } from '../store/segments';
 import type { ChunkStore } from '../store/store';
 import { leafBudget } from './budget';
 import { chores, type ChoreName, type LeafContext } from './chores';
@@ -22,11 +22,14 @@ export class Leaf implements QueryRunner, Peer {
   readonly #chores = new Map<number, AbortController>();
 
   /** `peers` has every leaf by its index, with a gap in this one's place. */
-  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, memoryLimit: number, cache?: CacheSettings) {
+  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, options: EngineOptions, cache?: CacheSettings) {
     const sources = new LeafSources(stripeReader(store), cache);
     const { readStripes } = sources;
-    this.#context = { store, sources, readStripes };
-    this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit, readStripes });
+    this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit: leafBudget(options), readStripes });
+    // A store in memory takes the chunks away, and gives them back quickly.
+    const writer =
+      options.storage === 'memory' ? store : offeringWrites(store, (...args) => this.#executor.offer(...args));
+    this.#context = { store: writer, sources, readStripes };
     this.#executor.connect(peers.map((peer) => peer ?? this.#executor));
   }
 
@@ -88,7 +91,7 @@ export function serveLeaf(page: Endpoint): void {
       const leaf = new Leaf(
         others.map((port) => port && peerAt(port)),
         store,
-        leafBudget(options),
+        options,
         stored && budget > 0 ? { columns: stored.fetched, budget } : undefined,
       );
       for (const port of ports) if (port) serve(leaf, port);

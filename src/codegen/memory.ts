@@ -22,6 +22,8 @@ export class Memory {
   evict: () => boolean = () => false;
 
   readonly limit: number;
+  /** The bytes of all blocks together. */
+  used = 0;
   /** In order of address, and never adjacent. */
   readonly #gaps: Gap[] = [{ start: FIRST_ADDRESS, end: this.bytes.length }];
   readonly #sizes = new Map<number, number>();
@@ -41,7 +43,9 @@ export class Memory {
   }
 
   free(address: number): void {
-    this.#addGap(address, address + (this.#sizes.get(address) ?? 0));
+    const size = this.#sizes.get(address) ?? 0;
+    this.used -= size;
+    this.#addGap(address, address + size);
     this.#sizes.delete(address);
   }
 
@@ -56,6 +60,7 @@ export class Memory {
     gap.start += size;
     if (gap.start === gap.end) this.#gaps.splice(index, 1);
     this.#sizes.set(address, size);
+    this.used += size;
     return address;
   }
 

@@ -47,6 +47,11 @@ export class Executor implements QueryRunner, Peer {
     this.#resources.stripes.forget(new Set(segments));
   }
 
+  /** For a segment that was just written, which spares the first query reading it back. */
+  offer(...args: Parameters<StripeCache['offer']>): Promise<void> {
+    return this.#resources.stripes.offer(...args);
+  }
+
   evaluate(expr: Expr, session: Session): Value {
     return evaluate(this.#resources.runtime, expr, session);
   }

@@ -7,7 +7,14 @@ import { encodeFlat } from '../segments/flat';
 import { damagedSegment, extentsOf, parseHead, serializeSegment, verified, type Block } from '../segments/format';
 import { encodeNested, type EncodedColumn } from '../segments/nested/column';
 import { flatReading, nestedReading, type Reading } from '../segments/reading';
-import type { ColumnStatistics, FieldId, Segment, StripeReader, StripeRequest } from '../segments/segment';
+import type {
+  ColumnStatistics,
+  FieldId,
+  Segment,
+  SegmentAddress,
+  StripeReader,
+  StripeRequest,
+} from '../segments/segment';
 import type { Stripe } from '../segments/stripe';
 import type { ChunkStore } from './store';
 
@@ -89,3 +96,20 @@ export const stripeReader =
     const bytesRead = chunks.reduce((total, chunk) => total + chunk.byteLength, head.byteLength);
     return { stripes: readings.map((reading) => reading.finish(bytesOf)), bytesFetched: 0, bytesRead };
   };
+
+/** The same store, which hands the flat columns of each segment that it has written to `offer`, ready to be read. */
+export const offeringWrites = (
+  store: ChunkStore,
+  offer: (segment: SegmentAddress, requests: readonly StripeRequest[], read: StripeReader) => Promise<void>,
+): ChunkStore => ({
+  read: (id, numbers) => store.read(id, numbers),
+  async write(id, chunks) {
+    await store.write(id, chunks);
+    const { rowCount, stripes } = parseHead(chunks[0]).directory;
+    await offer(
+      { id, rowCount },
+      stripes,
+      stripeReader({ read: async (_, numbers) => numbers.map((number) => chunks[number]) }),
+    );
+  },
+});

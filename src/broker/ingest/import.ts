@@ -137,10 +137,18 @@ export async function spread<Task>(
   run: (task: Task, leaf: LeafApi, index: number) => Promise<void>,
 ): Promise<void> {
   const failures: unknown[] = [];
-  let [started, finished] = [0, 0];
-  async function work(leaf: LeafApi): Promise<void> {
-    while (started < tasks.length && failures.length === 0) {
-      const index = started++;
+  const waiting = [...tasks.keys()];
+  let finished = 0;
+  async function work(leaf: LeafApi, number: number, leaves: readonly LeafApi[]): Promise<void> {
+    while (waiting.length > 0 && failures.length === 0) {
+      // Its own turns first, since queries will ask it for those segments, and it keeps what it has written.
+      const [index] = waiting.splice(
+        Math.max(
+          0,
+          waiting.findIndex((task) => task % leaves.length === number),
+        ),
+        1,
+      );
       await run(tasks[index], leaf, index).catch((error: unknown) => failures.push(error));
       context.report({ fraction: ++finished / tasks.length });
     }

@@ -1,6 +1,7 @@
 import type { Memory } from '../../codegen/memory';
 import { isNested } from '../../core/nested';
 import { typeName } from '../../core/types';
+import { SEGMENT_BYTES } from '../../segments/limits';
 import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
 import type { StripeHeader } from '../../segments/stripe';
 
@@ -34,7 +35,12 @@ export class StripeCache {
     memory.evict = () => this.#evict(() => true, 1);
   }
 
-  async lease(segment: SegmentAddress, requests: readonly StripeRequest[], signal: AbortSignal): Promise<Lease> {
+  async lease(
+    segment: SegmentAddress,
+    requests: readonly StripeRequest[],
+    signal: AbortSignal,
+    read = this.read,
+  ): Promise<Lease> {
     const keys = requests.map(({ field, type }) => `${field}/${segment.id}${isNested(type) ? typeName(type) : ''}`);
     const held: Entry[] = [];
     const hold = (index: number): boolean => {
@@ -51,7 +57,7 @@ export class StripeCache {
     const missing = [...keys.keys()].filter((index) => !hold(index));
     if (missing.length === 0) return { stripes: held, bytesFetched: 0, release };
     try {
-      const { stripes, ...counts } = await this.read(
+      const { stripes, ...counts } = await read(
         segment,
         missing.map((index) => requests[index]),
         signal,
@@ -69,6 +75,12 @@ export class StripeCache {
       release();
       throw error;
     }
+  }
+
+  /** Takes in stripes that no query has asked for yet, as long as that leaves most of the memory free. */
+  async offer(segment: SegmentAddress, requests: readonly StripeRequest[], read: StripeReader): Promise<void> {
+    if (this.memory.used + SEGMENT_BYTES > this.memory.limit / 3) return;
+    (await this.lease(segment, requests, new AbortController().signal, read)).release();
   }
 
   forget(segments: ReadonlySet<string>): void {
