@@ -82,8 +82,9 @@ function widens(from: SqlType, to: SqlType): boolean {
 
 /** For each of `wanted`, the index of the field of its name, or -1. */
 function placesIn(fields: readonly Field[], wanted: readonly Field[]): number[] {
+  const exact = new Map(fields.map(({ name }, i) => [name, i]));
   const places = new Map(fields.map(({ name }, i) => [name.toLowerCase(), i]));
-  return wanted.map(({ name }) => places.get(name.toLowerCase()) ?? -1);
+  return wanted.map(({ name }) => exact.get(name) ?? places.get(name.toLowerCase()) ?? -1);
 }
 
 const goByPlace = (a: readonly Field[], b: readonly Field[]): boolean => !a[0]?.name || !b[0]?.name;

@@ -82,5 +82,5 @@ function withListsEntered(site: Site, node: Expression): Expression | undefined 
   if (lists.size === 0) return undefined;
   const entered = (member: unknown): unknown =>
     Array.isArray(member) ? member.map(entered) : lists.has(member) ? eachOf(member as Expression) : member;
-  return Object.fromEntries(Object.entries(node).map(([key, member]) => [key, entered(member)])) as Expression;
+  return { ...node, ...Object.fromEntries(Object.entries(node).map(([key, member]) => [key, entered(member)])) };
 }

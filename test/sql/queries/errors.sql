@@ -126,14 +126,8 @@ FROM range(1, 2, 0)
 --- error parameter \$1
 SELECT ?
 
---- error own not support LIST values
-SELECT [1, 2]
-
---- error own not support.*nested type STRUCT
-SELECT NULL::STRUCT(a INTEGER)
-
---- error own not support.*unnest
-SELECT unnest(name) FROM emp
+--- error own not support.*UNION
+SELECT NULL::UNION(a INTEGER)
 
 --- error own not support COLLATE
 SELECT name COLLATE NOCASE FROM emp

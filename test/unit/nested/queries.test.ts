@@ -35,3 +35,28 @@ test('a condition on a field of a struct skips segments', async () => {
   const job = db.submit('SELECT k FROM t WHERE s.a = 9');
   expect(await job.profile()).toMatchObject({ rowCount: 1, segmentsScanned: 1 });
 });
+
+test('a reflection serves a query of nested values only where the rows and the lambda are the same', async () => {
+  const queries = [
+    'SELECT k, list_transform(s.r, e -> e.x + 1) AS v FROM t',
+    'SELECT k, list_transform(s.r, e -> e.x + 2) AS v FROM t',
+    'SELECT k, list_transform(s.r, (e, i) -> i + 1) AS v FROM t',
+    'SELECT k, count(*) AS n FROM t GROUP BY k',
+    'SELECT k, count(*) AS n FROM t, unnest(s.r[1].y[2:]) AS u(y) GROUP BY k',
+  ].map((sql) => `${sql} ORDER BY k`);
+  const answers = () => Promise.all(queries.map((sql) => db.rows(sql)));
+  const before = await answers();
+  await db.sql(`
+    CREATE VIEW changed AS SELECT k, list_transform(s.r, other -> other.x + 1) AS v FROM t;
+    ALTER VIEW changed CREATE RAW REFLECTION r1 USING DISPLAY (k, v);
+    CREATE VIEW spread AS SELECT k, y FROM t, unnest(s.r[1].y) AS u(y);
+    ALTER VIEW spread CREATE RAW REFLECTION r2 USING DISPLAY (k, y)`);
+  expect(await answers()).toEqual(before);
+});
+
+test('a struct of a thousand fields can be read whole and sorted by', async () => {
+  const fields = Array.from({ length: 1000 }, (_, i) => `f${i}: ${i % 2 ? 'k' : "'v' || k"}`);
+  await db.sql(`CREATE TABLE wide AS SELECT {${fields}} AS w FROM t WHERE k < 3`);
+  const [{ w }] = await db.rows('FROM wide ORDER BY w DESC');
+  expect([Object.keys(w).length, w.f998, Number(w.f999)]).toEqual([1000, 'v2', 2]);
+});
