@@ -4,7 +4,7 @@ import type { Expr } from './expression';
 
 const known = new WeakMap<Expr, string>();
 
-export function valueKey(value: Value): string {
+function valueKey(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(valueKey).join(';')}]`;
   if (typeof value === 'string') return JSON.stringify(value);
   if (value === null || typeof value !== 'object' || value instanceof Uint8Array)

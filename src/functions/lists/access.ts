@@ -32,7 +32,7 @@ const over =
     return expand(compose, [absent, ...rest], constants);
   };
 
-export function fieldIndex({ fields }: StructType, name: string): number {
+function fieldIndex({ fields }: StructType, name: string): number {
   const exact = fields.findIndex((field) => field.name === name);
   const index = exact >= 0 ? exact : fields.findIndex((field) => field.name.toLowerCase() === name.toLowerCase());
   if (index >= 0) return index;
