@@ -5,6 +5,7 @@ import { compareValues, type Value } from '../core/values';
 import { cast } from '../plan/compose';
 import type { PlanContext } from '../plan/context';
 import { literal, transform, type Expr } from '../plan/expression';
+import { fingerprint } from '../plan/fingerprint';
 import { mirror, type Terms } from './terms';
 
 /** The finer grains whose buckets lie wholly within each grain's. Weeks cross the edges of months, so it is no ladder. */
@@ -95,6 +96,16 @@ export function bucketsIn(floor: Expr, stored: Expr): Bucket[] {
   }));
 }
 
+const constants = new WeakMap<PlanContext, Map<string, Value>>();
+
+/** Evaluating compiles, and many reflections ask about the same few edges. */
+function evaluated(expr: Expr, context: PlanContext): Value {
+  const known = constants.get(context) ?? new Map<string, Value>();
+  const value = known.get(fingerprint(expr)) ?? context.evaluate(expr);
+  constants.set(context, known.set(fingerprint(expr), value));
+  return value;
+}
+
 /** Whether a comparison with a constant takes or leaves every bucket whole. `t <= midnight` takes one instant of a day. */
 function cutsAtEdge(comparison: Expr, { time, grain, floor }: Bucket, terms: Terms, context: PlanContext): boolean {
   if (comparison.kind !== 'compare') return false;
@@ -114,8 +125,9 @@ function cutsAtEdge(comparison: Expr, { time, grain, floor }: Bucket, terms: Ter
     if (length || edge % DAY) return edge % (length ?? DAY) === 0n;
   }
   const floorOf = (value: Value): Value =>
-    context.evaluate(
+    evaluated(
       transform(floor, (node) => (terms.key(node) === terms.key(time) ? literal(value, time.type) : node)),
+      context,
     );
   if (floorOf(edge) !== edge) return false;
   // Where clocks go back, a floor can lie after its time.

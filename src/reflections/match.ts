@@ -37,15 +37,13 @@ const NEEDS_ROWS = new Miss('shape', () => 'It holds groups, and the query needs
 /** Finds the plans that give the rows of a part of one query from a materialization. It knows nothing of cost. */
 export class Matcher {
   readonly describer: Describer;
-  readonly #operators = new Set<string>();
   readonly #premises = new WeakMap<Block, Premises>();
 
   constructor(
     private readonly root: Plan,
-    candidates: readonly Candidate[],
+    private readonly candidates: readonly Candidate[],
     private readonly context: PlanContext,
   ) {
-    for (const { forms } of candidates) for (const operator of forms.operators) this.#operators.add(operator);
     this.describer = new Describer(root, context);
   }
 
@@ -99,7 +97,9 @@ export class Matcher {
 
   /** Most parts of a plan, and all that has been replaced, have no source that any reflection has. */
   #concerns(query: Block): boolean {
-    return sourcesOf(query).some(({ operator }) => this.#operators.has(operator));
+    return sourcesOf(query).some(({ operator }) =>
+      this.candidates.some(({ forms }) => forms.operators.includes(operator)),
+    );
   }
 
   #screen(query: Block, values: readonly Expr[], calls?: readonly AggregateCall[]): () => Screen {

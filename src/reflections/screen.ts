@@ -27,7 +27,7 @@ export class Screen {
   readonly #tables = new Set<string>();
   readonly #operators: ReadonlySet<string>;
   readonly #needs: Need[];
-  readonly #misses = new Map<string, Miss>();
+  readonly #misses = new Map<string, { readonly offer: Offer; readonly miss: Miss }[]>();
 
   constructor(
     block: Block,
@@ -66,16 +66,18 @@ export class Screen {
     const objection = this.#objection(offer);
     if (objection) return objection;
     // Reflections that differ only in what the query does not need miss alike.
-    let likeness = isOutdone && this.#misses.size === 0 ? undefined : offer.shape;
-    if (likeness) for (const { key } of this.#needs) likeness += `;${offer.holdings.get(key)?.spelling}`;
-    let miss = likeness ? this.#misses.get(likeness) : undefined;
+    const isAlike = ({ holdings }: Offer): boolean =>
+      this.#needs.every(({ key }) => holdings.get(key)?.spelling === offer.holdings.get(key)?.spelling);
+    const missed = offer.shape === undefined ? undefined : this.#misses.get(offer.shape);
+    let miss = missed?.find((other) => isAlike(other.offer))?.miss;
     if (miss || isOutdone) return miss ?? OUTDONE;
     for (const result of attempt()) {
       // Further pairings only permute the tables of a self-join, which the next round comes to.
       if (!(result instanceof Miss)) return result;
       if (!miss || result.progress > miss.progress) miss = result;
     }
-    if (likeness && miss && miss.stage !== 'order' && !candidate.appended) this.#misses.set(likeness, miss);
+    if (offer.shape !== undefined && miss && miss.stage !== 'order' && !candidate.appended)
+      this.#misses.set(offer.shape, [...(missed ?? []), { offer, miss }]);
     return miss;
   }
 

@@ -59,7 +59,8 @@ export function reflectionsFor(plan: Plan, statement: StatementContext): Reflect
     const definition = tryDefinition(reflection, statement);
     return 'inputs' in definition && definition.inputs.some(({ id }) => tables.includes(id));
   };
-  return [...new Set(tables.flatMap((id) => built.get(id) ?? [])), ...external.filter(reads)];
+  const lists = [...new Set(tables)].map((id) => built.get(id) ?? []);
+  return (lists.length === 1 ? lists[0] : [...new Set(lists.flat())]).concat(external.filter(reads));
 }
 
 /** Whether a materialization has the columns of its definition. One from an earlier release may not. */
