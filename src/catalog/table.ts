@@ -11,6 +11,8 @@ export interface TableColumn {
 export interface Table {
   /** Stays the same across versions and renames. */
   readonly id: string;
+  /** Where it has only some segments of a table, under an id of its own: that table's id. */
+  readonly partOf?: string;
   /** For plans and messages. */
   readonly name: string;
   /** Differs whenever the rows or columns may differ. */

@@ -70,6 +70,7 @@ export const overSegments = (plan: Plan, segments: readonly Segment[]): Plan =>
           table: {
             ...node.table,
             id: `new rows of ${node.table.id}`,
+            partOf: node.table.partOf ?? node.table.id,
             name: `new rows of ${node.table.name}`,
             segments,
           },

@@ -4,7 +4,7 @@ import type { Job } from '../job';
 import { cancelled, unlessAborted } from '../link';
 
 /** The page is asked before a job downloads more than this. */
-const ASKED_BYTES = 200e6;
+export const ASKED_BYTES = 200e6;
 
 const megabytes = (bytes: number): string =>
   `${(bytes / 1e6).toLocaleString('en', { maximumSignificantDigits: 3 })} MB`;

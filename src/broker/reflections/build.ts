@@ -11,7 +11,7 @@ import { storeRows } from './arrange';
 import { bindAnchor, datasetOf } from './binding';
 import type { Definition } from './definition';
 import { overOthers } from './dependencies';
-import { incrementOf } from './increments';
+import { filesOf, incrementOf } from './increments';
 import { proveJoins } from './proofs';
 
 const REFRESHES_KEPT = 10;
@@ -38,7 +38,7 @@ export async function build(
   const [startedAt, before] = [Date.now(), job.profile()];
   const bind = (): Plan =>
     definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext), planContext);
-  const { increment, bookmarks } = await incrementOf(reflection, definition, bind, statement);
+  const { increment, watermark } = await incrementOf(reflection, definition, bind, statement);
   const { plan, builtFrom } = increment
     ? { plan: increment.plan, builtFrom: [] }
     : overOthers(reflection, definition, await statement.normalize(bind()), uncommitted, statement);
@@ -65,7 +65,8 @@ export async function build(
       takesAppends,
       proofs,
       builtFrom,
-      ...bookmarks,
+      watermark,
+      files: filesOf(reflection, definition, statement),
       builtAt: endedAt,
       buildMillis: endedAt - startedAt,
     },

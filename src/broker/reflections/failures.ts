@@ -6,7 +6,15 @@ import { withoutSecrets } from '../history/secrets';
 import { logged } from './build';
 import { sameVersions } from './freshness';
 
-const DATA_ERRORS: readonly ErrorCode[] = ['conversion', 'overflow', 'invalid_argument', 'invalid_query', 'bad_file'];
+/** A refresh that nothing stopped is `cancelled` where the user has declined its download, and must not ask again. */
+const DATA_ERRORS: readonly ErrorCode[] = [
+  'cancelled',
+  'conversion',
+  'overflow',
+  'invalid_argument',
+  'invalid_query',
+  'bad_file',
+];
 const DEFINITION_ERRORS: readonly ErrorCode[] = ['not_found', 'ambiguous', 'type_mismatch', 'unsupported', 'syntax'];
 
 export const isAmong = (error: unknown, codes: readonly ErrorCode[]): boolean =>

@@ -17,9 +17,6 @@ import { beyond, nextWatermark } from './watermark';
 /** Past this many more segments than its rows need, a materialization is written anew and not added to. */
 const SPARE_SEGMENTS = 16;
 
-/** What a materialization notes so that the next one can go on from it. */
-export type Bookmarks = Pick<Materialization, 'files' | 'watermark'>;
-
 /** The new materialization is the `kept` segments, and then the rows of `plan`. */
 export interface Increment {
   readonly kept: readonly Segment[];
@@ -73,28 +70,37 @@ async function combined(
   return chosen.outcomes[0].outcome === 'used' ? { kept: [], plan: chosen.plan } : undefined;
 }
 
+/** The files that a build has read. It may have opened some, which gives them segments without changing the version. */
+export function filesOf(
+  { layout }: Reflection,
+  { inputs, takesAppends }: Definition,
+  { catalog }: StatementContext,
+): Materialization['files'] {
+  for (const { id, version } of takesAppends ? inputs : []) {
+    const dataset = catalog.snapshot.datasets.get(id);
+    if (dataset?.kind === 'file' && dataset.version === version) return filesRead(dataset.table, layout.type === 'raw');
+  }
+  return undefined;
+}
+
 /** How to refresh a reflection from its new rows alone, if that can be done. `bind` gives its defining plan anew. */
 export async function incrementOf(
   reflection: Reflection,
   definition: Definition,
   bind: () => Plan,
   statement: StatementContext,
-): Promise<{ increment?: Increment; bookmarks: Bookmarks }> {
+): Promise<{ increment?: Increment; watermark?: Materialization['watermark'] }> {
   const { snapshot } = statement;
   const bound = bind();
   const scan = definition.takesAppends ? scanIn(bound) : undefined;
-  if (!scan) return { bookmarks: {} };
+  if (!scan) return {};
   const method = policiesOf(definition, snapshot).at(0)?.method ?? 'auto';
   const old = fits(reflection, definition) ? reflection.materialization : undefined;
   const marked =
     typeof method === 'object' ? await nextWatermark(scan, method.column, old?.watermark, statement) : undefined;
-  const inOrder = reflection.layout.type === 'raw';
-  const bookmarks = {
-    files: scan.table.stored ? undefined : filesRead(scan.table, inOrder),
-    watermark: marked?.watermark,
-  };
+  const next = { watermark: marked?.watermark };
   // Rows that were taken on the user's word are not carried into a series by another method.
-  if (!old || method === 'full' || (old.watermark && !marked)) return { bookmarks };
+  if (!old || method === 'full' || (old.watermark && !marked)) return next;
 
   const added = rowsToAdd(old, definition.inputs, snapshot);
   const watermark = marked?.continues && isOnlyReplaced(old, definition, scan.table.id, statement) && old.watermark;
@@ -103,5 +109,5 @@ export async function incrementOf(
   else if (watermark) appended = () => beyond(overSegments(bind(), scan.table.segments), watermark);
   const increment =
     appended && (await combined({ ...reflection, materialization: old }, definition, bind, appended, statement));
-  return { increment, bookmarks };
+  return { increment, ...next };
 }

@@ -17,7 +17,7 @@ const REST_FACTOR = 3;
 const LONGEST_WAIT_MILLIS = 60_000;
 
 /** What is no failure of the reflection's. */
-const INTERRUPTIONS: readonly ErrorCode[] = ['conflict', 'closed', 'cancelled'];
+const INTERRUPTIONS: readonly ErrorCode[] = ['conflict', 'closed'];
 
 /** Refreshes the reflections that are due, behind the user's jobs. */
 export class Refresher {
@@ -163,7 +163,7 @@ export class Refresher {
     try {
       await this.background.run(purposeOf(reflection), (statement) => work(statement, reflection), signal, timeZone);
     } catch (error) {
-      if (isAmong(error, INTERRUPTIONS)) throw error;
+      if (signal.aborted || isAmong(error, INTERRUPTIONS)) throw error;
       await catalog.commit((draft) => putFailure(draft, id, error, attempt));
     }
   }

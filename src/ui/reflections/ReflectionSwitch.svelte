@@ -18,7 +18,7 @@
 
   const kind = $derived(place.reflection?.automatic ? 'Automatic' : place.type === 'RAW' ? 'Raw' : 'Aggregation');
   const summary = $derived.by(() => {
-    if (!slot.fields) return 'Its fields will be suggested from the data';
+    if (!slot.fields) return 'With suggested fields';
     const { display_columns, sort_columns, dimensions, measures } = slot.fields;
     const parts = [
       display_columns || measures?.replace(/ \([A-Z, ]+\)(?=, |$)/g, '') || 'Row counts',

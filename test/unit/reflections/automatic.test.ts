@@ -110,10 +110,10 @@ describe('from the job history', () => {
     const [db, host] = [await openOnClock(), await serveFiles({ 't.parquet': await parquetOf(rows) })];
     await db.addUrl('t', `${host.url}t.parquet`);
     for (const part of [1, 2]) await db.sql(`SELECT k, sum(x) FROM t WHERE part = ${part} GROUP BY k`);
-    const sent = host.bytesSent;
+    const sent = host.bytes;
     expect(await optimize(db)).toEqual([]);
     const [suggestion] = await db.rows('SUGGEST REFLECTIONS');
-    expect(host.bytesSent).toBe(sent);
+    expect(host.bytes).toBe(sent);
     expect(suggestion).toMatchObject({ dimensions: 'k, part', reason: expect.stringContaining('download') });
     expect(suggestion.download_bytes).toBeGreaterThan(2 * sent);
     await db.sql('SELECT k, sum(x) FROM t WHERE part >= 0 GROUP BY k');

@@ -1,6 +1,6 @@
-import { createServer } from 'node:http';
 import { onTestFinished, vi } from 'vitest';
 import { openEngine, type HarnessOptions } from '../../harness/engine';
+import { startHost } from '../sources/host';
 
 export const MINUTE = 60_000;
 const realTimeout = setTimeout;
@@ -30,26 +30,10 @@ export async function pass(db, millis: number) {
 
 export const column = async (db, sql: string) => (await db.rows(sql)).map((row) => Object.values(row)[0]);
 
-/** Serves files by ranges on loopback. With `down`, it drops every connection. */
+/** A host with these files, until the test ends. */
 export async function serveFiles(files: Record<string, Uint8Array | string>) {
-  const host = { files, down: false, bytesSent: 0, url: '' };
-  const server = createServer((request, response) => {
-    const content = host.files[request.url.slice(1).split('?')[0]];
-    if (host.down) return void request.socket.destroy();
-    if (content === undefined) return void response.writeHead(404).end();
-    const body = Buffer.from(content);
-    const [, from, to] = /bytes=(\d*)-(\d*)/.exec(request.headers.range ?? '') ?? [];
-    const start = from === '' ? Math.max(0, body.length - +to) : +(from ?? 0);
-    const part = body.subarray(start, from && to ? +to + 1 : undefined);
-    response.setHeader('ETag', `"${body.length}"`).setHeader('Content-Length', part.length);
-    if (request.url.endsWith('/')) response.setHeader('Content-Type', 'text/html');
-    if (from !== undefined)
-      response.writeHead(206, { 'Content-Range': `bytes ${start}-${start + part.length - 1}/${body.length}` });
-    if (request.method !== 'HEAD') host.bytesSent += part.length;
-    response.end(part);
-  });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
-  host.url = `http://127.0.0.1:${server.address().port}/`;
-  return host;
+  const host = await startHost();
+  onTestFinished(() => host.close());
+  for (const [name, content] of Object.entries(files)) host.publish(`/${name}`, content);
+  return Object.assign(host, { url: `${host.origin}/` });
 }

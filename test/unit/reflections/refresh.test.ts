@@ -77,7 +77,7 @@ describe('policies', () => {
     const [db, host] = [await openOnClock(), await serveFiles({ 't.csv': 'k,i\n1,1\n' })];
     await db.addUrl('t', `${host.url}t.csv`);
     await db.sql(`${reflect()}; ALTER TABLE t SET REFRESH EVERY 1 HOUR`);
-    host.down = true;
+    host.habit = (request) => (request.socket.destroy(), true);
     await pass(db, 60 * MINUTE);
     expect(await status(db)).toEqual(['CAN_ACCELERATE_WITH_FAILURES SCHEDULED']);
     const counts = [];
@@ -86,7 +86,8 @@ describe('policies', () => {
       counts.push(...(await column(db, 'SELECT num_failures FROM sys.reflections')));
     }
     expect(counts).toEqual([2, 2, 3, 3, 3, 3, 3, 4]);
-    Object.assign(host, { down: false, files: { 't.csv': 'k,i\n1,1\n2,2\n' } });
+    host.habit = undefined;
+    host.publish('/t.csv', 'k,i\n1,1\n2,2\n');
     await pass(db, 15 * MINUTE);
     expect(await db.rows('SELECT record_count, num_failures FROM sys.reflections')).toEqual([
       { record_count: 2, num_failures: 0 },
@@ -144,13 +145,15 @@ describe('incremental refresh', () => {
     const [db, host] = [await openOnClock(), await serveFiles({ 't.parquet': await parquetOf(rowsUpTo(200_000)) })];
     await db.addUrl('t', `${host.url}t.parquet`);
     await db.sql(`ALTER TABLE t SET REFRESH METHOD INCREMENTAL BY i; ${reflect()}`);
+    const fullBytes = host.bytes;
     const replace = async (sql) => {
-      [host.files['t.parquet'], host.bytesSent] = [await parquetOf(sql), 0];
+      host.publish('/t.parquet', await parquetOf(sql));
+      host.bytes = 0;
       await db.sql('ALTER TABLE t REFRESH REFLECTIONS');
     };
     await replace(rowsUpTo(210_000));
     expect(await lastRefresh(db)).toMatchObject({ ordinal: 1 });
-    expect(host.bytesSent).toBeLessThan(host.files['t.parquet'].length / 3);
+    expect(host.bytes).toBeLessThan(fullBytes / 3);
     await expectServed(db);
     await replace(rowsUpTo(220_000, 5));
     expect(await lastRefresh(db)).toMatchObject({ ordinal: 0 });
@@ -171,14 +174,20 @@ describe('incremental refresh', () => {
 
   test('only the new files of a dataset are read', async () => {
     const [db, host] = [await openOnClock(), await serveFiles({})];
-    for (const part of [1, 2, 3])
-      host.files[`${part}.parquet`] = await parquetOf(rowsUpTo(part * 1000, part * 1000 - 1000));
+    const entries = [''];
+    for (const part of [1, 2, 3]) {
+      const file = await parquetOf(rowsUpTo(part * 1000, part * 1000 - 1000));
+      host.publish(`/${part}.parquet`, file);
+      entries.push(`<Contents><Key>${part}.parquet</Key><Size>${file.length}</Size></Contents>`);
+    }
     const list = (...parts) =>
-      (host.files[''] = `<html>${parts.map((part) => `<a href="${part}.parquet"></a>`).join('')}</html>`);
+      host.publish('/', `<ListBucketResult>${parts.map((part) => entries[part]).join('')}</ListBucketResult>`);
     list(2, 3);
     await db.addUrl('t', host.url);
     await db.sql(reflect());
     list(1, 2, 3);
+    await db.sql('ALTER TABLE t SET REFRESH NEVER; ALTER TABLE t REFRESH METADATA');
+    await expectServed(db);
     await db.sql('ALTER TABLE t REFRESH REFLECTIONS');
     expect(await lastRefresh(db)).toMatchObject({ ordinal: 1, read: 1005 });
     await expectServed(db);

@@ -26,7 +26,9 @@ export async function prepare(given: Plan, hosts: Hosts, context: StatementConte
   // Under a LIMIT, the first files may have fewer rows than was guessed, and then the next are needed.
   for (;;) {
     plan = transformPlan(plan, (node) =>
-      node.kind === 'scan' ? { ...node, table: caughtUp(node.table, hosts.holderOf(node.table.id)) } : node,
+      node.kind === 'scan'
+        ? { ...node, table: caughtUp(node.table, hosts.holderOf(node.table.partOf ?? node.table.id)) }
+        : node,
     );
     const reads = readsOf(plan);
     const unopened = reads.filter(({ segment }) => segment.unopened);

@@ -37,7 +37,8 @@ export function readsOf(plan: Plan): Read[] {
   const known = new Map<string, Omit<Read, 'columns'>>();
   for (const node of nodesOf(plan)) {
     if (node.kind !== 'scan' || node.table.stored) continue;
-    for (const segment of node.table.segments) known.set(segment.id, { table: node.table.id, segment });
+    for (const segment of node.table.segments)
+      known.set(segment.id, { table: node.table.partOf ?? node.table.id, segment });
   }
   return scansIn(planPhysical(plan, 1).root).flatMap(({ segments, columns }) =>
     segments.flatMap(({ id }) => {

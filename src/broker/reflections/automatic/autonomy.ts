@@ -65,7 +65,7 @@ export class Autonomy {
     try {
       await (await import('./optimize')).optimize(this.background, signal);
     } catch (error) {
-      if (signal.aborted || isAmong(error, ['cancelled', 'closed'])) return;
+      if (signal.aborted || isAmong(error, ['closed'])) return;
       console.warn('Lochan could not look after its automatic reflections.', error);
     }
     [this.#spentMillis, this.#lastMillis, this.#reviewedAt] = [0, Date.now() - start, Date.now()];

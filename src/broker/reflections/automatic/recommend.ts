@@ -5,6 +5,7 @@ import { merged, serves } from '../../../reflections/advice/pattern';
 import { countRows } from '../../../segments/statistics';
 import type { StatementContext } from '../../context';
 import type { JobRecord } from '../../history/record';
+import { ASKED_BYTES } from '../../ingest/fetch-limit';
 import { isAmong } from '../failures';
 import { isKeptUp } from '../schedule';
 import { isAvailable } from '../status';
@@ -14,7 +15,7 @@ import { countGroups, downloadFor, estimateBytes } from './sizes';
 export const MEMORY_MILLIS = 7 * 24 * 3600_000;
 /** Of each dataset's patterns, the costliest few are looked into. */
 const PATTERNS_TRIED = 12;
-/** Automatic work may download this many times what the queries that it learns from did. */
+/** Automatic work may download this many times what the dataset's queries did. */
 const DOWNLOAD_FACTOR = 2;
 
 export interface Recommendation extends Demand {
@@ -46,12 +47,12 @@ function demandsOn({ id }: Dataset, records: readonly JobRecord[]): Demand[] {
 /** The bytes that may still be downloaded for a dataset unasked. */
 function allowanceFor({ id }: Dataset, records: readonly JobRecord[]): number {
   let bytes = 0;
-  for (const { type, datasets, patterns, bytesFetched } of records) {
+  for (const { type, datasets, bytesFetched } of records) {
     if (!datasets.some((dataset) => dataset.id === id)) continue;
     if (type === 'ACCELERATOR_ADVICE') bytes -= bytesFetched;
-    else if (patterns?.length) bytes += DOWNLOAD_FACTOR * bytesFetched;
+    else if (type === 'QUERY') bytes += DOWNLOAD_FACTOR * bytesFetched;
   }
-  return Math.max(0, bytes);
+  return Math.min(Math.max(0, bytes), ASKED_BYTES);
 }
 
 const asProposal = ({ id, layout, materialization }: Reflection): Proposal => ({
