@@ -1,6 +1,6 @@
 import type { RecordBatch, Schema, Table } from 'apache-arrow';
 import { cancelled, unawaited } from '../broker/link';
-import type { Added, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
+import type { Added, DatasetName, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
 import type { Sources } from '../broker/ingest';
 import { toRecordBatch, toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';

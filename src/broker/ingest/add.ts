@@ -14,7 +14,10 @@ import { importsOf, readAddition, readReplacement, remembered, type Load, type R
 
 export function put(draft: Draft, path: readonly string[], loaded: Loaded, replace: boolean, imports?: Imports): void {
   const { columns, segments } = loaded;
-  if (loaded.stored) draft.createTable(path, { columns, segments, origin: loaded.origin, imports }, replace);
+  // The next version of a remote text is read in the conventions that this one showed.
+  const { dateOrder, decimal } = loaded.settled ?? {};
+  const origin = loaded.origin && { ...loaded.origin, options: { dateOrder, decimal, ...loaded.origin.options } };
+  if (loaded.stored) draft.createTable(path, { columns, segments, origin, imports }, replace);
   else draft.createFile(path, { columns, segments, origin: loaded.origin }, replace);
 }
 

@@ -2,10 +2,12 @@
 import type { Table, TableColumn } from '../../catalog/table';
 import { LochanError } from '../../core/errors';
 import { newId } from '../../core/ids';
-import { childrenOf, isNested } from '../../core/nested';
-import { isNumeric, sameType, typeName, type SqlType } from '../../core/types';
+import { childrenOf } from '../../core/nested';
+import { isFloating, sameType, typeName, type SqlType } from '../../core/types';
+import type { Value } from '../../core/values';
 import type { Batch } from '../../core/vector';
 import { bindQuery } from '../../plan/bind';
+import { countRows, summarize } from '../../segments/statistics';
 import { parseQuery } from '../../sql/parser';
 import type { StatementContext } from '../context';
 import { collectValues } from '../rows';
@@ -60,15 +62,36 @@ function lostField(from: SqlType, to: SqlType): string | undefined {
  */
 function misfit(column: string, from: SqlType, to: SqlType): string {
   const cast = `TRY_CAST(${column} AS ${typeName(to)})`;
-  const rounds = to.kind === 'decimal' || (isNumeric(to) && to.kind !== 'integer' && from.kind !== 'integer');
-  const isText = from.kind === 'varchar';
-  const loses =
-    isText && to.kind === 'integer'
-      ? `TRY_CAST(${column} AS DOUBLE) % 1 <> 0`
-      : isText || rounds || to.kind === 'varchar' || isNested(to)
-        ? 'false'
-        : `TRY_CAST(${cast} AS ${typeName(from)}) IS DISTINCT FROM ${column}`;
+  const rounds = to.kind === 'decimal' || (isFloating(to) && from.kind !== 'integer');
+  let loses = `TRY_CAST(${cast} AS ${typeName(from)}) IS DISTINCT FROM ${column}`;
+  if (from.kind === 'varchar' && to.kind === 'integer') loses = `TRY_CAST(${column} AS DOUBLE) % 1 <> 0`;
+  else if (from.kind === 'varchar' && to.kind === 'date') loses = `TRY_CAST(${column} AS TIMESTAMP) <> ${cast}`;
+  else if (from.kind === 'varchar' || to.kind === 'varchar' || rounds) loses = 'false';
   return `${column} IS NOT NULL AND (${cast} IS NULL OR ${loses})`;
+}
+
+/** The row and the text of the first value that does not fit. Where the types have no cast, none but NULL does. */
+async function firstMisfit(
+  contents: Contents,
+  index: number,
+  to: SqlType,
+  context: StatementContext,
+): Promise<Value[] | undefined> {
+  const column = `c${index}`;
+  const where = (condition: string): AsyncGenerator<Batch> =>
+    queryOf(
+      contents,
+      `SELECT rowid + 1, left(CAST(${column} AS VARCHAR), 80) FROM t WHERE ${condition} LIMIT 1`,
+      context,
+    );
+  let batches: AsyncGenerator<Batch>;
+  try {
+    batches = where(misfit(column, contents.columns[index].type, to));
+  } catch (error) {
+    if (!(error instanceof LochanError)) throw error;
+    batches = where(`${column} IS NOT NULL`);
+  }
+  return (await collectValues(batches)).at(0);
 }
 
 /** `types` has one for each column. The first value that does not fit is refused by its row. */
@@ -79,9 +102,11 @@ export async function convert(
   context: StatementContext,
 ): Promise<Contents> {
   const columns = contents.columns.map((column, i): TableColumn => ({ ...column, type: types[i] }));
-  const casts = contents.columns.map(({ type }, i) =>
-    sameType(type, types[i]) ? `c${i}` : `CAST(c${i} AS ${typeName(types[i])})`,
-  );
+  const casts = contents.columns.map(({ type, field }, i) => {
+    if (sameType(type, types[i])) return `c${i}`;
+    const isEmpty = summarize(contents.segments, field).nullCount === countRows(contents.segments);
+    return `CAST(${isEmpty ? 'NULL' : `c${i}`} AS ${typeName(types[i])})`;
+  });
   if (casts.every((cast, i) => cast === `c${i}`)) return { ...contents, columns };
 
   for (const [i, { name, type }] of contents.columns.entries()) {
@@ -93,8 +118,7 @@ export async function convert(
         'type_mismatch',
         `The column "${name}" of ${file} has a field "${lost}", which ${wanted} lacks.`,
       );
-    const sql = `SELECT rowid + 1, left(CAST(c${i} AS VARCHAR), 80) FROM t WHERE ${misfit(`c${i}`, type, types[i])} LIMIT 1`;
-    const [found] = await collectValues(queryOf(contents, sql, context));
+    const found = await firstMisfit(contents, i, types[i], context);
     if (!found) continue;
     const message = `In ${file}, row ${found[0]} has "${found[1]}" in the column "${name}", which does not fit ${wanted}.`;
     throw new LochanError('conversion', message);

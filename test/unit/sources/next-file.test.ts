@@ -85,6 +85,10 @@ test.each([
   ['TINYINT', `'-128'`, '-128', `'1.5'`],
   ['DOUBLE', '3::BIGINT', '3.0', '9007199254740993'],
   ['DECIMAL(4,2)', '0.1::DOUBLE + 0.2', '0.30', '100::DOUBLE'],
+  ['DATE', `'2024-01-31'`, '2024-01-31', `'2024-01-31 01:00'`],
+  ['DATE', 'NULL::INTEGER', null, '7'],
+  ['INTEGER[]', '[1.0::DOUBLE, NULL]', '[1, NULL]', '[1.5::DOUBLE]'],
+  ['STRUCT(a INTEGER, b DATE)', '{a: 1::BIGINT}', `{'a': 1, 'b': NULL}`, '{a: 3000000000}'],
   ['DATE', `TIMESTAMP '2024-01-31'`, '2024-01-31', `TIMESTAMP '2024-01-31 01:00'`],
 ])('Parquet is appended as %s where nothing is lost', async (type, fits, text, misfit) => {
   await db.sql(`CREATE TABLE t (v ${type})`);

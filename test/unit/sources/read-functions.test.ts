@@ -57,6 +57,13 @@ test.each([
   [`read_csv(1)`, /takes a URL/],
 ])('refuses %s', (call, message) => expect(ours(call)).rejects.toThrow(message));
 
+test('a remote text keeps its date order when it changes', async () => {
+  await db.addUrl('days', host.publish('/days.csv', 'd\n31/01/2024\n'));
+  host.publish('/days.csv', 'd\n01/02/2024\n');
+  await db.sql('ALTER TABLE days REFRESH METADATA');
+  expect((await answerOf(db, 'FROM days')).rows).toEqual([['2024-02-01']]);
+});
+
 test('a preview of a URL fetches only the start', async () => {
   const { bytes } = await duckdb.write(
     'big.parquet',
