@@ -1,11 +1,13 @@
 import type { PlanContext } from '../plan/context';
 import { estimateCost } from '../plan/cost';
+import { survivingSegments } from '../plan/cost/pruning';
 import { columnsIn, type Column } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
 import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
 import { projectTo } from '../plan/rewriting/builders';
 import { pruneColumns } from '../plan/rules/prune-columns';
 import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
+import { countRows } from '../segments/statistics';
 import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
 import { Matcher, type Match } from './match';
@@ -18,9 +20,21 @@ import { rank, type Ranked } from './ranking';
 const TIE = 1.001;
 /** A plan counts as this many times cheaper for each reflection in it that a hint chooses. */
 const HINT_WEIGHT = 1e12;
+const FAR = 8;
 
 const isPlain = (node: Plan): boolean =>
   node.kind === 'aggregate' ? !node.grouping : ['scan', 'filter', 'project', 'sort', 'limit'].includes(node.kind);
+
+/** Whether two plain chains differ so much in the rows that they must read that costing them is a waste. */
+function isFarSmaller(plan: Plan, other: Plan): boolean {
+  const rowsRead = (nodes: readonly Plan[], prunes: boolean): number => {
+    const scan = nodes.find((node) => node.kind === 'scan');
+    if (!scan?.table.stored || (scan.table.sortedBy !== undefined && prunes) || !nodes.every(isPlain)) return NaN;
+    const conditions = prunes ? nodes.flatMap((node) => (node.kind === 'filter' ? node.conditions : [])) : [];
+    return countRows(survivingSegments(scan, conditions));
+  };
+  return rowsRead(nodesOf(plan), false) * FAR < rowsRead(nodesOf(other), true);
+}
 
 function scannedOf(plan: Plan, candidates: readonly Candidate[]): Candidate[] {
   const scanned = new Set(nodesOf(plan).map((node) => node.kind === 'scan' && node.table));
@@ -156,6 +170,7 @@ class Chooser {
   }
 
   #beats(withReflection: Plan, other: Plan, demand: Demand): boolean {
+    if (this.chosen.length === 0 && isFarSmaller(withReflection, other)) return true;
     return this.#cost(withReflection, demand) <= this.#cost(other, demand) * TIE;
   }
 
@@ -176,7 +191,7 @@ class Chooser {
   }
 }
 
-/** The cheapest plan for a normalized query, normalized again, and what became of each candidate. */
+/** The cheapest plan for a normalized query, ready for `finish`, and what became of each candidate. */
 export function chooseReflections(
   query: Plan,
   candidates: readonly Candidate[],
@@ -188,6 +203,9 @@ export function chooseReflections(
   const chooser = new Chooser(query, rank(candidates, chosen, query), chosen, context, options);
   const improved = chooser.improve(query, { columns: outputOf(query), inOrder: false });
   const used = scannedOf(improved, candidates);
-  const plan = improved === query ? query : normalize(improved, context, options);
+  // What is left to tidy in a plain chain over materializations, `finish` does anyway.
+  const isTidy =
+    improved === query || (!used.some(({ appended, rows }) => appended ?? rows) && nodesOf(improved).every(isPlain));
+  const plan = isTidy ? improved : normalize(improved, context, options);
   return { plan, outcomes: chooser.outcomes(candidates, used) };
 }
