@@ -7,7 +7,7 @@ export interface Keys {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
-export interface HostSettings {
+interface HostSettings {
   /** The host that `s3://` or `hf://` stands for, where that is not AWS or huggingface.co. */
   readonly endpoint?: string;
   /** The bucket's region. The default is us-east-1. */

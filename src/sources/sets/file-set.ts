@@ -22,7 +22,7 @@ export const emptySet = (locations: readonly string[]): FileSet => ({
 });
 
 /** Without tags, nothing says that the same URLs are the same files. */
-export const signatureOfListing = (files: readonly ListedFile[]): string =>
+const signatureOfListing = (files: readonly ListedFile[]): string =>
   files.every(({ tag }) => tag) ? fingerprintOf(files.map(({ url, tag }) => [url, tag])) : newId();
 
 /** Keeps what is known of the files that have not changed. `changed` has the URLs of untagged ones that have. */

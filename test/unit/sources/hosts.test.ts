@@ -1,8 +1,11 @@
 import 'fake-indexeddb/auto';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { openEngine, type HarnessOptions } from '../../harness/engine';
+import { lockManager } from '../storage/locks';
 import { openWriter } from './files';
 import { startBucket } from './stores';
+
+vi.stubGlobal('navigator', { locks: lockManager() });
 
 const writer = await openWriter();
 const { bytes: ten } = await writer.write('ten.parquet', 'SELECT i::INTEGER AS n FROM range(10) t(i)');
