@@ -2,7 +2,7 @@ import { LochanError } from '../core/errors';
 import { collect, hasMark, readBlob } from './bytes';
 
 /** Ends a stream once this many bytes have passed. */
-export const upTo = (limit: number): TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>> =>
+const upTo = (limit: number): TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>> =>
   new TransformStream({
     transform(bytes, controller) {
       controller.enqueue(bytes);

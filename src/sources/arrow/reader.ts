@@ -15,7 +15,9 @@ import { decodeLz4 } from './lz4';
 const FILE_MARK = 'ARROW1';
 
 compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: decodeLz4 });
-compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => decodeZstd(bytes) });
+// Bytes that were stored as they are come back as a view, which may be out of line for wide numbers.
+const aligned = (bytes: Uint8Array): Uint8Array => (bytes.byteOffset % 8 ? bytes.slice() : bytes);
+compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => aligned(decodeZstd(bytes)) });
 
 /** Given a stream, Arrow's reader holds a whole file in memory. Given what looks like a file handle, it reads by parts. */
 const handleOf = (blob: Blob): object => ({

@@ -66,6 +66,15 @@ test('reads compressed batches, and cuts them into segments', async () => {
   expect((await read(bytes)).rows.flat().join('')).toBe('012'.repeat(10));
 });
 
+test('reads ZSTD frames that hold their bytes as they are', async () => {
+  await read(arrow.tableToIPC(numbers));
+  const { ZSTD } = arrow.CompressionType;
+  const frame = (bytes) => Uint8Array.of(40, 181, 47, 253, 32, bytes.length, (bytes.length << 3) | 1, 0, 0, ...bytes);
+  const { decode } = arrow.compressionRegistry.get(ZSTD);
+  const decoded = decode(frame(new Uint8Array(BigInt64Array.of(-7n, 8n).buffer)));
+  expect([...new BigInt64Array(decoded.buffer, decoded.byteOffset, 2)]).toEqual([-7n, 8n]);
+});
+
 test('keeps apart columns of one name', async () => {
   const table = new arrow.Table({
     twin1: arrow.makeVector(Int32Array.of(1)),
