@@ -1,13 +1,11 @@
 import type { PlanContext } from '../plan/context';
 import { estimateCost } from '../plan/cost';
-import { survivingSegments } from '../plan/cost/pruning';
 import { columnsIn, type Column } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
 import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
 import { projectTo } from '../plan/rewriting/builders';
 import { pruneColumns } from '../plan/rules/prune-columns';
 import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
-import { countRows } from '../segments/statistics';
 import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
 import { Matcher, type Match } from './match';
@@ -20,21 +18,9 @@ import { rank, type Ranked } from './ranking';
 const TIE = 1.001;
 /** A plan counts as this many times cheaper for each reflection in it that a hint chooses. */
 const HINT_WEIGHT = 1e12;
-const FAR = 8;
 
 const isPlain = (node: Plan): boolean =>
   node.kind === 'aggregate' ? !node.grouping : ['scan', 'filter', 'project', 'sort', 'limit'].includes(node.kind);
-
-/** Whether two plain chains differ so much in the rows that they must read that costing them is a waste. */
-function isFarSmaller(plan: Plan, other: Plan): boolean {
-  const rowsRead = (nodes: readonly Plan[], prunes: boolean): number => {
-    const scan = nodes.find((node) => node.kind === 'scan');
-    if (!scan?.table.stored || (scan.table.sortedBy !== undefined && prunes) || !nodes.every(isPlain)) return NaN;
-    const conditions = prunes ? nodes.flatMap((node) => (node.kind === 'filter' ? node.conditions : [])) : [];
-    return countRows(survivingSegments(scan, conditions));
-  };
-  return rowsRead(nodesOf(plan), false) * FAR < rowsRead(nodesOf(other), true);
-}
 
 function scannedOf(plan: Plan, candidates: readonly Candidate[]): Candidate[] {
   const scanned = new Set(nodesOf(plan).map((node) => node.kind === 'scan' && node.table));
@@ -170,7 +156,6 @@ class Chooser {
   }
 
   #beats(withReflection: Plan, other: Plan, demand: Demand): boolean {
-    if (this.chosen.length === 0 && isFarSmaller(withReflection, other)) return true;
     return this.#cost(withReflection, demand) <= this.#cost(other, demand) * TIE;
   }
 
