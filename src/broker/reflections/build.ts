@@ -21,7 +21,7 @@ export interface Build {
   readonly refresh: Refresh;
 }
 
-export const countBytes = (segments: readonly Segment[] = []): number =>
+const countBytes = (segments: readonly Segment[] = []): number =>
   segments.flatMap(({ statistics }) => Object.values(statistics)).reduce((sum, { byteCount }) => sum + byteCount, 0);
 
 export const footprintOf = ({ materialization }: Reflection): number => countBytes(materialization?.table.segments);

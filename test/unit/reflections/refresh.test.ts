@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse } from '../../../src/sql/parser';
 import { print } from '../../../src/sql/printer';
 import { column, MINUTE, openOnClock, pass, serveFiles } from './clock';
@@ -209,6 +209,21 @@ describe('builds', () => {
       "SELECT reflection_name || ' < ' || dependency_path FROM sys.dependencies JOIN sys.reflections USING (reflection_id) ORDER BY 1";
     expect(await column(db, graph)).toEqual(['fine < t', 'r < fine', 'r < t']);
     await expectServed(db);
+  });
+
+  test.for([
+    [1, ['RUNNING', 'PENDING']],
+    [2, ['RUNNING', 'RUNNING']],
+  ])('%i of two unrelated refreshes run at once', async ([limit, states]) => {
+    const [db, host] = [await openOnClock(), await serveFiles({ 'a.csv': 'k,i\n1,1\n', 'b.csv': 'k,i\n1,1\n' })];
+    for (const name of ['a', 'b']) await db.addUrl(name, `${host.url}${name}.csv`);
+    await db.sql(`${reflect('a')}; ${reflect('b')}; SET max_concurrent_refreshes = ${limit}`);
+    host.habit = () => true;
+    vi.setSystemTime(Date.now() + 2 * MINUTE);
+    await db.sql('ALTER SPACE "@home" SET REFRESH EVERY 1 MINUTE');
+    await expect
+      .poll(() => column(db, 'SELECT refresh_status FROM sys.reflections'), { timeout: 5000 })
+      .toEqual(states);
   });
 
   test('a raw reflection is not built from one in another order', async () => {
