@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import S3rver from 's3rver';
 import { expect, onTestFinished } from 'vitest';
 import { test } from './fixture';
+import { startS3 } from './hosts';
 import { serve } from './server.js';
 import { eventually, visit } from './workbench';
 
@@ -21,23 +21,9 @@ function folderOf(files) {
 }
 
 async function bucketOf(files) {
-  const rule = '<AllowedOrigin>*</AllowedOrigin><AllowedMethod>GET</AllowedMethod><AllowedHeader>*</AllowedHeader>';
-  const server = new S3rver({
-    address: '127.0.0.1',
-    port: 0,
-    silent: true,
-    vhostBuckets: false,
-    directory: folderOf({}),
-    configureBuckets: [
-      { name: 'lake', configs: [`<CORSConfiguration><CORSRule>${rule}</CORSRule></CORSConfiguration>`] },
-    ],
-  });
-  const endpoint = `http://127.0.0.1:${(await server.run()).port}`;
-  onTestFinished(() => {
-    server.httpServer.closeAllConnections();
-    return server.close();
-  });
-  for (const [path, body] of Object.entries(files)) await fetch(`${endpoint}/lake/${path}`, { method: 'PUT', body });
+  const { endpoint, put, close } = await startS3();
+  onTestFinished(close);
+  for (const [key, body] of Object.entries(files)) await put(key, body);
   return endpoint;
 }
 
@@ -87,7 +73,8 @@ test('a local folder and a list of URLs each become a dataset, and a host that i
 });
 
 test('a bucket is browsed, and its keys outlast a reload only when the box is ticked', async ({ page, site }) => {
-  const endpoint = await bucketOf({ ...YEARS, 'Towns 1.csv': 'town\nOban\n' });
+  // s3rver does not list a folder that has only folders in it.
+  const endpoint = await bucketOf({ ...YEARS, 'trips/_SUCCESS': '', 'Towns 1.csv': 'town\nOban\n' });
   const ui = await visit(page, site);
   async function giveKeys() {
     await ui.dialog.getByLabel('Access key ID').fill('S3RVER');

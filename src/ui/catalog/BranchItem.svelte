@@ -50,7 +50,7 @@
       {#each branches as inner (inner.folder.path)}<BranchItem branch={inner} {searching} />{/each}
       {#each datasets as dataset (dataset.dataset_id)}<DatasetItem {dataset} />{/each}
       {#if source && expanded && !searching}
-        {#key source.status === 'down' || activity.running}<SourceEntries path={source.path} />{/key}
+        {#key [isDown, source.keys, activity.running].join()}<SourceEntries path={source.path} />{/key}
       {/if}
     </ul>
     {#if !source && !searching && folder.path !== HOME && branches.length + datasets.length === 0}

@@ -30,6 +30,7 @@ export interface Reflection {
 export interface Health {
   readonly status: 'ok' | 'down' | 'unknown';
   readonly cause: string | null;
+  readonly keys: 'none' | 'stored' | 'in memory' | 'missing';
   readonly endpoint: string | null;
   readonly region: string | null;
 }

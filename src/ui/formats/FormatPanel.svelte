@@ -12,8 +12,8 @@
 {#if error && !live.stale}<p class="failure box" role="alert">{error.message}</p>{/if}
 {#if live.value}
   <div class={{ stale: live.stale || error }} aria-busy={live.stale}>
-    {#each live.value.notes as note, index (index)}<p class="note">{note}</p>{/each}
     <PreviewTable preview={live.value} bind:types={options.types} />
+    {#each live.value.notes as note, index (index)}<p class="note">{note}</p>{/each}
     {#if live.value.sampled}<p class="detail">
         This is the start of the file. Its later rows may yet change a type.
       </p>{/if}

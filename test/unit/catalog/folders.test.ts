@@ -1,5 +1,6 @@
 import 'fake-indexeddb/auto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startBucket } from '../sources/stores';
 import { openSales } from './workspace';
 
 describe('spaces and folders', () => {
@@ -81,6 +82,18 @@ describe('moving and renaming', () => {
       'b.g.t CAN_ACCELERATE',
       'inside CAN_ACCELERATE',
     ]);
+  });
+
+  test('a source is renamed as a whole, and nothing moves into it or out of it', async () => {
+    const { db, lines } = await openSales();
+    const bucket = await startBucket();
+    onTestFinished(() => bucket.host.close());
+    bucket.put('towns.csv', 'town\nOban\n');
+    await db.addSource('lake', 's3://lake', bucket.options);
+    await db.sql('CREATE VIEW v AS FROM lake.towns; ALTER SPACE lake RENAME TO loch');
+    expect(await lines('FROM v')).toEqual(['Oban']);
+    for (const sql of ['ALTER TABLE loch.towns MOVE TO main', 'ALTER TABLE sales MOVE TO loch'])
+      await expect(db.sql(sql)).rejects.toThrow(/names in the source "loch"/);
   });
 
   test('a name may change in case alone', async () => {

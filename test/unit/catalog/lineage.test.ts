@@ -68,6 +68,16 @@ describe('dropping', () => {
     expect(await lines('SHOW VIEWS')).toEqual(['everything', 'ids']);
   });
 
+  test('what holds an external reflection names that, under its new name too', async () => {
+    const { db, lines } = await openSales();
+    await db.sql(`${VIEWS}; CREATE TABLE copy AS FROM eu; ALTER VIEW eu CREATE EXTERNAL REFLECTION r USING copy;
+      ALTER TABLE copy RENAME TO kept`);
+    expect(await lines('SELECT external_reflection FROM sys.reflections')).toEqual(['kept']);
+    await expect(db.sql('DROP TABLE kept')).rejects.toThrow(/the reflection "r" depends on it/);
+    await db.sql('DROP TABLE kept CASCADE');
+    expect(await lines('FROM sys.reflections')).toEqual([]);
+  });
+
   test('a space names the views outside it', async () => {
     const { db, lines } = await openSales();
     await db.sql(`${VIEWS}; CREATE VIEW report AS FROM team.total`);
