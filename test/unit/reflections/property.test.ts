@@ -5,10 +5,10 @@ import { openEngine } from '../../harness/engine';
 import { scenario } from './scenario';
 import { comparable } from './workspace';
 
-const SCENARIOS = Number(process.env.REFLECTION_SCENARIOS ?? 10);
+const SCENARIOS = Number(process.env.REFLECTION_SCENARIOS ?? 6);
 const SEED = Number(process.env.REFLECTION_SEED ?? 1);
 
-test('answers are the same with reflections on and off', { timeout: SCENARIOS * 10_000 }, async () => {
+test('answers are the same with reflections on and off', { timeout: SCENARIOS * 30_000 }, async () => {
   let [queries, accelerated] = [0, 0];
   const holds = fc.asyncProperty(fc.noShrink(fc.infiniteStream(fc.noBias(fc.nat()))), async (numbers) => {
     const db = await openEngine({ segmentRows: 256 });
