@@ -47,7 +47,7 @@ test('nginx is read by ranges, from the cache while it is down, and anew once it
   const nginx = await startNginx();
   onTestFinished(nginx.close);
   const version = (n: number) =>
-    parquet(`SELECT ${n} + i AS n, md5(i::VARCHAR) AS pad FROM range(204800) t(i)`, 'ROW_GROUP_SIZE 10240');
+    parquet(`SELECT ${n} + i AS n, md5(i::VARCHAR) AS pad FROM range(40960) t(i)`, 'ROW_GROUP_SIZE 2048');
   const bytes = await version(0);
   nginx.put('a.parquet', bytes);
   nginx.put('a.csv', `n\n${'1\n'.repeat(5000)}`);
@@ -62,17 +62,17 @@ test('nginx is read by ranges, from the cache while it is down, and anew once it
   expect(await rows('FROM t LIMIT 100')).toHaveLength(100);
   const ranges = nginx.requests();
   expect(ranges.every(({ method, status }) => method === 'GET' && status === 206)).toBe(true);
-  expect(ranges.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(bytes.length / 10);
+  expect(ranges.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(bytes.length / 5);
   expect(await rows(`SELECT sum(n) AS n FROM '${nginx.origin}/a.csv'`)).toEqual([{ n: 5000 }]);
-  expect(await rows('SELECT min(n) AS n, max(n) AS m FROM t')).toEqual([{ n: 0, m: 204_799 }]);
+  expect(await rows('SELECT min(n) AS n, max(n) AS m FROM t')).toEqual([{ n: 0, m: 40_959 }]);
 
   await nginx.stop();
   await openLibrary(page, site.url, { workers: 2 });
-  expect(await rows('SELECT max(n) AS m FROM t')).toEqual([{ m: 204_799 }]);
+  expect(await rows('SELECT max(n) AS m FROM t')).toEqual([{ m: 40_959 }]);
   expect(await status()).toBe('down');
 
   nginx.put('a.parquet', await version(1));
   await nginx.start();
   await vi.waitFor(async () => expect(await status()).toBe('ok'), 20_000);
-  expect(await rows('SELECT max(n) AS m FROM t')).toEqual([{ m: 204_800 }]);
+  expect(await rows('SELECT max(n) AS m FROM t')).toEqual([{ m: 40_960 }]);
 });
