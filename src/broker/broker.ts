@@ -3,6 +3,7 @@ import { Catalog } from '../catalog/catalog';
 import { LochanError, present } from '../core/errors';
 import { copyRows } from '../core/slice';
 import { buffersOf, type Batch } from '../core/vector';
+import { PlanMemory } from '../plan/memory';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';
 import { attempt } from './attempts';
@@ -79,8 +80,10 @@ export class Broker {
     const parts = {
       sources: new Sources(catalog, (bytes, job) => this.page.confirmFetch(bytes, job)),
       folder: new Folder(),
+      plans: new PlanMemory(),
       settings: defaultSettings,
     };
+    catalog.subscribe(() => parts.plans.clear());
     const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
     this.#opened = { engine, jobs, results: new Results(resultBudget(options)) };
     return store.kind;

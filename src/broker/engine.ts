@@ -1,4 +1,5 @@
 import type { Catalog } from '../catalog/catalog';
+import type { PlanMemory } from '../plan/memory';
 import type { Store } from '../store/store';
 import type { Folder } from './folder';
 import type { History } from './history';
@@ -19,5 +20,6 @@ export interface Engine {
   readonly sources: Sources;
   readonly reflections: Reflections;
   readonly folder: Folder;
+  readonly plans: PlanMemory;
   settings: Settings;
 }

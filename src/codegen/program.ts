@@ -94,7 +94,7 @@ export class Program {
 
   #link(): Exports {
     this.#frame = this.arena.zeroed(this.#frameSize);
-    this.#exports = this.environment.runtime.link(this.module.finish(), this.routines);
+    this.#exports = this.environment.runtime.link(this.module, this.routines);
     this.refresh();
     return this.#exports;
   }

@@ -1,4 +1,5 @@
 import { LochanError } from '../core/errors';
+import type { ModuleBuilder } from '../wasm/module';
 import { Memory } from './memory';
 import type { Routine } from './routine';
 
@@ -10,7 +11,6 @@ export type Exports = Readonly<Record<string, CompiledFunction>>;
 export type Callback = (argument: number) => number | void;
 
 const MODULES_KEPT = 256;
-const keyDecoder = new TextDecoder('latin1');
 
 /** One memory, and the compiled code that works on it. */
 export class Runtime {
@@ -19,7 +19,7 @@ export class Runtime {
   callbacks: readonly Callback[] = [];
 
   readonly #routines = new Map<Routine, CompiledFunction>();
-  /** By their bytes, the least recently used first. A module that is found here has already been optimized. */
+  /** By their code, the least recently used first. A module that is found here has already been optimized. */
   readonly #modules = new Map<string, Exports>();
   readonly #callback = (index: number, argument: number): number => this.callbacks[index](argument >>> 0) ?? 0;
 
@@ -33,9 +33,9 @@ export class Runtime {
     return known;
   }
 
-  link(bytes: Uint8Array<ArrayBuffer>, routines: Iterable<Routine>): Exports {
-    const key = keyDecoder.decode(bytes);
-    const exports = this.#modules.get(key) ?? this.#instantiate(bytes, [...routines]);
+  link(module: ModuleBuilder, routines: Iterable<Routine>): Exports {
+    const key = module.key();
+    const exports = this.#modules.get(key) ?? this.#instantiate(module.finish(), [...routines]);
     this.#modules.delete(key);
     this.#modules.set(key, exports);
     for (const oldest of this.#modules.keys()) {

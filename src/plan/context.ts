@@ -4,21 +4,17 @@ import type { Column, Expr } from './expression';
 
 /** What the binder and the rules share while one statement is planned. */
 export class PlanContext {
-  #ids: number;
-
   /** `evaluate` runs an expression without columns on the executor, and throws what a query would. */
   constructor(
     readonly evaluate: (expr: Expr) => Value,
-    firstId = 0,
-  ) {
-    this.#ids = firstId;
-  }
+    public nextId = 0,
+  ) {}
 
   newColumn(name: string, type: SqlType): Column {
-    return { id: this.#ids++, name, type };
+    return { id: this.nextId++, name, type };
   }
 
   newRelation(): number {
-    return this.#ids++;
+    return this.nextId++;
   }
 }

@@ -19,9 +19,13 @@ export function signedLong(value: bigint): Code {
 
 /** `unlikely` receives the offset of each hinted branch. */
 export function flatten(code: Code, bytes: number[] = [], unlikely: number[] = []): number[] {
-  if (typeof code !== 'number') for (let i = 0; i < code.length; i++) flatten(code[i], bytes, unlikely);
-  else if (code === UNLIKELY) unlikely.push(bytes.length);
-  else bytes.push(code);
+  const parts = typeof code === 'number' ? [code] : code;
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i];
+    if (typeof part !== 'number') flatten(part, bytes, unlikely);
+    else if (part === UNLIKELY) unlikely.push(bytes.length);
+    else bytes.push(part);
+  }
   return bytes;
 }
 

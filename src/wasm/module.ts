@@ -4,12 +4,13 @@ import { FunctionBuilder, typeCodes } from './function';
 
 export type Arguments<Types extends readonly ValueType[]> = { [I in keyof Types]: Expressions[Types[I]] };
 
+const keyDecoder = new TextDecoder('latin1');
 const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** A module that imports `env.memory` and functions from `env`, and exports each function that it defines. */
 export class ModuleBuilder {
   readonly #imports = new Map<string, { index: number; type: Code }>();
-  readonly #functions: { name: string; type: Code; body: Code }[] = [];
+  readonly #functions: { name: string; type: Code; bytes: number[]; unlikely: number[] }[] = [];
 
   /** The index by which `FunctionBuilder.call` reaches an import. */
   import(field: string, parameters: readonly ValueType[], result: ValueType): number {
@@ -28,17 +29,23 @@ export class ModuleBuilder {
     const args = parameters.map((type, index) => expressionOf(type, [0x20, index], true));
     const result = body(f, ...(args as readonly Expression[] as Arguments<Types>));
     f.return(result);
-    this.#functions.push({ name: field, type: functionType(parameters, result.type), body: f.finish() });
+    const unlikely: number[] = [];
+    const bytes = flatten(f.finish(), [], unlikely);
+    this.#functions.push({ name: field, type: functionType(parameters, result.type), bytes, unlikely });
+  }
+
+  /** Equal for modules that do the same, given that a name always has one type. It is quicker to make than the module. */
+  key(): string {
+    const bodies = this.#functions.map(
+      ({ name, bytes }) => `${name}:${bytes.length}:${keyDecoder.decode(new Uint8Array(bytes))}`,
+    );
+    return `${[...this.#imports.keys()].join()};${bodies.join()}`;
   }
 
   finish(): Uint8Array<ArrayBuffer> {
     const [imports, functions] = [[...this.#imports], this.#functions];
     const indexOf = (defined: number): Code => unsigned(imports.length + defined);
-    const bodies = functions.map(({ body }) => {
-      const unlikely: number[] = [];
-      return { bytes: flatten(body, [], unlikely), unlikely };
-    });
-    const hints = bodies.map(({ unlikely }, i) => [
+    const hints = functions.map(({ unlikely }, i) => [
       indexOf(i),
       list(unlikely.map((offset) => [unsigned(offset), 1, 0])),
     ]);
@@ -57,7 +64,7 @@ export class ModuleBuilder {
         section(3, list(functions.map((_, i) => indexOf(i)))),
         section(7, list(functions.map((defined, i) => [name(defined.name), 0x00, indexOf(i)]))),
         section(0, [name('metadata.code.branch_hint'), list(hints)]),
-        section(10, list(bodies.map(({ bytes }) => list(bytes)))),
+        section(10, list(functions.map(({ bytes }) => list(bytes)))),
       ]),
     );
   }

@@ -9,7 +9,7 @@ import { withoutSecrets } from './secrets';
 
 const JOBS_KEPT = 1000;
 /** Jobs are described and stored many at a time: after a pause this long, or when one of the next two limits is reached. */
-const PAUSE_MILLIS = 200;
+const PAUSE_MILLIS = 1000;
 const LONGEST_WAIT_MILLIS = 10_000;
 const MOST_WAITING_CHARACTERS = 10_000_000;
 /** Finding a query's patterns takes as long as planning it, so that is done for only the costliest few texts at a time. */
