@@ -245,7 +245,7 @@ test.each([
   [{ delimiter: '||' }, /one ASCII character/],
   [{ header: 'no' }, /header must be true or false/],
   [{ encoding: 'klingon' }, /"klingon" is not known/],
-  [{ format: 'xlsx' }, /format must be 'parquet' or 'csv'/],
+  [{ format: 'avro' }, /format must be 'parquet' or 'csv'/],
 ])('refuses %j', async (options, message) => {
   await expect(read(whole, 'n,day\n1,01/02/2024\n2.5,03/04/2024\n', options)).rejects.toThrow(message);
 });
