@@ -4,8 +4,6 @@ import type { Dataset, Folder, Reflection, Source } from './catalog/items';
 import { liesIn } from './catalog/paths';
 import { byPath, readCatalog } from './catalog/read';
 
-export type { Column, Dataset, Reflection } from './catalog/items';
-
 const POLL_MILLIS = 1000;
 const HEALTH_POLL_MILLIS = 5000;
 

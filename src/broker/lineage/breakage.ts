@@ -8,7 +8,7 @@ import type { StatementContext } from '../context';
 import { dependentsOf } from './dependencies';
 import { Shapes } from './shapes';
 
-export interface Breakage {
+interface Breakage {
   readonly kind: 'view' | 'reflection';
   readonly id: string;
   readonly name: string;

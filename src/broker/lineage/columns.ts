@@ -8,7 +8,7 @@ export interface ScannedColumn {
   readonly name: string;
 }
 
-export interface ColumnLineage {
+interface ColumnLineage {
   /** For each output column, the scanned ones that its values are computed from. */
   readonly values: readonly (readonly ScannedColumn[])[];
   /** The scanned columns that decide which rows there are, and in what order. */

@@ -1,7 +1,7 @@
 import type { Completion, CompletionSource } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
 import { quoteName } from '../../sql/names';
-import type { Dataset } from '../catalog.svelte';
+import type { Dataset } from '../catalog/items';
 
 const WORD = /[\p{L}\p{N}_]*$/u;
 

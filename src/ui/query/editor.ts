@@ -12,7 +12,7 @@ import { setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { LochanError } from '../../client';
-import type { Dataset } from '../catalog.svelte';
+import type { Dataset } from '../catalog/items';
 import { completeNames } from './completion';
 import { dialect } from './dialect';
 

@@ -1,6 +1,6 @@
 import type { ExportOptions, Lochan, Profile } from '../../client';
 import { Activity, complete } from '../activity.svelte';
-import type { Dataset } from '../catalog.svelte';
+import type { Dataset } from '../catalog/items';
 import { download } from '../download';
 import { Pages } from '../grid/pages.svelte';
 import { remember } from '../preferences';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Dataset } from '../catalog.svelte';
+  import type { Dataset } from '../catalog/items';
   import { freeName } from '../names';
   import ReflectionSwitch from './ReflectionSwitch.svelte';
   import type { Place } from './slot.svelte';

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { isRefreshing, type Reflection } from '../catalog.svelte';
+  import { isRefreshing } from '../catalog.svelte';
+  import type { Reflection } from '../catalog/items';
   import Progress from '../controls/Progress.svelte';
   import Switch from '../controls/Switch.svelte';
   import { formatBytes, formatRoughRows } from '../figures';

@@ -1,6 +1,6 @@
 /** What a reflection can do with a column, by its type. */
 import type { MeasureKind } from '../../sql/ast';
-import type { Column } from '../catalog.svelte';
+import type { Column } from '../catalog/items';
 
 export const isTemporal = ({ type }: Column): boolean => /^(DATE|TIMESTAMP( WITH TIME ZONE)?)$/.test(type);
 

@@ -1,7 +1,7 @@
 import { assert } from '../../core/errors';
 import type { MeasureKind, Name, TimeGrain } from '../../sql/ast';
 import { quoteName } from '../../sql/names';
-import type { Reflection } from '../catalog.svelte';
+import type { Reflection } from '../catalog/items';
 
 /** A reflection's fields, as the page edits them. A raw one uses `display`; the other kind, the next two. */
 export interface Layout {

@@ -1,6 +1,6 @@
 import { quoteName } from '../../sql/names';
 import { Activity } from '../activity.svelte';
-import type { Dataset, Reflection } from '../catalog.svelte';
+import type { Dataset, Reflection } from '../catalog/items';
 import type { Workbench } from '../workbench.svelte';
 import { createStatement, emptyLayout, listFields, readLayout, type FieldLists, type Layout } from './layout';
 
