@@ -43,7 +43,16 @@ transferHandlers.set('throw', {
   },
 });
 
-export const serve = (api: object, endpoint: Endpoint): void => expose(api, endpoint);
+/** Sent back for a call that could not be read. Comlink ignores it, since it has no id. */
+const UNREADABLE = 0;
+
+const unreadable = (): LochanError =>
+  new LochanError('limit_exceeded', 'A message between threads was too large or too deeply nested to be read.');
+
+export function serve(api: object, endpoint: Endpoint): void {
+  endpoint.addEventListener('messageerror', () => endpoint.postMessage(UNREADABLE));
+  expose(api, endpoint);
+}
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
@@ -55,6 +64,11 @@ export class Link<Api extends object> {
 
   constructor(endpoint: Endpoint) {
     const target = wrap<Record<string, Method>>(endpoint);
+    // Nothing says which call a lost message was for, so none can be waited for.
+    endpoint.addEventListener('messageerror', () => this.#rejectPending(unreadable()));
+    endpoint.addEventListener('message', (event) => {
+      if ((event as MessageEvent).data === UNREADABLE) this.#rejectPending(unreadable());
+    });
     const methods = new Map<string, Method>();
     this.remote = new Proxy({} as Api, {
       get: (_, name) => {
@@ -68,6 +82,10 @@ export class Link<Api extends object> {
   /** Rejects every call, under way or still to come. */
   cut(error: LochanError): void {
     this.#failure ??= error;
+    this.#rejectPending(error);
+  }
+
+  #rejectPending(error: LochanError): void {
     for (const reject of this.#pending) reject(error);
     this.#pending.clear();
   }

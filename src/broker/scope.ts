@@ -23,12 +23,16 @@ import { Names } from './names';
 import type { EngineOptions, FilePiece } from './protocol';
 import { collectValues } from './rows';
 import type { Settings } from './settings';
+import { withReports } from './statements/reports';
 
 export interface ScopeOptions {
   readonly parameters?: Environment['parameters'];
   /** In place of the setting. */
   readonly timeZone?: string;
 }
+
+/** The plans of longer texts are too large to keep. */
+const LONGEST_REMEMBERED = 20_000;
 
 /** One attempt at a statement, and a query's path from its syntax tree to its rows. */
 export class Scope implements StatementContext {
@@ -92,7 +96,8 @@ export class Scope implements StatementContext {
     const start = performance.now();
     await this.resolve(query);
     const findValues = (plan: Plan): ReturnType<typeof collectValues> => collectValues(this.run(plan));
-    const { plan, names, hints } = await bindQueryWithPivots(query, this.environment, findValues, targets).catch(
+    const environment = await withReports(query, this);
+    const { plan, names, hints } = await bindQueryWithPivots(query, environment, findValues, targets).catch(
       (error: unknown) => this.#names.searchFor(error),
     );
     this.#hints.push(...hints);
@@ -104,7 +109,7 @@ export class Scope implements StatementContext {
     const { folder } = this.engine;
     await folder.load(folder.librariesOf(plan));
     this.signal.throwIfAborted();
-    return normalize(plan, this.planContext, this.options.optimizer);
+    return this.#planned(normalize, plan);
   }
 
   /** The plan that `run` would run. */
@@ -114,9 +119,21 @@ export class Scope implements StatementContext {
     const normalized = await this.normalize(bound);
     const { plan, outcomes } = await this.engine.reflections.substitute(normalized, this, hints);
     this.job.reflections.push(...outcomes);
-    const finished = finish(plan, this.planContext, this.options.optimizer);
+    const finished = this.#planned(finish, plan);
     this.job.planned(start);
     return finished;
+  }
+
+  #planned(phase: typeof normalize, plan: Plan): Plan {
+    const { text } = this.job.purpose;
+    const optimize = (): Plan => phase(plan, this.planContext, this.options.optimizer);
+    if (text.length > LONGEST_REMEMBERED) return optimize();
+    return this.engine.plans.through(
+      `${phase === finish}:${this.session.timeZone}:${text}`,
+      plan,
+      this.planContext,
+      optimize,
+    );
   }
 
   async *dispatch(given: Plan): AsyncGenerator<Batch> {

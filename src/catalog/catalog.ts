@@ -41,6 +41,7 @@ export class Catalog {
   static async open(store: Store): Promise<Catalog> {
     const catalog = new Catalog(store);
     await catalog.reread();
+    await catalog.#dropTemporaries();
     catalog.#sweeper.suspectOrphans();
     return catalog;
   }
@@ -117,6 +118,17 @@ export class Catalog {
     await this.#commits;
     await this.#sweeper.close();
     this.#store.close();
+  }
+
+  /** Drops the temporary datasets of tabs that have closed. */
+  async #dropTemporaries(): Promise<void> {
+    const leases = new Set(Array.from(this.#snapshot.datasets.values(), ({ lease }) => lease ?? []).flat());
+    if (leases.size === 0 || !this.#store.locks) return;
+    for (const id of await this.#store.locks.kept()) leases.delete(id);
+    await this.commit((draft) => {
+      for (const dataset of draft.snapshot.datasets.values())
+        if (dataset.lease && leases.has(dataset.lease)) draft.drop(dataset);
+    });
   }
 
   async #commit<T>(change: (draft: Draft) => T): Promise<T> {

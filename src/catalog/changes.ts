@@ -27,6 +27,9 @@ function current(draft: Draft, seen: StoredTable, compatible: (now: StoredTable)
 /** Keys were checked against the rows that were seen, so a table with keys must have just those. */
 const keysHold = (seen: StoredTable, now: StoredTable): boolean => !now.keys.length || now.version === seen.version;
 
+const checksHold = (seen: StoredTable, now: StoredTable): boolean =>
+  !now.checks?.length || now.rewrittenAt === seen.rewrittenAt;
+
 const sameColumns = (a: StoredTable, b: StoredTable): boolean =>
   a.table.columns === b.table.columns || JSON.stringify(a.table.columns) === JSON.stringify(b.table.columns);
 
@@ -34,7 +37,8 @@ function revised(draft: Draft, dataset: StoredTable, contents: Partial<TableCont
   const { columns = dataset.table.columns, segments = dataset.table.segments, keys = dataset.keys } = contents;
   const version = tableVersion(draft.commit, segments);
   const nextField = columns.reduce((next, { field }) => Math.max(next, field + 1), dataset.nextField);
-  return { ...dataset, version, keys, nextField, table: { ...dataset.table, version, columns, segments } };
+  const checks = contents.checks ?? dataset.checks;
+  return { ...dataset, version, keys, checks, nextField, table: { ...dataset.table, version, columns, segments } };
 }
 
 function replaced(dataset: StoredTable, replacements: readonly Replacement[]): readonly Segment[] {
@@ -46,7 +50,7 @@ function replaced(dataset: StoredTable, replacements: readonly Replacement[]): r
 }
 
 export function appendSegments(draft: Draft, seen: StoredTable, segments: readonly Segment[]): StoredTable {
-  const now = current(draft, seen, (now) => sameColumns(seen, now) && keysHold(seen, now));
+  const now = current(draft, seen, (now) => sameColumns(seen, now) && keysHold(seen, now) && checksHold(seen, now));
   return draft.put(revised(draft, now, { segments: [...now.table.segments, ...segments] }));
 }
 

@@ -12,6 +12,8 @@ interface Named {
   readonly path: Path;
   /** Changes when the rows, the columns or the definition do. Compaction leaves it alone. */
   readonly version: string;
+  /** For a temporary dataset: an id that the tab that made it keeps until it closes. */
+  readonly lease?: string;
 }
 
 export interface StoredColumn extends TableColumn {
@@ -26,10 +28,18 @@ export interface UniqueKey {
   readonly primary: boolean;
 }
 
+/** A condition that no row may make false. */
+export interface Check {
+  readonly sql: string;
+  /** The columns that it reads, by the names that they had when it was written. */
+  readonly columns: readonly { readonly name: string; readonly field: FieldId }[];
+}
+
 export interface StoredTable extends Named {
   readonly kind: 'table';
   readonly table: Table & { readonly columns: readonly StoredColumn[] };
   readonly keys: readonly UniqueKey[];
+  readonly checks?: readonly Check[];
   /** The id of the next column to be added. */
   readonly nextField: FieldId;
   /** The last commit that changed it by anything but adding rows at its end. */

@@ -22,6 +22,7 @@ export interface TableContents {
   readonly columns: readonly StoredColumn[];
   readonly segments: readonly Segment[];
   readonly keys?: readonly UniqueKey[];
+  readonly checks?: StoredTable['checks'];
   readonly imports?: StoredTable['imports'];
   readonly origin?: Origin;
 }
@@ -103,7 +104,7 @@ export class Draft implements Edits {
   }
 
   createTable(parts: readonly string[], contents: TableContents, replace = false): StoredTable {
-    const { columns, segments, keys = [], origin, imports } = contents;
+    const { columns, segments, keys = [], checks, origin, imports } = contents;
     const { id, path } = this.#place(parts, replace);
     const version = tableVersion(this.commit, segments);
     const table = { id, name: pathName(path), version, columns, segments, stored: true };
@@ -115,6 +116,7 @@ export class Draft implements Edits {
       version,
       table,
       keys,
+      checks,
       nextField,
       rewrittenAt: this.commit,
       origin,

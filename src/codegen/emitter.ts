@@ -1,3 +1,4 @@
+import { LochanError } from '../core/errors';
 import { eitherFacts, factsOfType, factsOfValue, type Facts } from '../core/facts';
 import type { SqlType } from '../core/types';
 import { layoutOf, type Value } from '../core/values';
@@ -31,8 +32,24 @@ interface HostArgument {
   readonly inStripe?: boolean;
 }
 
+/** Gives 1 where a value makes the callback fail, and otherwise 0. */
+const tellingFailure =
+  (callback: Callback): Callback =>
+  (argument) => {
+    try {
+      callback(argument);
+      return 0;
+    } catch (error) {
+      if (error instanceof LochanError && ['conversion', 'overflow', 'invalid_argument'].includes(error.code)) return 1;
+      throw error;
+    }
+  };
+
 /** Writes one function of a program, in terms of SQL values. */
 export class Emitter {
+  /** Within `orNull`: leaves it with NULL. */
+  #giveUp?: () => void;
+
   constructor(
     readonly program: Program,
     readonly f: FunctionBuilder,
@@ -130,6 +147,19 @@ export class Emitter {
     });
   }
 
+  /** What `body` computes, or NULL where that would end the query for the sake of a value. */
+  orNull(type: SqlType, body: () => Compiled): Compiled {
+    const outer = this.#giveUp;
+    return this.choose(type, (give) => {
+      this.f.block((failed) => {
+        this.#giveUp = () => this.f.jump(failed);
+        give(body());
+        this.#giveUp = outer;
+      });
+      give(this.null(type));
+    });
+  }
+
   call<Parameters extends readonly ValueType[], Result extends ValueType>(
     routine: Routine<Parameters, Result>,
     ...args: Arguments<Parameters>
@@ -164,10 +194,12 @@ export class Emitter {
     const write = fieldWriter(memory, fields[0], program.scratch);
     const readers = fields.slice(1).map((field, i) => this.#readerOf(field, known[i] ?? {}));
     const values: Value[] = readers.map(() => null);
-    this.callBack((address) => {
+    const callback = (address: number): void => {
       for (let i = 0; i < readers.length; i++) values[i] = readers[i](address);
       write(address, run(...(values as never[])));
-    }, row);
+    };
+    if (this.#giveUp) f.rarely(this.callBack(tellingFailure(callback), row), this.#giveUp);
+    else this.callBack(callback, row);
     const result = loadField(f, row, fields[0]);
     return result.form === 'bytes' ? { ...result, lasting: false } : result;
   }
@@ -186,6 +218,7 @@ export class Emitter {
   /** Ends the query where `condition` holds, with an error made from the JavaScript values of `args`. */
   failIf(condition: I32, args: readonly Compiled[], makeError: (...args: never[]) => Error): void {
     this.f.rarely(condition, () => {
+      if (this.#giveUp) return this.#giveUp();
       const raise = (...values: never[]): never => {
         throw makeError(...values);
       };

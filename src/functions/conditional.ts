@@ -54,11 +54,21 @@ export const conditionalFunctions = [
     'One of two values, as a CASE chooses it.',
     taking(3, ({ when, cast }, [condition, then, otherwise]) => when(cast(condition, BOOLEAN), then, otherwise)),
   ),
+  macro(
+    'try(value)',
+    'The value, or NULL where computing it fails, as by an overflow or a cast.',
+    taking(1, ({ orNull }, [value]) => orNull(value)),
+  ),
   scalar('greatest(value, …)', 'The greatest of the values that are not NULL.', [extreme(true)]),
   scalar('least(value, …)', 'The least of the values that are not NULL.', [extreme(false)]),
   scalar('error(message)', 'Fails the statement with this message.', [hosted(takes([VARCHAR], NULL), refuse)], {
     changes: 'row',
   }),
+  macro(
+    'pg_typeof(value)',
+    "The name of the value's type, in lower case.",
+    taking(1, ({ call }, [value]) => call('lower', call('typeof', value))),
+  ),
   macro(
     'typeof(value)',
     "The name of the value's type.",

@@ -68,6 +68,8 @@ export interface Composer<E> {
   isNull(expr: E): E;
   when(condition: E, then: E, otherwise: E): E;
   coalesce(...args: E[]): E;
+  /** NULL where computing `expr` fails. */
+  orNull(expr: E): E;
   /** Casts to the type that all have in common. */
   unify(...args: E[]): E[];
   /** A list or a struct of parts that have the types for it. */

@@ -52,7 +52,12 @@ const valueIn = (row: number | undefined): WindowPick | undefined =>
   row === undefined ? undefined : { argument: 0, row };
 
 const shifted = (direction: 1 | -1): WindowOverload => ({
-  signature: valueAnd(1, (type) => [BIGINT, type]),
+  signature(args) {
+    const signature = valueAnd(1, (type) => [BIGINT, type])(args);
+    // The default is cast to the value's type, whatever its own.
+    const distance = args.at(1)?.type.kind;
+    return signature && { ...signature, explicit: distance === 'integer' };
+  },
   pick(cursor, argumentCount) {
     const distance = argumentCount > 1 ? cursor.argument(1, cursor.row) : 1;
     if (distance === null) return undefined;

@@ -35,9 +35,22 @@ export const operandOf = (expr: Expr): Operand =>
     ? { type: expr.type, constant: expr.value, rigid: !('pliable' in expr) }
     : { type: expr.type };
 
+/** A number from JavaScript as the decimal that it prints as, where the type holds that: 0.1 is a tenth. */
+function asPrinted(value: number, type: SqlType & { kind: 'decimal' }): Expr | undefined {
+  if (!Number.isFinite(value)) return undefined;
+  const [digits, exponent] = value.toExponential().split('e');
+  const shift = type.scale + Number(exponent) - (digits.split('.').at(1)?.length ?? 0);
+  const scaled = shift >= 0 ? BigInt(digits.replace('.', '')) * 10n ** BigInt(shift) : undefined;
+  const range = rangeOfType(type);
+  return scaled !== undefined && range && within([scaled, scaled], range) ? literal(scaled, type) : undefined;
+}
+
 /** A literal of an exact type as one of another, where that changes nothing but its form. */
 function retyped(expr: Expr, type: SqlType): Expr | undefined {
-  if (expr.kind !== 'literal' || expr.value === null || !isExact(expr.type)) return undefined;
+  if (expr.kind !== 'literal' || expr.value === null) return undefined;
+  if (expr.type.kind === 'double' && type.kind === 'decimal' && 'pliable' in expr)
+    return asPrinted(expr.value as number, type);
+  if (!isExact(expr.type)) return undefined;
   const [integer, scale] = [toInteger(expr.value), asDecimal(expr.type).scale];
   if (type.kind === 'double') {
     // Both are exact as doubles, so their quotient is rounded once.
@@ -173,6 +186,7 @@ export const compose = {
   },
   isNull,
   when: (condition: Expr, then: Expr, otherwise: Expr): Expr => choose([condition], [then], otherwise),
+  orNull: (expr: Expr): Expr => ({ kind: 'try', type: expr.type, args: [expr] }),
   coalesce: (...args: Expr[]): Expr => coalesce(args),
   unify: (...args: Expr[]): Expr[] => unify(args, 'a list'),
   build,

@@ -55,7 +55,8 @@ export function explainExpr(expr: Expr, nameOf: NameOf): string {
     case 'case':
       return `CASE ${args.map((arg, i) => `${i === args.length - 1 ? 'ELSE' : i % 2 ? 'THEN' : 'WHEN'} ${arg}`).join(' ')} END`;
     case 'coalesce':
-      return `coalesce(${args.join(', ')})`;
+    case 'try':
+      return `${expr.kind}(${args.join(', ')})`;
     case 'parameter':
       return `${'xyz'[expr.position]}${expr.lambda}`;
     case 'lambda':

@@ -45,6 +45,8 @@ export type Expr =
   | Node<'case'>
   /** Evaluates no further than the first argument that is not NULL. */
   | Node<'coalesce'>
+  /** NULL where computing its argument fails. */
+  | Node<'try'>
   | (Node<'nested'> & NestedOperation)
   /** Only as an argument of a nested operation. Its own argument is its body, and its type is the body's. */
   | (Node<'lambda'> & { readonly id: number })

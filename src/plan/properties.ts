@@ -51,6 +51,8 @@ export function factsOf(expr: Expr, factsOfColumn: FactsOfColumn): Facts {
     }
     case 'compare':
       return factsOfType(type, nullable && expr.op !== 'is' && expr.op !== 'is not');
+    case 'try':
+      return { ...args[0], nullable: true };
     case 'isNull':
       return factsOfType(type, false);
     case 'case':
@@ -67,18 +69,30 @@ export function factsOf(expr: Expr, factsOfColumn: FactsOfColumn): Facts {
 
 const ARITHMETIC = new Set(['+', '-', '*']);
 
+const onlyOverflows = (expr: Application): boolean =>
+  expr.kind === 'call' ? ARITHMETIC.has(expr.name) : isExact(expr.args[0].type) || expr.args[0].type.kind === 'date';
+
 /** Whether overflow is the only way for this to fail, and its arguments are too small for that. */
 function cannotOverflow(expr: Application, factsOfColumn: FactsOfColumn): boolean {
-  const onlyOverflows =
-    expr.kind === 'call' ? ARITHMETIC.has(expr.name) : isExact(expr.args[0].type) || expr.args[0].type.kind === 'date';
   const limits = rangeOfType(expr.type);
-  if (!onlyOverflows || !limits) return false;
+  if (!onlyOverflows(expr) || !limits) return false;
   const reach = reachOf(
     expr,
     expr.args.map((arg) => factsOf(arg, factsOfColumn)),
   );
   return reach !== undefined && within(reach, limits);
 }
+
+/** Whether `expr` can fail only by arithmetic on numbers that are too large, and not by a cast or a function. */
+export const canOnlyOverflow = (expr: Expr): boolean =>
+  !canFail(expr) || (isArithmetic(expr) && expr.args.every(canOnlyOverflow));
+
+const widens = (expr: Application): boolean => expr.type.kind === 'decimal' || expr.type.kind === 'timestamp';
+
+const isArithmetic = (expr: Expr): boolean =>
+  expr.kind === 'call' || expr.kind === 'cast'
+    ? overloadOf(expr).total === true || (onlyOverflows(expr) && (expr.kind === 'call' || widens(expr)))
+    : expr.kind !== 'nested';
 
 /** Whether some row could make `expr` raise an error. Facts about the columns can rule out overflow. */
 export const canFail = (expr: Expr, factsOfColumn?: FactsOfColumn): boolean =>

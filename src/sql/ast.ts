@@ -106,6 +106,8 @@ export type Expression =
   | Star
   /** COLUMNS of a star, a regular expression or a list of names: repeats the expression around it for each. */
   | (Node<'columns'> & { readonly selector: Expression })
+  /** `*COLUMNS(…)`, which gives a call one argument for each column. */
+  | (Node<'unpack'> & { readonly selector: Expression })
   | Call
   | (Node<'unary'> & { readonly op: '-' | '+' | '~' | '@' | 'not'; readonly operand: Expression })
   | (Node<'binary'> & { readonly op: BinaryOperator; readonly left: Expression; readonly right: Expression })
@@ -236,6 +238,8 @@ export type TableExpression =
         readonly options: readonly { readonly name: Name; readonly value: Expression }[];
         readonly ordinality: boolean;
       })
+  /** DESCRIBE, SUMMARIZE or SHOW, in the place of a query. */
+  | (Node<'report'> & Aliased & { readonly statement: Statement })
   | Join
   | Pivot
   | Unpivot;
@@ -328,6 +332,11 @@ export interface SetClause {
   readonly value: Expression;
 }
 
+export interface ConflictUpdate {
+  readonly set: readonly SetClause[];
+  readonly where?: Expression;
+}
+
 /** `dataset` stands for either. VDS is `view`, and PDS is `table`. */
 export type DatasetKind = 'table' | 'view' | 'dataset';
 
@@ -384,6 +393,7 @@ interface Modification {
   readonly with?: Query['with'];
   readonly table: DatasetName;
   readonly alias?: Name;
+  readonly returning?: readonly SelectItem[];
 }
 
 /** A statement's span covers its text without the semicolon. */
@@ -430,8 +440,10 @@ export type Statement =
         readonly byName: boolean;
         /** Absent for DEFAULT VALUES. */
         readonly query?: Query;
-        /** OR IGNORE and ON CONFLICT DO NOTHING; OR REPLACE. */
-        readonly onConflict?: 'ignore' | 'replace';
+        /** OR IGNORE and ON CONFLICT DO NOTHING; OR REPLACE; ON CONFLICT DO UPDATE. */
+        readonly onConflict?: 'ignore' | 'replace' | ConflictUpdate;
+        /** The columns after ON CONFLICT. */
+        readonly conflictKey?: readonly Name[];
       })
   | (Node<'update'> &
       Modification & {

@@ -11,6 +11,9 @@ export function intervalConversion({ amount, unit, span }: ExpressionOf<'interva
   });
   const call = (name: string, arg: Expression): Expression => ({ kind: 'call', name, args: [arg], span });
   const plural = unit === 'century' ? 'centuries' : unit === 'millennium' ? 'millennia' : `${unit}s`;
+  // DuckDB refuses this, and PostgreSQL keeps the fraction.
+  if (amount.kind === 'number' && amount.text.includes('.'))
+    return cast({ kind: 'string', value: `${amount.text} ${unit}`, span }, 'interval');
   const number = cast(amount, 'double');
   if (unit === 'second' || unit === 'millisecond') return call(`to_${plural}`, number);
   const isWide = unit === 'hour' || unit === 'minute' || unit === 'microsecond';

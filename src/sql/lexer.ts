@@ -15,7 +15,8 @@ const WORD = /[a-z_\u0080-\uffff](?:[\w$]|[^\s\u200b\0-\x7f])*/iy;
 const NUMBER = /(?:\d[\d_]*(?:\.(?:\d[\d_]*)?)?|\.\d[\d_]*)(?:e[+-]?\d+)?/iy;
 const PARAMETER = /\?\d*|\$\w+/y;
 const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;
-const SYMBOL = /!?~~[~*]?|!?~\*?|->>?|<[=><]|>[=>]|[!=:]=|=>|::|\|\||\/\/|\*\*|\^@|[-+*/%^&|@#<>=!(),.;:[\]{}]/y;
+const SYMBOL =
+  /!?~~[~*]?|!?~\*?|->>?|&&|@>|<@|<[=><]|>[=>]|[!=:]=|=>|::|\|\||\/\/|\*\*|\^@|[-+*/%^&|@#<>=!(),.;:[\]{}]/y;
 const COMMENT_MARK = /\/\*|\*\//g;
 const ESCAPE = /\\(?:x([\da-f]{1,2})|u([\da-f]{4})|([0-7]{1,3})|([^]))|''/gi;
 const controls: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };

@@ -3,7 +3,7 @@ import { LochanError, type Span } from '../core/errors';
 /**
  * How many levels a statement's tree may have. Every later stage recurses over trees, so this is what keeps them
  * within a worker's stack of about 500 kB. Each operator of a chain such as `a + b + c` is a level and a call is two,
- * but AND, OR, IN, CASE and UNION are flat.
+ * but AND, OR, IN, CASE and UNION are flat, and the parser folds a very long sum or concatenation into runs.
  */
 export const MAX_DEPTH = 300;
 

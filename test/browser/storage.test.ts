@@ -80,3 +80,21 @@ test('full storage fails the statement clearly and keeps earlier data', async ({
   expect(await rows(page, 'FROM t')).toEqual([{ x: 0.5 }]);
   await expect.poll(() => countChunks(page), { timeout: 10_000 }).toBe(1);
 });
+
+test('a temporary table lasts as long as its tab', async ({ site, context }) => {
+  const openTab = async () => {
+    const tab = await context.newPage();
+    await openLibrary(tab, site.url, { workers: 1 });
+    return tab;
+  };
+  const maker = await openTab();
+  await rows(maker, 'CREATE TABLE kept (a INTEGER CHECK (a > 0)); CREATE TEMP TABLE brief AS SELECT 1 AS a');
+  const other = await openTab();
+  expect(await rows(maker, 'FROM brief')).toEqual([{ a: 1 }]);
+  await maker.close();
+  const isKept = async () => (await navigator.locks.query()).held.some(({ name }) => name.startsWith('keeps:'));
+  await expect.poll(() => other.evaluate(isKept), { timeout: 10_000 }).toBe(false);
+  const later = await openTab();
+  expect(await rows(later, 'SHOW TABLES')).toEqual([{ name: 'kept' }]);
+  await expect(rows(later, 'INSERT INTO kept VALUES (0)')).rejects.toThrow('CHECK constraint failed');
+});

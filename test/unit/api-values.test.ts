@@ -94,3 +94,13 @@ test.each([[undefined], [new Date(NaN)], [2n ** 127n], [{}], [[1, true]], [() =>
     });
   },
 );
+
+test.each(['0.1::DECIMAL(38, 30)', '-0.123456789012345::DECIMAL(38, 20)', '1.1::FLOAT', "'24:00:00'::TIME"])(
+  'the value of %s finds itself as a parameter',
+  async (value) => {
+    const [{ v }] = await db.rows(`SELECT ${value} AS v`);
+    expect(await db.rows(`SELECT v = ? AS same FROM (SELECT ${value} AS v)`, { params: [v] })).toEqual([
+      { same: true },
+    ]);
+  },
+);

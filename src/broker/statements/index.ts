@@ -4,10 +4,8 @@ import { lookUpInSource } from '../names';
 import type { Scope } from '../scope';
 import { changeOf } from '../settings';
 import { executeWrite } from '../writes';
-import { describe } from './describe';
 import { explainStatement } from './explain';
-import { show } from './show';
-import { summarizeQuery } from './summarize';
+import { report } from './reports';
 
 async function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Rows | void> {
   await lookUpInSource(statement.name.path, scope);
@@ -39,13 +37,11 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
     case 'explain':
       return explainStatement(statement, scope);
     case 'describe':
-      return describe(statement, scope);
+    case 'summarize':
+    case 'show':
+      return report(statement, scope);
     case 'copy':
       return (await import('../export/copy')).copyTo(statement, scope);
-    case 'summarize':
-      return summarizeQuery(statement.query, scope);
-    case 'show':
-      return show(statement, scope.snapshot);
     case 'set':
       engine.settings = { ...engine.settings, ...changeOf(statement, scope.environment) };
       return;

@@ -13,25 +13,27 @@ interface Statistic {
 
 const isTemporal = ({ kind }: SqlType): boolean => ['date', 'time', 'timestamp', 'timestamptz'].includes(kind);
 
-const quantile = (share: number): Statistic => ({
+/** The three quartiles are one aggregate, so that a column's values are gathered once. */
+const quartile = (place: number): Statistic => ({
   type: VARCHAR,
   of: (x, type) =>
-    (isNumeric(type) || isTemporal(type)) && `quantile_${isFloating(type) ? 'cont' : 'disc'}(${x}, ${share})`,
+    (isNumeric(type) || isTemporal(type)) &&
+    `quantile_${isFloating(type) ? 'cont' : 'disc'}(${x}, [0.25, 0.5, 0.75])[${place}]`,
 });
 
 const statistics: Record<string, Statistic> = {
   min: { type: VARCHAR, of: (x) => `min(${x})` },
   max: { type: VARCHAR, of: (x) => `max(${x})` },
-  approx_unique: { type: BIGINT, of: (x) => `count(DISTINCT ${x})` },
+  approx_unique: { type: BIGINT, of: (x) => `least(approx_count_distinct(${x}), count(${x}))` },
   avg: { type: VARCHAR, of: (x, type) => (isNumeric(type) || isTemporal(type)) && `avg(${x})` },
   std: {
     type: VARCHAR,
     // The deviation of an infinity or a NaN is an error.
     of: (x, type) => isNumeric(type) && `stddev_samp(${x})${isFloating(type) ? ` FILTER (WHERE isfinite(${x}))` : ''}`,
   },
-  q25: quantile(0.25),
-  q50: quantile(0.5),
-  q75: quantile(0.75),
+  q25: quartile(1),
+  q50: quartile(2),
+  q75: quartile(3),
   count: { type: BIGINT, of: () => 'count(*)' },
   null_percentage: { type: decimalType(9, 2), of: (x) => `100 * (1 - count(${x}) / nullif(count(*), 0))` },
 };

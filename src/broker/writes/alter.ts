@@ -8,6 +8,7 @@ import type { AlterAction, Expression, Name, StatementOf } from '../../sql/ast';
 import type { StatementContext } from '../context';
 import { whatBreaks } from '../lineage/breakage';
 import { describeColumn } from './annotate';
+import { checksWithout } from './checks';
 import { bindDefault, defineColumn } from './columns';
 import { checkNotNull } from './constraints';
 import { dropWithDependents, requireKind } from './drop';
@@ -70,11 +71,13 @@ async function addColumn(
   return { columns, segments };
 }
 
-function dropColumn({ table, keys }: StoredTable, { column: name, ifExists }: ActionOf<'dropColumn'>): Alteration {
+function dropColumn(stored: StoredTable, { column: name, ifExists }: ActionOf<'dropColumn'>): Alteration {
+  const { table, keys } = stored;
   if (ifExists && !findColumn(table.columns, name.text)) return undefined;
   const column = requireColumn(table.columns, name);
   refuseKeyColumn(keys, column, 'be dropped', name);
-  if (table.columns.length > 1) return { columns: table.columns.filter((other) => other !== column) };
+  const checks = checksWithout(stored, column, name);
+  if (table.columns.length > 1) return { columns: table.columns.filter((other) => other !== column), checks };
   throw new LochanError('invalid_query', 'A table must keep at least one column. Use DROP TABLE.', name.span);
 }
 
@@ -106,6 +109,7 @@ async function alterColumns(table: StoredTable, action: ColumnAction, context: S
     }
     case 'setType': {
       refuseKeyColumn(table.keys, column, 'change its type', action.column);
+      checksWithout(table, column, action.column, true);
       const changed = { ...column, field: table.nextField, type: bindType(action.type) };
       const columns = withColumn(table, column, changed);
       const value = action.using ?? { kind: 'column', path: [column.name], span: action.column.span };

@@ -42,13 +42,14 @@ export function firstOfEachKey(table: StoredTable, read: () => Numbered, context
   }, read());
 }
 
-/** For each row of a table with one key that `rows` has too: its number, and the values of `rows` for some columns. */
+/** For each row of a table whose key `rows` has too: its number, and the values of `rows` for some columns. */
 export function replacedRows(
   table: StoredTable,
+  key: UniqueKey,
   rows: Numbered,
   columns: readonly StoredColumn[],
   context: StatementContext,
 ): Plan {
-  const { plan, storedRow } = joinStored('inner', table, table.keys[0], rows, context);
+  const { plan, storedRow } = joinStored('inner', table, key, rows, context);
   return project(plan, [storedRow, ...pick(table, rows, columns)].map(columnRef), context);
 }

@@ -65,7 +65,7 @@ function sharedBy(
   return project(shared, left.columns.map(columnRef), context);
 }
 
-async function firstRow(plan: Plan, context: StatementContext): Promise<Value[] | undefined> {
+export async function firstRow(plan: Plan, context: StatementContext): Promise<Value[] | undefined> {
   const rows: Value[][] = [];
   for await (const batch of runDirectly({ kind: 'limit', input: plan, count: 1, offset: 0 }, context)) {
     rows.push(...valuesOf(batch));

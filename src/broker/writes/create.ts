@@ -1,8 +1,9 @@
-import { numberColumns, type StoredColumn, type UniqueKey } from '../../catalog/dataset';
+import { numberColumns, type Dataset, type StoredColumn, type UniqueKey } from '../../catalog/dataset';
 import { alreadyExists, type Draft } from '../../catalog/draft';
 import { pathName } from '../../catalog/path';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
+import { newId } from '../../core/ids';
 import { INTEGER } from '../../core/types';
 import { cast } from '../../plan/compose';
 import { columnRef } from '../../plan/expression';
@@ -11,7 +12,10 @@ import { outputOf } from '../../plan/traversal';
 import { countRows } from '../../segments/statistics';
 import { uniqueNames } from '../../sources/names';
 import type { Constraint, Creation, Name, StatementOf } from '../../sql/ast';
+import { unsupported } from '../../sql/cursor';
 import type { StatementContext } from '../context';
+import { reportsIn } from '../statements/reports';
+import { defineCheck } from './checks';
 import { defineColumn } from './columns';
 import { project } from './plans';
 import { commit, inTurn, refuseRepeats, requireColumns } from './target';
@@ -20,9 +24,13 @@ import { writeSegments } from './writer';
 type Creating = StatementOf<'createTable' | 'createTableAs' | 'createView'>;
 
 /** Whether there is anything to do. It is asked before the work, and again at the commit. */
-function isWanted({ kind, name, orReplace, ifNotExists }: Creating, snapshot: Snapshot): boolean {
+function isWanted({ kind, name, orReplace, ifNotExists, temporary }: Creating, snapshot: Snapshot): boolean {
   const holder = snapshot.find(name.path);
   if (!holder) return true;
+  if (temporary && !holder.lease) {
+    const message = `"${pathName(holder.path)}" already exists and is not temporary. Choose another name.`;
+    throw new LochanError('already_exists', message, name.span);
+  }
   if (ifNotExists) return false;
   if (!orReplace) throw new LochanError('already_exists', alreadyExists(holder).message, name.span);
   if ((holder.kind === 'view') === (kind === 'createView')) return true;
@@ -31,46 +39,53 @@ function isWanted({ kind, name, orReplace, ifNotExists }: Creating, snapshot: Sn
   throw new LochanError('already_exists', message, name.span);
 }
 
-function refuseTemporary({ temporary, name }: Creation): void {
-  if (!temporary) return;
-  const message = 'Temporary tables and views are not supported. Leave out TEMPORARY, and drop it when you are done.';
-  throw new LochanError('unsupported', message, name.span);
+/** Keeps an id until this tab closes. The next tab to open drops the datasets whose ids nobody keeps. */
+async function takeLease({ name }: Creation, { store }: StatementContext): Promise<string> {
+  if (!store.locks) throw unsupported('temporary datasets in a browser without Web Locks', name.span);
+  const id = newId();
+  await store.locks.keep([id]);
+  return id;
 }
 
 /** `prepare` does the work, and gives the edit that makes it visible. */
-function create<T>(
+function create<D extends Dataset>(
   statement: Creating,
   context: StatementContext,
-  prepare: () => Promise<(draft: Draft) => T>,
-): Promise<T | undefined> {
-  refuseTemporary(statement);
+  prepare: () => Promise<(draft: Draft) => D>,
+): Promise<D | undefined> {
   return inTurn(statement.name, context, async () => {
     if (!isWanted(statement, context.snapshot)) return undefined;
     const edit = await prepare();
-    return commit(context, (draft) => (isWanted(statement, draft.snapshot) ? edit(draft) : undefined));
+    const lease = statement.temporary ? await takeLease(statement, context) : undefined;
+    return commit(context, (draft) => {
+      if (!isWanted(statement, draft.snapshot)) return undefined;
+      return lease ? draft.put({ ...edit(draft), lease }) : edit(draft);
+    });
   });
 }
 
 function keysOf(constraints: readonly Constraint[], columns: readonly StoredColumn[]): UniqueKey[] {
   const second = constraints.filter(({ kind }) => kind === 'primaryKey').at(1);
   if (second) throw new LochanError('invalid_query', 'A table can have only one primary key.', second.span);
-  return constraints.map((constraint) => {
-    if (constraint.kind === 'check')
-      throw new LochanError('unsupported', 'CHECK constraints are not supported.', constraint.span);
+  return constraints.flatMap((constraint) => {
+    if (constraint.kind === 'check') return [];
     const fields = requireColumns(columns, constraint.columns).map(({ field }) => field);
     return { fields, primary: constraint.kind === 'primaryKey' };
   });
 }
 
-export const createTable = (statement: StatementOf<'createTable'>, context: StatementContext): Promise<void> =>
-  create(statement, context, async () => {
+export const createTable = async (statement: StatementOf<'createTable'>, context: StatementContext): Promise<void> =>
+  void (await create(statement, context, async () => {
     refuseRepeats(statement.columns.map(({ name }) => name));
     const defined = await Promise.all(statement.columns.map((column, field) => defineColumn(column, field, context)));
     const keys = keysOf(statement.constraints, defined);
     const primary = keys.find((key) => key.primary)?.fields ?? [];
     const columns = defined.map((column) => (primary.includes(column.field) ? { ...column, notNull: true } : column));
-    return (draft) => void draft.createTable(statement.name.path, { columns, keys, segments: [] }, true);
-  });
+    const checks = statement.constraints.flatMap((check) =>
+      check.kind === 'check' ? defineCheck(check, columns, context) : [],
+    );
+    return (draft) => draft.createTable(statement.name.path, { columns, keys, checks, segments: [] }, true);
+  }));
 
 /** The query's names, with the first ones replaced and repeated ones numbered. */
 function columnNames(plan: Plan, aliases: readonly Name[]): string[] {
@@ -95,12 +110,14 @@ export const createTableAs = (
       columnNames(plan, statement.columns).map((name, i) => ({ name, type: exprs[i].type })),
     );
     const segments = await writeSegments(columns, context.run(project(plan, exprs, context)), context);
-    return (draft) => countRows(draft.createTable(statement.name.path, { columns, segments }, true).table.segments);
-  });
+    return (draft) => draft.createTable(statement.name.path, { columns, segments }, true);
+  }).then((created) => created && countRows(created.table.segments));
 
-export const createView = (statement: StatementOf<'createView'>, context: StatementContext): Promise<void> =>
-  create(statement, context, async () => {
+export const createView = async (statement: StatementOf<'createView'>, context: StatementContext): Promise<void> =>
+  void (await create(statement, context, async () => {
+    const report = reportsIn(statement.query).at(0);
+    if (report) throw unsupported('DESCRIBE, SUMMARIZE or SHOW in a view', report.span);
     const plan = await context.bind(statement.query);
     const renamed = columnNames(plan, statement.columns).slice(0, statement.columns.length);
-    return (draft) => void draft.createView(statement.name.path, { sql: statement.sql, columnNames: renamed }, true);
-  });
+    return (draft) => draft.createView(statement.name.path, { sql: statement.sql, columnNames: renamed }, true);
+  }));

@@ -33,7 +33,7 @@ const isWrite = (statement: Statement): statement is Write =>
     ? alterations.includes(statement.action.kind)
     : writeKinds.some((kind) => kind === statement.kind);
 
-async function perform(statement: Write, context: StatementContext): Promise<number | void> {
+async function perform(statement: Write, context: StatementContext): Promise<number | Rows | void> {
   switch (statement.kind) {
     case 'createTable':
       return createTable(statement, context);
@@ -60,9 +60,10 @@ async function perform(statement: Write, context: StatementContext): Promise<num
   }
 }
 
-/** Runs a statement that changes the catalog, atomically. One that writes rows gives their count. */
+/** Runs a statement that changes the catalog, atomically. One that writes rows gives their count, or its RETURNING. */
 export async function executeWrite(statement: Statement, context: StatementContext): Promise<Rows | undefined> {
   if (!isWrite(statement)) throw new LochanError('unsupported', 'This form of ALTER is not supported.', statement.span);
-  const count = await perform(statement, context);
-  return typeof count === 'number' ? rowsOf([{ name: 'Count', type: BIGINT }], [[BigInt(count)]]) : undefined;
+  const result = await perform(statement, context);
+  if (typeof result === 'number') return rowsOf([{ name: 'Count', type: BIGINT }], [[BigInt(result)]]);
+  return result || undefined;
 }

@@ -11,14 +11,17 @@ import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
 import type { Query, StatementOf } from '../../sql/ast';
 import type { Rows, StatementContext } from '../context';
+import { runChecks } from './checks';
 import { defaultOf, targetOf } from './columns';
 import { compact } from './compaction';
 import { firstOfEachKey, replacedRows, withNewKeys } from './conflicts';
 import { checkKeys, checkNotNull } from './constraints';
 import { project, runDirectly, sortBy } from './plans';
+import { Returned } from './returning';
 import { commitRewrite, rewriteRows } from './rewrite';
 import { withStaged } from './staging';
 import { commit, modify, requireColumns } from './target';
+import { settledKeys, updatedRows } from './upsert';
 import { writeSegments } from './writer';
 
 /** Checks the table's constraints, commits stored segments as its last rows, and compacts. Call it within `modify`. */
@@ -31,15 +34,22 @@ export async function appendChecked(
 ): Promise<void> {
   if (segments.length === 0) return;
   checkNotNull(table, table.table.columns, segments);
+  await runChecks(table, segments, context);
   await checkKeys(table, table.keys, { kept: table.table.segments, added: segments }, context);
   await commit(context, (draft) => draft.put(amend(appendSegments(draft, table, segments), draft)), enclosed);
   await compact(table, context);
 }
 
-async function appendRows(table: StoredTable, batches: Rows['batches'], context: StatementContext): Promise<number> {
-  // Leaves check keys, and can read only what is stored.
-  const enclosed = table.keys.length ? undefined : new Map<string, ArrayBuffer>();
+async function appendRows(
+  table: StoredTable,
+  batches: Rows['batches'],
+  context: StatementContext,
+  returned?: Returned,
+): Promise<number> {
+  // Leaves check constraints, and can read only what is stored.
+  const enclosed = table.keys.length || table.checks?.length || returned ? undefined : new Map<string, ArrayBuffer>();
   const segments = await writeSegments(table.table.columns, batches, context, enclosed);
+  await returned?.addSegments(segments);
   await appendChecked(table, segments, context, enclosed);
   return countRows(segments);
 }
@@ -78,37 +88,48 @@ async function bindSource(
   );
 }
 
-/** OR IGNORE leaves out rows whose key is taken. OR REPLACE gives their `given` values to the rows that have it. */
+/**
+ * OR IGNORE leaves out rows whose key is taken. OR REPLACE gives their `given` values to the rows that have it, and DO
+ * UPDATE those of its SET.
+ */
 function insertAroundKeys(
   statement: StatementOf<'insert'>,
   table: StoredTable,
   { rows, given }: { readonly rows: Plan; readonly given: readonly StoredColumn[] },
   context: StatementContext,
+  returned?: Returned,
 ): Promise<number> {
-  const replacing = statement.onConflict === 'replace';
-  if (replacing ? table.keys.length !== 1 : table.keys.length === 0) {
-    const needs = replacing ? 'OR REPLACE needs a table with exactly one' : 'OR IGNORE needs a table with a';
-    throw new LochanError('invalid_query', `INSERT ${needs} PRIMARY KEY or UNIQUE constraint.`, statement.table.span);
-  }
+  const { onConflict } = statement;
+  const keyed = { ...table, keys: settledKeys(statement, table) };
+  const [key] = keyed.keys;
   const { columns } = table.table;
   return withStaged(columns, runDirectly(rows, context), context, async (read) => {
-    const fresh = firstOfEachKey(table, () => withNewKeys(table, read(), context), context);
+    const fresh = firstOfEachKey(keyed, () => withNewKeys(keyed, read(), context), context);
     const batches = (): Rows['batches'] =>
       runDirectly(project(sortBy(fresh.plan, fresh.rowNumber), fresh.columns.map(columnRef), context), context);
-    if (!replacing) return appendRows(table, batches(), context);
+    if (onConflict === 'ignore') return appendRows(table, batches(), context, returned);
 
-    const updated = given.filter(({ field }) => !table.keys[0].fields.includes(field));
-    const changes = replacedRows(table, firstOfEachKey(table, read, context), updated, context);
-    const rewrite = await rewriteRows(table, changes, updated, context);
-    if (rewrite.rowCount === 0) return appendRows(table, batches(), context);
+    const update = typeof onConflict === 'object' ? onConflict : undefined;
+    const updated = update
+      ? requireColumns(
+          columns,
+          update.set.map(({ column }) => column),
+        )
+      : given.filter(({ field }) => !key.fields.includes(field));
+    const firsts = firstOfEachKey(keyed, read, context);
+    const changes = update
+      ? updatedRows(statement, update, { table, key, columns: updated }, firsts, context)
+      : replacedRows(table, key, firsts, updated, context);
+    const rewrite = await rewriteRows(table, changes, updated, context, returned);
+    if (rewrite.rowCount === 0) return appendRows(table, batches(), context, returned);
     const appended = await writeSegments(columns, batches(), context);
-    checkNotNull(table, columns, appended);
+    await returned?.addSegments(appended);
     await commitRewrite(table, rewrite, updated, context, appended);
     return rewrite.rowCount + countRows(appended);
   });
 }
 
-export const insert = (statement: StatementOf<'insert'>, context: StatementContext): Promise<number> =>
+export const insert = (statement: StatementOf<'insert'>, context: StatementContext): Promise<number | Rows> =>
   modify(statement.table, context, async (table) => {
     const { plan, given } = await bindSource(statement, table, context);
     const values = new Map(outputOf(plan).map((column, i) => [given[i], columnRef(column)]));
@@ -117,6 +138,9 @@ export const insert = (statement: StatementOf<'insert'>, context: StatementConte
       exprs.push(cast(values.get(column) ?? (await defaultOf(column, context)), column.type));
     }
     const rows = project(plan, exprs, context);
-    if (statement.onConflict) return insertAroundKeys(statement, table, { rows, given }, context);
-    return appendRows(table, context.run(rows), context);
+    const returned = Returned.of(statement, table, context);
+    const count = await (statement.onConflict
+      ? insertAroundKeys(statement, table, { rows, given }, context, returned)
+      : appendRows(table, context.run(rows), context, returned));
+    return returned ?? count;
   });

@@ -9,9 +9,11 @@ import type { Plan } from '../../plan/logical';
 import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
 import type { StatementContext } from '../context';
+import { runChecks } from './checks';
 import { compact } from './compaction';
 import { checkKeys, checkNotNull } from './constraints';
 import { filter, join, project, runDirectly, scan, sortBy, type Numbered } from './plans';
+import type { Returned } from './returning';
 import { withStaged } from './staging';
 import { commit } from './target';
 import { writeSegments } from './writer';
@@ -69,13 +71,14 @@ function adjacentRuns(stretches: readonly Stretch[]): Stretch[][] {
   return runs.filter((run) => run.length);
 }
 
-/** The rows of some adjacent segments after the changes, in their order. */
+/** The rows of some adjacent segments after the changes, in their order; or just the `picked` ones, deleted or not. */
 function changedRows(
   table: StoredTable,
   group: readonly Stretch[],
   effect: Effect,
   changes: Numbered,
   context: StatementContext,
+  picked = false,
 ): Plan {
   const segments = group.map(({ segment }) => segment);
   const rows = scan(table.table.columns, segments, context);
@@ -83,7 +86,7 @@ function changedRows(
   const [start, end] = [0, countRows(segments)].map((offset) => literal(BigInt(group[0].firstRow + offset), BIGINT));
   const relevant = filter(changes.plan, compare('>=', changed, start), compare('<', changed, end));
   const matches = compare('=', columnRef(rows.rowNumber), call('-', [changed, start]));
-  const joined = join(effect === 'delete' ? 'anti' : 'left', rows.plan, relevant, [matches]);
+  const joined = join(picked ? 'inner' : effect === 'delete' ? 'anti' : 'left', rows.plan, relevant, [matches]);
   const exprs = table.table.columns.map((column, i) => {
     const [old, position] = [columnRef(rows.columns[i]), effect === 'delete' ? -1 : effect.indexOf(column)];
     return position < 0 ? old : choose([isNull(changed)], [old], values[position]);
@@ -100,6 +103,7 @@ export function rewriteRows(
   changes: Plan,
   effect: Effect,
   context: StatementContext,
+  returned?: Returned,
 ): Promise<Rewrite> {
   const stretches = stretchesOf(table.table.segments);
   const fields = [{ name: 'changed', type: BIGINT }, ...(effect === 'delete' ? [] : effect)];
@@ -111,6 +115,7 @@ export function rewriteRows(
     async function* rowsOf(run: readonly Stretch[]): AsyncGenerator<Batch> {
       for (let i = 0; i < run.length; i += context.leaves.length) {
         const group = run.slice(i, i + context.leaves.length);
+        await returned?.add(changedRows(table, group, effect, read(), context, true));
         if (group.some(survives)) yield* runDirectly(changedRows(table, group, effect, read(), context), context);
       }
     }
@@ -123,7 +128,7 @@ export function rewriteRows(
   });
 }
 
-/** Checks what an update of some columns may have broken, and commits. `appended` must have been checked already. */
+/** Checks what an update of some columns may have broken, and commits. */
 export async function commitRewrite(
   table: StoredTable,
   { replacements }: Rewrite,
@@ -132,11 +137,14 @@ export async function commitRewrite(
   appended: readonly Segment[] = [],
 ): Promise<void> {
   if (replacements.length === 0) return;
-  const added = replacements.flatMap(({ after }) => after);
+  const added = [...replacements.flatMap(({ after }) => after), ...appended];
   const replaced = new Set(replacements.flatMap(({ before }) => before));
   const kept = table.table.segments.filter((segment) => !replaced.has(segment));
-  const keys = table.keys.filter(({ fields }) => updated.some(({ field }) => fields.includes(field)));
-  checkNotNull(table, updated, added);
+  const keys = table.keys.filter(
+    ({ fields }) => appended.length || updated.some(({ field }) => fields.includes(field)),
+  );
+  checkNotNull(table, table.table.columns, added);
+  if (updated.length || appended.length) await runChecks(table, added, context);
   await checkKeys(table, keys, { kept, added }, context);
   await commit(context, (draft) => rewriteSegments(draft, table, replacements, appended));
   await compact(table, context);

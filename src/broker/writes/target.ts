@@ -5,7 +5,9 @@ import { pathKey, pathName } from '../../catalog/path';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
-import type { DatasetName, Name } from '../../sql/ast';
+import { findFunction } from '../../functions/registry';
+import type { DatasetName, Name, StatementOf } from '../../sql/ast';
+import { walk } from '../../sql/traversal';
 import type { StatementContext } from '../context';
 import { unlessAborted } from '../link';
 
@@ -56,6 +58,21 @@ export function refuseRepeats(names: readonly Name[]): void {
 export function requireColumns(columns: readonly StoredColumn[], names: readonly Name[]): StoredColumn[] {
   refuseRepeats(names);
   return names.map((name) => requireColumn(columns, name));
+}
+
+/** What a statement calls the table that it changes. */
+export const aliasOf = ({ alias, table }: StatementOf<'insert' | 'update' | 'delete'>, { path }: StoredTable): Name =>
+  alias ?? { text: path[path.length - 1], span: table.span };
+
+/** In the query that a clause becomes, these would work across rows and not on each. */
+export function refuseAggregates(clause: string, values: unknown): void {
+  walk(values, (node) => {
+    if (node.kind === 'call' && (node.over || findFunction(node.name)?.kind === 'aggregate')) {
+      const message = `${clause} cannot use an aggregate or a window function. Compute it in a subquery.`;
+      throw new LochanError('invalid_query', message, node.span);
+    }
+    return node.kind !== 'query';
+  });
 }
 
 /** The point of no return: a statement that is cancelled before it changes nothing. */

@@ -2,26 +2,14 @@ import { alterTable } from '../../catalog/changes';
 import type { StoredTable } from '../../catalog/dataset';
 import { LochanError } from '../../core/errors';
 import { BIGINT } from '../../core/types';
-import { findFunction } from '../../functions/registry';
 import { ROW_NUMBER_NAME } from '../../plan/bind';
 import { countRows } from '../../segments/statistics';
 import type { Expression, Query, StatementOf, TableExpression } from '../../sql/ast';
-import { walk } from '../../sql/traversal';
-import type { StatementContext } from '../context';
+import type { Rows, StatementContext } from '../context';
 import { targetOf } from './columns';
+import { Returned } from './returning';
 import { commitRewrite, rewriteRows } from './rewrite';
-import { commit, modify, requireColumns } from './target';
-
-/** In the query below, these would work across rows and not on each. */
-function refuseAggregates(values: readonly Expression[]): void {
-  walk(values, (node) => {
-    if (node.kind === 'call' && (node.over || findFunction(node.name)?.kind === 'aggregate')) {
-      const message = 'SET cannot use an aggregate or a window function. Compute it in a subquery.';
-      throw new LochanError('invalid_query', message, node.span);
-    }
-    return node.kind !== 'query';
-  });
-}
+import { aliasOf, commit, modify, refuseAggregates, requireColumns } from './target';
 
 function refuseSameName(name: string, other: TableExpression): void {
   if (other.kind === 'join') return [other.left, other.right].forEach((side) => refuseSameName(name, side));
@@ -37,7 +25,7 @@ function changesQuery(
   values: readonly Expression[],
 ): Query {
   const { span } = statement.table;
-  const alias = statement.alias ?? { text: table.path[table.path.length - 1], span };
+  const alias = aliasOf(statement, table);
   // By its whole path, since a CTE may have its name.
   const left: TableExpression = {
     kind: 'table',
@@ -47,7 +35,7 @@ function changesQuery(
   };
   const right = statement.kind === 'update' ? statement.from : statement.using;
   if (right) refuseSameName(alias.text, right);
-  refuseAggregates(values);
+  refuseAggregates('SET', values);
   const rowNumber: Expression = { kind: 'column', path: [alias.text, ROW_NUMBER_NAME], span };
   return {
     kind: 'query',
@@ -64,7 +52,7 @@ function changesQuery(
   };
 }
 
-export const update = (statement: StatementOf<'update'>, context: StatementContext): Promise<number> =>
+export const update = (statement: StatementOf<'update'>, context: StatementContext): Promise<number | Rows> =>
   modify(statement.table, context, async (table) => {
     const columns = requireColumns(
       table.table.columns,
@@ -76,19 +64,21 @@ export const update = (statement: StatementOf<'update'>, context: StatementConte
       statement.set.map(({ value }) => value),
     );
     const plan = await context.bind(query, [{ type: BIGINT }, ...columns.map(targetOf)]);
-    const rewrite = await rewriteRows(table, plan, columns, context);
+    const returned = Returned.of(statement, table, context);
+    const rewrite = await rewriteRows(table, plan, columns, context, returned);
     await commitRewrite(table, rewrite, columns, context);
-    return rewrite.rowCount;
+    return returned ?? rewrite.rowCount;
   });
 
-export const deleteRows = (statement: StatementOf<'delete'>, context: StatementContext): Promise<number> =>
+export const deleteRows = (statement: StatementOf<'delete'>, context: StatementContext): Promise<number | Rows> =>
   modify(statement.table, context, async (table) => {
-    if (!statement.where && !statement.using) {
+    const returned = Returned.of(statement, table, context);
+    if (!statement.where && !statement.using && !returned) {
       await commit(context, (draft) => alterTable(draft, table, { segments: [] }));
       return countRows(table.table.segments);
     }
     const plan = await context.bind(changesQuery(statement, table, []));
-    const rewrite = await rewriteRows(table, plan, 'delete', context);
+    const rewrite = await rewriteRows(table, plan, 'delete', context, returned);
     await commitRewrite(table, rewrite, [], context);
-    return rewrite.rowCount;
+    return returned ?? rewrite.rowCount;
   });

@@ -144,6 +144,8 @@ export class Expressions {
             emitter.f.if(isTrue(this.value(args[i])), () => give(this.value(args[i + 1])));
           give(this.value(args[args.length - 1]));
         });
+      case 'try':
+        return emitter.orNull(expr.type, () => this.value(expr.args[0]));
       case 'coalesce':
         return emitter.choose(expr.type, (give) => {
           for (const arg of expr.args) {

@@ -12,6 +12,7 @@ import {
   DOUBLE,
   HUGEINT,
   INTEGER,
+  INTERVAL,
   isExact,
   isNumeric,
   MAX_PRECISION,
@@ -26,8 +27,11 @@ import type {
   AggregateOverload,
   AggregateSite,
   Argument,
+  Composer,
   Signature,
 } from '../definition';
+import { addIntervals } from '../time/intervals';
+import { bestFew } from './top';
 
 const FLAG = factsOfType(BOOLEAN, false);
 const yes = (): Compiled => boolean(i32(1));
@@ -144,34 +148,46 @@ function chooser(
   };
 }
 
-const least = chooser((emitter, candidate, kept) => less(emitter, candidate, kept));
-const greatest = chooser((emitter, candidate, kept) => less(emitter, kept, candidate));
+const isGreater: typeof less = (emitter, candidate, kept) => less(emitter, kept, candidate);
+const least = chooser(less);
+const greatest = chooser(isGreater);
 const ofBooleans = { args: [BOOLEAN], returns: BOOLEAN };
 
 function extreme(name: string, usage: string, help: string, overload: AggregateOverload): AggregateFunction {
   return { kind: 'aggregate', name, usage, help, overloads: [overload], rollUp: { name }, ignoresDuplicates: true };
 }
 
-const instantMean: AggregateOverload = {
-  signature: ([arg, ...rest]) =>
-    rest.length === 0 && ['date', 'timestamp'].includes(arg?.type.kind)
-      ? { args: [TIMESTAMP], returns: TIMESTAMP }
-      : undefined,
-  derive(compose, aggregate, [instant]) {
-    const micros = compose.call('epoch_us', instant);
-    const [sum, count] = [aggregate('sum', micros), aggregate('count', micros)];
-    const whole = compose.call('//', sum, count);
-    const isNearerNext = compose.compare(
-      '>',
-      compose.call('*', compose.call('%', sum, count), compose.literal(2, INTEGER)),
-      count,
-    );
-    return compose.call(
-      'make_timestamp',
-      compose.cast(compose.call('+', whole, compose.cast(isNearerNext, INTEGER)), BIGINT),
-    );
+/** The nearest whole number to the mean, for the microseconds of times. */
+function meanMicros<E>(compose: Composer<E>, aggregate: (name: string, ...args: E[]) => E, time: E): E {
+  const micros = compose.call('epoch_us', time);
+  const [sum, count] = [aggregate('sum', micros), aggregate('count', micros)];
+  const whole = compose.call('//', sum, count);
+  const isNearerNext = compose.compare(
+    '>',
+    compose.call('*', compose.call('%', sum, count), compose.literal(2, INTEGER)),
+    count,
+  );
+  return compose.cast(compose.call('+', whole, compose.cast(isNearerNext, INTEGER)), BIGINT);
+}
+
+const timeMean: AggregateOverload = {
+  signature(args) {
+    const type = args.length === 1 ? (args[0].type.kind === 'date' ? TIMESTAMP : args[0].type) : undefined;
+    return type?.kind.startsWith('time') ? { args: [type], returns: type } : undefined;
+  },
+  derive(compose, aggregate, [time]) {
+    const maker = compose.typeOf(time).kind === 'timestamptz' ? 'make_timestamptz' : 'make_timestamp';
+    return compose.call(maker, meanMicros(compose, aggregate, time));
   },
 };
+
+const intervalTotal = (site: AggregateSite): Accumulator =>
+  totalOf(site, factsOfType(INTERVAL, false), (emitter, total, value) =>
+    total.set(emitter.host(addIntervals, [total.get(), value], INTERVAL, false)),
+  );
+
+const ofInterval = (args: readonly Argument[]): Signature | undefined =>
+  args.length === 1 && args[0].type.kind === 'interval' ? { args: [INTERVAL], returns: INTERVAL } : undefined;
 
 export const basicAggregates: readonly AggregateFunction[] = [
   {
@@ -197,6 +213,7 @@ export const basicAggregates: readonly AggregateFunction[] = [
     overloads: [
       { signature: exactSumSignature, accumulate: exactSum },
       { signature: { args: [DOUBLE], returns: DOUBLE }, accumulate: floatingSum },
+      { signature: ofInterval, accumulate: intervalTotal },
     ],
     rollUp: { name: 'sum' },
   },
@@ -215,7 +232,11 @@ export const basicAggregates: readonly AggregateFunction[] = [
         derive: (compose, aggregate, [x]) =>
           compose.call('/', compose.cast(aggregate('sum', x), DOUBLE), compose.cast(aggregate('count', x), DOUBLE)),
       },
-      instantMean,
+      timeMean,
+      {
+        signature: ofInterval,
+        derive: ({ call }, aggregate, [x]) => call('/', aggregate('sum', x), aggregate('count', x)),
+      },
     ],
   },
   extreme('min', 'min(x)', 'The least value.', { signature: likeFirst(1), accumulate: least }),
@@ -246,6 +267,23 @@ export const basicAggregates: readonly AggregateFunction[] = [
     overloads: [{ signature: likeFirst(2), accumulate: greatest }],
     ignoresDuplicates: true,
   },
+  ...(['min', 'max'] as const).map((end): AggregateFunction => ({
+    kind: 'aggregate',
+    name: `arg_${end}_null`,
+    usage: `arg_${end}_null(x, key)`,
+    help: `As \`arg_${end}\`, but the x may be NULL.`,
+    overloads: [
+      { signature: likeFirst(2), takesNulls: [0], accumulate: chooser(end === 'min' ? less : isGreater, [0]) },
+    ],
+    ignoresDuplicates: true,
+  })),
+  ...(['min', 'max'] as const).map((end): AggregateFunction => ({
+    kind: 'aggregate',
+    name: `${end}_n`,
+    usage: `${end}_n([x, ]key, n)`,
+    help: `A list for the n rows with the ${end === 'min' ? 'least' : 'greatest'} keys. \`${end}(key, n)\` and \`arg_${end}(x, key, n)\` are the same.`,
+    overloads: ([1, 2] as const).map((width) => bestFew(width, end === 'min' ? 1 : -1)),
+  })),
   {
     kind: 'aggregate',
     name: 'any_value',

@@ -1,12 +1,13 @@
 /** Aggregates over all the values of a group, or over how often each occurs. */
 import { listType, mapType } from '../../core/nested';
-import { DOUBLE, UBIGINT, type SqlType } from '../../core/types';
+import { BIGINT, DOUBLE, UBIGINT, type SqlType } from '../../core/types';
 import { compareValues, type Value } from '../../core/values';
 import type { AggregateOverload } from '../definition';
 import { aggregate, takes } from '../entries';
 import { tallies, type Tally } from '../lists/identity';
 import { asText } from '../text/concatenation';
 import { checkLength } from '../text/shaping';
+import { checkedCount } from './top';
 
 /** The result has the argument's type unless `returns` is given. */
 const ofTallies = (compute: (counted: Tally[], total: number) => Value, returns?: SqlType): AggregateOverload => ({
@@ -25,6 +26,15 @@ const histogram: AggregateOverload = {
   collect: () => (values: Value[]) => {
     const counted = tallies(values).sort((a, b) => compareValues(a.value, b.value));
     return counted.length ? counted.map(({ value, count }) => [value, BigInt(count)]) : null;
+  },
+};
+
+const mostFrequent: AggregateOverload = {
+  signature: ([value]) => value && takes([value.type, BIGINT], listType(value.type)),
+  collect: () => (values: Value[], counts: Value[]) => {
+    if (values.length === 0) return null;
+    const counted = tallies(values).sort((a, b) => b.count - a.count);
+    return counted.slice(0, checkedCount(counts[0])).map(({ value }) => value);
   },
 };
 
@@ -51,6 +61,7 @@ export const collectedAggregates = [
     { aliases: ['group_concat', 'listagg'], ordered: true },
   ),
   aggregate('mode(x)', 'The most frequent value; among equals, the first.', [ofTallies(mode)], { ordered: true }),
+  aggregate('approx_top_k(x, k)', 'A list of the k most frequent values.', [mostFrequent]),
   aggregate('histogram(x)', 'A map from each value, in order, to how often it occurs.', [histogram]),
   aggregate('entropy(x)', "The entropy of the values' distribution, in bits.", [ofTallies(entropy, DOUBLE)]),
 ];

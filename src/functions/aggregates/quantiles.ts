@@ -65,7 +65,8 @@ function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlTyp
       (values: Value[], fractions: Value[]) => {
         if (values.length === 0) return null;
         const [wanted] = fractions;
-        if (fractions.some((other) => compareValues(other, wanted) !== 0)) refuse('A quantile must be a constant.');
+        if (fractions.some((other) => other !== wanted && compareValues(other, wanted) !== 0))
+          refuse('A quantile must be a constant.');
         const at = (fraction: Value): Value => quantile(values, checkedFraction(fraction), type);
         return Array.isArray(wanted) ? wanted.map(at) : at(wanted);
       },

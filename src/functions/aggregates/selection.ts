@@ -1,11 +1,16 @@
 import { compareValues, type Value } from '../../core/values';
 
 const lessNumber = (a: Value, b: Value): boolean => (a as number) < (b as number);
+const lessBigInt = (a: Value, b: Value): boolean => (a as bigint) < (b as bigint);
 const lessValue = (a: Value, b: Value): boolean => compareValues(a, b) < 0;
 
 /** Plain numbers are by far the commonest, and need none of the care that other values do. */
 const lessFor = (values: readonly Value[]): typeof lessValue =>
-  typeof values[0] === 'number' && !values.includes(NaN) ? lessNumber : lessValue;
+  typeof values[0] === 'number' && !values.includes(NaN)
+    ? lessNumber
+    : typeof values[0] === 'bigint'
+      ? lessBigInt
+      : lessValue;
 
 /**
  * Puts the value of rank `k` at index `k`, with none greater before it and none less after it, and gives it.

@@ -90,6 +90,11 @@ export const constructionFunctions = [
       checkedDate(emitter, asI64(args[0]), { name: 'make_date', args }),
     ),
   ]),
+  macro(
+    'date(value)',
+    'The value, cast to a DATE.',
+    taking(1, ({ cast }, [value]) => cast(value, DATE)),
+  ),
   scalar('make_time(hour, minute, seconds)', 'The time with these fields.', [
     hosted(takes([BIGINT, BIGINT, DOUBLE], TIME), (hour: bigint, minute: bigint, seconds: number) =>
       BigInt(makeTime(hour, minute, seconds)),

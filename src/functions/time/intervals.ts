@@ -47,9 +47,13 @@ function scaled(interval: Interval, scale: (field: number) => number): Interval 
   return validInterval(Math.trunc(months), wholeDays, BigInt(micros));
 }
 
-export const intervalSum = intervalOperator('+', [INTERVAL, INTERVAL], (a: Interval, b: Interval) =>
-  validInterval(a.months + b.months, a.days + b.days, a.micros + b.micros),
-);
+export function addIntervals(a: Interval, b: Interval): Interval {
+  const sum = validInterval(a.months + b.months, a.days + b.days, a.micros + b.micros);
+  if (sum) return sum;
+  throw overflowError('+', [formatValue(a, INTERVAL), formatValue(b, INTERVAL)], INTERVAL);
+}
+
+export const intervalSum = intervalOperator('+', [INTERVAL, INTERVAL], addIntervals);
 
 export const intervalDifferences = [
   intervalOperator('-', [INTERVAL, INTERVAL], (a: Interval, b: Interval) =>

@@ -1,8 +1,10 @@
 import { daysOfCivil, INFINITE_TIMESTAMP, joinTimestamp, timeOfClock, validDate, weekdayOf } from '../../core/calendar';
 import { LochanError } from '../../core/errors';
 import { showValue } from '../../core/format';
+import { listType } from '../../core/nested';
 import { fractionMicros, parseOffset, specialTime } from '../../core/parse-time';
 import { TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../core/types';
+import type { Value } from '../../core/values';
 import { findZone, toInstant } from '../../core/zones';
 import type { ScalarOverload } from '../definition';
 import { prepared, rememberLast, scalar, takes, type Rule } from '../entries';
@@ -99,21 +101,28 @@ function readerOf(template: string): (text: string) => bigint | undefined {
   };
 }
 
+/** One format, or a list of them to try in turn. */
+const templatesIn = (value: Value = null): string[] => [value].flat().filter((item) => typeof item === 'string');
+
 const signature: Rule = ([, template]) => {
-  const pieces = typeof template?.constant === 'string' ? parseTemplate(template.constant) : [];
+  const pieces = templatesIn(template?.constant).flatMap((text) => parseTemplate(text));
   const isZoned = pieces.some((piece) => typeof piece !== 'string' && /z/i.test(piece.code));
-  return takes([VARCHAR, VARCHAR], isZoned ? TIMESTAMPTZ : TIMESTAMP);
+  const format = template?.type.kind === 'list' ? listType(VARCHAR) : VARCHAR;
+  return takes([VARCHAR, format], isZoned ? TIMESTAMPTZ : TIMESTAMP);
 };
 
 const strptime = (orNull: boolean): ScalarOverload =>
   prepared(
     signature,
-    () => {
-      const reader = rememberLast(readerOf);
-      return (text: string, template: string) => {
-        const timestamp = reader(template)(text);
-        if (timestamp !== undefined || orNull) return timestamp ?? null;
-        const [value, format] = [text, template].map((shown) => showValue(shown, VARCHAR));
+    ({ args }) => {
+      const readers = rememberLast((formats: Value) => templatesIn(formats).map((template) => readerOf(template)));
+      return (text: string, formats: Value) => {
+        for (const read of readers(args[1].constant ?? formats)) {
+          const timestamp = read(text);
+          if (timestamp !== undefined) return timestamp;
+        }
+        if (orNull) return null;
+        const [value, format] = [showValue(text, VARCHAR), showValue(formats, args[1].type)];
         throw new LochanError(
           'conversion',
           `Could not parse ${value} in the format ${format}. try_strptime gives NULL instead.`,
@@ -124,8 +133,10 @@ const strptime = (orNull: boolean): ScalarOverload =>
   );
 
 export const strptimeFunctions = [
-  scalar('strptime(text, format)', 'Reads a timestamp in a format of `strftime`; an instant if it has `%z` or `%Z`.', [
-    strptime(false),
-  ]),
+  scalar(
+    'strptime(text, format)',
+    'Reads a timestamp in a format of `strftime`, or the first of a list that fits; an instant if it has `%z` or `%Z`.',
+    [strptime(false)],
+  ),
   scalar('try_strptime(text, format)', 'As `strptime`, but NULL where the text does not fit.', [strptime(true)]),
 ];

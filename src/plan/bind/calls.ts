@@ -11,6 +11,9 @@ import { reusable } from './deferred';
 import { bindExpression } from './expressions';
 import { bindGroupingCall } from './grouping';
 import { bindLambdaCall, bindStruct } from './lambdas';
+import { gathered } from './paths';
+import { respelled } from './spellings';
+import { unpacked } from './stars';
 import { bindUnnest, unnestNames } from './unnests';
 import { bindWindow } from './windows';
 
@@ -29,7 +32,8 @@ const orderedSets = new Map([
   ['mode', 'mode'],
 ]);
 
-export function bindCall(site: Site, written: Call): Expr {
+export function bindCall(site: Site, given: Call): Expr {
+  const written = respelled({ ...given, args: unpacked(site, given.args) });
   if (written.name === 'grouping' || written.name === 'grouping_id') return bindGroupingCall(site, written);
   const node = withoutOrderedSet(written);
   const { span } = node;
@@ -46,7 +50,7 @@ export function bindCall(site: Site, written: Call): Expr {
   const isFirst = !node.qualified && node.args.every((arg) => arg.span.start > span.start);
   const entry = site.binder.at(isFirst ? nameSpan : span, 0, () => requireFunction(name));
 
-  if (entry.name === 'struct_pack' || entry.name === 'struct_insert') return bindStruct(site, entry, node);
+  if (['struct_pack', 'struct_insert', 'struct_update'].includes(entry.name)) return bindStruct(site, entry, node);
   if (node.named) throw unsupported('named arguments of this function', node.named[0].name.span);
   if (takesLambda(entry.name)) return bindLambdaCall(site, entry, node);
   if (node.within && (node.over || entry.kind !== 'aggregate'))
@@ -64,7 +68,8 @@ export function bindCall(site: Site, written: Call): Expr {
 export function bindArguments(site: Site, entry: SqlFunction, { args }: Call): Expr[] {
   const isFixed = entry.kind === 'scalar' && entry.overloads.every(({ signature }) => typeof signature !== 'function');
   return args.map((arg, i) => {
-    const expr = bindExpression(site, arg);
+    const bound = bindExpression(site, arg);
+    const expr = i === 0 && entry.usage.includes('(list') ? gathered(site, bound) : bound;
     // A macro may use its first argument twice, as NULLIF does.
     if (i === 0) return entry.kind === 'macro' ? reusable(site.binder, expr) : expr;
     return isFixed ? expr : folded(site.binder, expr);

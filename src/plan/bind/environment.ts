@@ -3,7 +3,7 @@ import type { Span } from '../../core/errors';
 import type { Field, SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
 import type { ReadOptions } from '../../sources/options';
-import type { Expression, Hint } from '../../sql/ast';
+import type { Expression, Hint, Statement } from '../../sql/ast';
 import type { PlanContext } from '../context';
 import type { Plan } from '../logical';
 
@@ -30,6 +30,8 @@ export interface Environment {
   /** A list for `?` and `$1`, a record for `$name`. */
   readonly parameters?: readonly Constant[] | Readonly<Record<string, Constant>>;
   lookup(reference: DatasetReference): Dataset | undefined;
+  /** The results of the DESCRIBE, SUMMARIZE and SHOW statements within a query, which run before it is bound. */
+  readonly reports?: ReadonlyMap<Statement, Dataset & { readonly kind: 'rows' }>;
   /** The names to suggest where `lookup` finds nothing, as they would be typed. */
   datasetNames(): Iterable<string>;
 }

@@ -1,6 +1,6 @@
 import { LochanError } from '../../core/errors';
-import { BOOLEAN, NULL, VARCHAR } from '../../core/types';
-import type { Expression, ExpressionOf } from '../../sql/ast';
+import { BOOLEAN, INTEGER, NULL, VARCHAR } from '../../core/types';
+import type { Expression, ExpressionOf, TypeName } from '../../sql/ast';
 import { intervalConversion } from '../../sql/intervals';
 import { printExpression } from '../../sql/printer';
 import { call, cast, choose, compose, pliable } from '../compose';
@@ -13,6 +13,7 @@ import { bindName, nameOf } from './names';
 import { bindField, bindSubscript, orForEach } from './paths';
 import { bindBetween, bindComparison, bindIn, bindMatch, isComparison } from './predicates';
 import { checkedExpression } from './size';
+import { unpacked } from './stars';
 import { bindSubquery } from './subqueries';
 import { bindType } from './types';
 
@@ -95,7 +96,7 @@ function bindNode(site: Site, node: Expression): Expr {
     case 'case':
       return bindCase(site, node);
     case 'cast':
-      return cast(bindExpression(site, node.operand), bindType(node.type), node.orNull);
+      return toPrecision(cast(bindExpression(site, node.operand), bindType(node.type), node.orNull), node.type);
     case 'interval':
       return bindExpression(site, intervalConversion(node));
     case 'subscript':
@@ -104,7 +105,7 @@ function bindNode(site: Site, node: Expression): Expr {
     case 'list':
       return call(
         node.kind === 'row' ? 'row' : 'list_value',
-        node.items.map((item) => bindExpression(site, item)),
+        unpacked(site, node.items).map((item) => bindExpression(site, item)),
       );
     case 'field':
       return bindField(site, bindExpression(site, node.operand), node.name);
@@ -114,8 +115,17 @@ function bindNode(site: Site, node: Expression): Expr {
       throw invalid('DEFAULT can only be a whole value of an INSERT or an UPDATE.');
     case 'star':
     case 'columns':
+    case 'unpack':
       throw invalid(`${node.kind === 'star' ? 'A star' : 'COLUMNS'} cannot stand here.`);
   }
+}
+
+/** A cast to TIMESTAMP(0) rounds to seconds, and one to TIMESTAMP(1) up to (3) to milliseconds, as in DuckDB. */
+function toPrecision(value: Expr, { modifiers: [digits = 6] }: TypeName): Expr {
+  if (value.type.kind !== 'timestamp' || digits > 3) return value;
+  const places = literal(digits === 0 ? -6 : -3, INTEGER);
+  const rounded = call('make_timestamp', [call('round', [call('epoch_us', [value]), places])]);
+  return choose([call('isfinite', [value])], [rounded], value);
 }
 
 function bindSign(op: '-' | '+' | '~' | '@', operand: Expr): Expr {

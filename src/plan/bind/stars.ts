@@ -35,6 +35,10 @@ export function expandItem(site: Site, { expr: node, alias }: SelectItem): Item[
 export const expandColumns = (site: Site, node: Expression): Expression[] =>
   findColumns(node) ? expandItem(site, { expr: node }).map((item) => item.node) : [node];
 
+/** The arguments of a call or the items of a list, with the columns of each `*COLUMNS(…)` in its place. */
+export const unpacked = (site: Site, items: readonly Expression[]): Expression[] =>
+  items.flatMap((item) => (item.kind === 'unpack' ? selected(site, item.selector).map(({ node }) => node) : item));
+
 function defaultName(site: Site, node: Expression): string {
   if (node.kind === 'column') return ownColumn(site, node)?.name ?? node.path[node.path.length - 1];
   return (

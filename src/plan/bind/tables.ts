@@ -3,6 +3,7 @@ import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { BIGINT } from '../../core/types';
 import type { Join, Name, TableExpression, TableExpressionOf } from '../../sql/ast';
+import { unsupported } from '../../sql/cursor';
 import { parseQuery } from '../../sql/parser';
 import { ROW_NUMBER_FIELD } from '../logical';
 import { invalid, type Place, type Relation, type Source } from './binder';
@@ -69,6 +70,11 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
   switch (node.kind) {
     case 'derived':
       return bindRelation(place, node.query);
+    case 'report': {
+      const report = place.binder.environment.reports?.get(node.statement);
+      if (!report) throw unsupported('DESCRIBE, SUMMARIZE or SHOW here', node.span);
+      return bindGivenRows(place, report);
+    }
     case 'pivot':
       return bindPivot(place, node);
     case 'unpivot':
@@ -102,16 +108,18 @@ function bindDataset(place: Place, reference: DatasetReference): Relation {
     throw new LochanError('not_found', `There is no table or view named "${name}".${suggestion}`);
   }
   if (dataset.kind === 'view') return bindView(place, dataset);
-  if (dataset.kind === 'rows') {
-    const columns = dataset.columns.map((field) => place.binder.copyOf(field));
-    return { plan: { kind: 'values', columns, rows: dataset.rows }, names: columns.map((column) => column.name) };
-  }
+  if (dataset.kind === 'rows') return bindGivenRows(place, dataset);
   const { table } = dataset;
   const columns = [...table.columns, { name: 'rowid', type: BIGINT, field: ROW_NUMBER_FIELD }].map((column) => ({
     ...context.newColumn(column.name, column.type),
     field: column.field,
   }));
   return { plan: { kind: 'scan', table, columns }, names: table.columns.map((column) => column.name) };
+}
+
+function bindGivenRows({ binder }: Place, dataset: Dataset & { kind: 'rows' }): Relation {
+  const columns = dataset.columns.map((field) => binder.copyOf(field));
+  return { plan: { kind: 'values', columns, rows: dataset.rows }, names: columns.map((column) => column.name) };
 }
 
 /** A view sees nothing of the query that reads it. */

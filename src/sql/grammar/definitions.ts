@@ -7,13 +7,14 @@ import type {
   Constraint,
   DatasetKind,
   Name,
+  Query,
   Statement,
   StoredExpression,
 } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
 import { catalogAction } from './catalog';
 import { expression, operand } from './expressions';
-import { query } from './queries';
+import { query, selectAll } from './queries';
 import { reflectionAction } from './reflections';
 import { datasetName } from './tables';
 import { typeName } from './types';
@@ -99,10 +100,26 @@ export function create(cursor: Cursor): Statement {
   const columns = cursor.at('(') ? cursor.names() : [];
   cursor.expect('as');
   const body = query(cursor);
-  const definition = { ...creation, columns, query: body, span: cursor.since(first) };
-  return what === 'view'
-    ? { kind: 'createView', ...definition, sql: cursor.textSince(body.span) }
-    : { kind: 'createTableAs', ...definition };
+  if (what === 'view')
+    return {
+      kind: 'createView',
+      ...creation,
+      columns,
+      query: body,
+      sql: cursor.textSince(body.span),
+      span: cursor.since(first),
+    };
+  const { span } = body;
+  const rows: Query =
+    cursor.acceptOne(['with data', 'with no data']) === 'with no data'
+      ? {
+          kind: 'query',
+          body: selectAll({ kind: 'derived', query: body, span }),
+          limit: { kind: 'number', text: '0', span },
+          span,
+        }
+      : body;
+  return { kind: 'createTableAs', ...creation, columns, query: rows, span: cursor.since(first) };
 }
 
 export function drop(cursor: Cursor): Statement {

@@ -17,7 +17,7 @@ const precedences = new Map(
       [IS, 'is isnull notnull'],
       [COMPARE, '= == <> != < <= > >='],
       [MATCH, 'between in like ilike similar glob'],
-      [OTHER, '|| & | << >> ^@ ~ !~ ~* !~* ~~ !~~ ~~* !~~* ~~~ -> ->>'],
+      [OTHER, '|| & | << >> ^@ ~ !~ ~* !~* ~~ !~~ ~~* !~~* ~~~ -> ->> && @> <@'],
       [ADD, '+ -'],
       [MULTIPLY, '* / // %'],
       [POWER, '^ **'],
@@ -59,12 +59,31 @@ function binding(cursor: Cursor, least: number): Expression {
   return cursor.nested(1, () => {
     const first = cursor.token;
     let left = prefixed(cursor);
-    for (let precedence; (precedence = precedenceAt(cursor)) >= least;) {
+    for (let count = 0, precedence; (precedence = precedenceAt(cursor)) >= least; count++) {
       cursor.deepen();
-      left = { ...infix(cursor, left, precedence), span: cursor.since(first) };
+      const isLong = count >= RUN_LENGTH && (cursor.at('+') || cursor.at('||'));
+      left = { ...(isLong ? withRun(cursor, left) : infix(cursor, left, precedence)), span: cursor.since(first) };
     }
     return left;
   });
+}
+
+/** A sum or a concatenation goes on in runs of this many operators, as if in parentheses, so that its tree stays low. */
+const RUN_LENGTH = 120;
+
+function withRun(cursor: Cursor, left: Expression): Unspanned {
+  const op = cursor.expectOne(['+', '||']);
+  const [precedence, members] = op === '+' ? [ADD, ['+', '-']] : [OTHER, ['||']];
+  const right = cursor.nested(1, () => {
+    const first = cursor.token;
+    let run = binding(cursor, precedence + 1);
+    for (let count = 0; count < RUN_LENGTH && members.includes(cursor.token.key); count++) {
+      cursor.deepen();
+      run = { ...infix(cursor, run, precedence), span: cursor.since(first) };
+    }
+    return run;
+  });
+  return { kind: 'binary', op, left, right };
 }
 
 function prefixed(cursor: Cursor): Expression {
@@ -135,8 +154,13 @@ function infix(cursor: Cursor, left: Expression, precedence: number): Unspanned 
       throw unsupported("the operator ~*; use regexp_matches(text, pattern, 'i')", token);
     case 'collate':
       throw unsupported('COLLATE', token);
+    case '&&':
+    case '@>':
+      return { kind: 'call', name: key === '&&' ? 'list_has_any' : 'list_has_all', args: [left, binding(cursor, ADD)] };
+    case '<@':
+      return { kind: 'call', name: 'list_has_all', args: [binding(cursor, ADD), left] };
     case 'contains':
-      return { kind: 'call', name: key, args: [left, operand(cursor)] };
+      return { kind: 'call', name: 'text_contains', args: [left, operand(cursor)] };
   }
   const op = key === '==' ? '=' : key === '!=' ? '<>' : key;
   if (precedence === COMPARE) return comparison(cursor, left, op as ComparisonOperator);

@@ -1,15 +1,15 @@
 /** INSERT, UPDATE and DELETE. Each takes where its statement began, and the WITH clause before it. */
 import { LochanError, type Span } from '../../core/errors';
-import type { Expression, Query, SetClause, Statement, StatementOf } from '../ast';
+import type { Expression, Name, Query, SetClause, Statement, StatementOf } from '../ast';
 import type { Cursor } from '../cursor';
 import { expression } from './expressions';
-import { atParenthesizedQuery, query } from './queries';
+import { atParenthesizedQuery, query, selectItem } from './queries';
 import { datasetName, fromClause } from './tables';
 
-function finish(cursor: Cursor, first: Span): Span {
-  cursor.refuse('returning');
-  return cursor.since(first);
-}
+const finish = (cursor: Cursor, first: Span): Pick<StatementOf<'insert'>, 'returning' | 'span'> => ({
+  returning: cursor.accept('returning') ? cursor.list(selectItem) : undefined,
+  span: cursor.since(first),
+});
 
 const where = (cursor: Cursor): Expression | undefined => (cursor.accept('where') ? expression(cursor) : undefined);
 
@@ -23,14 +23,14 @@ export function insert(cursor: Cursor, first: Span, common: Query['with']): Stat
   const byName = cursor.accept('by') && cursor.expectOne(['name', 'position']) === 'name';
   const columns = !byName && cursor.at('(') && !atParenthesizedQuery(cursor) ? cursor.names() : undefined;
   const source = cursor.accept('default', 'values') ? undefined : query(cursor);
-  if (cursor.accept('on', 'conflict')) {
-    if (cursor.at('(')) cursor.names();
-    cursor.refuse('do update', 'ON CONFLICT DO UPDATE; use INSERT OR REPLACE or UPDATE');
-    cursor.expect('do', 'nothing');
-    onConflict = 'ignore';
+  let conflictKey: Name[] | undefined;
+  if (!onConflict && cursor.accept('on', 'conflict')) {
+    conflictKey = cursor.at('(') ? cursor.names() : undefined;
+    const ignores = cursor.expectOne(['do nothing', 'do update set']) === 'do nothing';
+    onConflict = ignores ? 'ignore' : { set: cursor.list(setClauses).flat(), where: where(cursor) };
   }
-  const span = finish(cursor, first);
-  return { kind: 'insert', with: common, table, alias, columns, byName, query: source, onConflict, span };
+  const rows = { columns, byName, query: source };
+  return { kind: 'insert', with: common, table, alias, ...rows, onConflict, conflictKey, ...finish(cursor, first) };
 }
 
 function setClauses(cursor: Cursor): SetClause[] {
@@ -50,7 +50,7 @@ export function update(cursor: Cursor, first: Span, common: Query['with']): Stat
   cursor.expect('set');
   const set = cursor.list(setClauses).flat();
   const from = cursor.accept('from') ? fromClause(cursor) : undefined;
-  return { kind: 'update', with: common, table, alias, set, from, where: where(cursor), span: finish(cursor, first) };
+  return { kind: 'update', with: common, table, alias, set, from, where: where(cursor), ...finish(cursor, first) };
 }
 
 export function deletion(cursor: Cursor, first: Span, common: Query['with']): Statement {
@@ -62,5 +62,5 @@ export function deletion(cursor: Cursor, first: Span, common: Query['with']): St
   const table = datasetName(cursor);
   const alias = cursor.alias();
   const using = cursor.accept('using') ? fromClause(cursor) : undefined;
-  return { kind: 'delete', with: common, table, alias, using, where: where(cursor), span: finish(cursor, first) };
+  return { kind: 'delete', with: common, table, alias, using, where: where(cursor), ...finish(cursor, first) };
 }

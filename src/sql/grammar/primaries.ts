@@ -1,5 +1,5 @@
 /** The expressions that operators apply to. */
-import type { ColumnName, Expression, Name, Star } from '../ast';
+import type { ColumnName, Expression, ExpressionOf, Name } from '../ast';
 import type { Cursor } from '../cursor';
 import { reservedWords } from '../keywords';
 import { functionCall } from './calls';
@@ -163,9 +163,10 @@ export function columnName(cursor: Cursor): ColumnName {
   return { kind: 'column', path, span: cursor.since(first) };
 }
 
-function star(cursor: Cursor, first: Expression['span'], table?: readonly string[]): Star {
+function star(cursor: Cursor, first: Expression['span'], table?: readonly string[]): Expression {
   cursor.expect('*');
-  cursor.refuse('columns', 'unpacking with *COLUMNS');
+  if (!table && cursor.at('columns', '('))
+    return { ...(primary(cursor) as ExpressionOf<'columns'>), kind: 'unpack', span: cursor.since(first) };
   const modifier = <T>(word: string, item: () => T): T[] | undefined =>
     !cursor.accept(word) ? undefined : cursor.at('(') ? cursor.parenthesizedList(item) : [item()];
   const newName = (): Name => (cursor.expect('as'), cursor.label());

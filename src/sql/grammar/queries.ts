@@ -7,6 +7,7 @@ import { QUERY_DEPTH } from '../limits';
 import { orderBy, windowSpecification } from './calls';
 import { expression } from './expressions';
 import { pivotStatement, unpivotStatement } from './pivots';
+import { inspection } from './statements';
 import { fromClause, sample, tablePrimary } from './tables';
 
 const pivotWords = ['pivot', 'pivot_wider', 'unpivot', 'pivot_longer'];
@@ -134,7 +135,7 @@ function term(cursor: Cursor): QueryBody {
     case 'describe':
     case 'summarize':
     case 'show':
-      throw unsupported(`${first.key.toUpperCase()} within a query`, first);
+      return selectAll({ kind: 'report', statement: inspection(cursor), span: cursor.since(first) });
     default:
       throw cursor.fail('a query');
   }

@@ -67,7 +67,7 @@ function explain(cursor: Cursor): Statement {
   return { kind: 'explain', analyze, statement: cursor.nested(1, () => statement(cursor)), span: cursor.since(first) };
 }
 
-function inspection(cursor: Cursor): Statement {
+export function inspection(cursor: Cursor): Statement {
   const first = cursor.next();
   const kind = first.key === 'summarize' ? 'summarize' : 'describe';
   const what = first.key === 'show' && cursor.acceptOne(['tables', 'all tables', 'views', 'schemas', 'databases']);

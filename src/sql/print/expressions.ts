@@ -30,6 +30,8 @@ export function printExpression(node: Expression): string {
       return `#${node.position}`;
     case 'star':
       return printStar(node);
+    case 'unpack':
+      return `*${printExpression({ ...node, kind: 'columns' })}`;
     case 'columns':
       return `COLUMNS(${print(node.selector)})`;
     case 'call':

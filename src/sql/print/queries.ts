@@ -13,6 +13,7 @@ import type {
 import type { Unpivot } from '../ast';
 import { printExpression, printList, printOrderBy, printWindow } from './expressions';
 import { nameList, phrase, quoteName, quotePath, quoteString } from '../names';
+import { printStatement } from './statements';
 
 export function printWith(common: Query['with']): string | undefined {
   const tables = common?.tables.map(({ name, columns, query }) =>
@@ -45,7 +46,7 @@ function printBody(body: QueryBody): string {
   }
 }
 
-const printItems = (items: readonly SelectItem[]): string =>
+export const printItems = (items: readonly SelectItem[]): string =>
   items.map(({ expr, alias }) => phrase(printExpression(expr), alias && `AS ${quoteName(alias.text)}`)).join(', ');
 
 const printGrouping = (item: GroupingItem): string =>
@@ -93,6 +94,8 @@ function printSource(table: Exclude<TableExpression, Join>): string {
       return quoteString(table.url);
     case 'derived':
       return `(${printQuery(table.query)})`;
+    case 'report':
+      return `(${printStatement(table.statement)})`;
     case 'function': {
       const options = table.options.map(({ name, value }) => `${quoteName(name.text)} := ${printExpression(value)}`);
       const args = [...table.args.map(printExpression), ...options].join(', ');

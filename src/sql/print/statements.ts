@@ -1,8 +1,8 @@
 import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
-import type { PolicyChange, ReflectionDimension, Statement, StatementOf } from '../ast';
+import type { PolicyChange, ReflectionDimension, SetClause, Statement, StatementOf } from '../ast';
 import { printExpression } from './expressions';
 import { nameList, phrase, printType, quoteName, quotePath, quoteString } from '../names';
-import { printQuery, printTable, printWith } from './queries';
+import { printItems, printQuery, printTable, printWith } from './queries';
 
 const quote = ({ text }: Name): string => quoteName(text);
 
@@ -45,7 +45,11 @@ export function printStatement(node: Statement): string {
     case 'insert':
     case 'update':
     case 'delete':
-      return phrase(printWith(node.with), printModification(node));
+      return phrase(
+        printWith(node.with),
+        printModification(node),
+        node.returning && `RETURNING ${printItems(node.returning)}`,
+      );
     case 'copy': {
       const options = node.options.map(({ name, value }) => `${quote(name)} ${printExpression(value)}`).join(', ');
       return phrase(`COPY (${printQuery(node.query)}) TO ${quoteString(node.target.text)}`, options && `(${options})`);
@@ -77,15 +81,25 @@ export function printStatement(node: Statement): string {
 function printModification(node: StatementOf<'insert' | 'update' | 'delete'>): string {
   const table = phrase(quotePath(node.table.path), node.alias && `AS ${quote(node.alias)}`);
   if (node.kind === 'insert') {
-    const head = phrase('INSERT', node.onConflict && `OR ${node.onConflict.toUpperCase()}`, 'INTO', table);
+    const head = phrase('INSERT', node.onConflict === 'replace' && 'OR REPLACE', 'INTO', table);
     const columns = node.byName ? 'BY NAME' : node.columns && nameList(node.columns);
-    return phrase(head, columns, node.query ? printQuery(node.query) : 'DEFAULT VALUES');
+    return phrase(head, columns, node.query ? printQuery(node.query) : 'DEFAULT VALUES', printConflict(node));
   }
   const where = node.where && `WHERE ${printExpression(node.where)}`;
   if (node.kind === 'delete')
     return phrase('DELETE FROM', table, node.using && `USING ${printTable(node.using)}`, where);
-  const clauses = node.set.map(({ column, value }) => `${quote(column)} = ${printExpression(value)}`);
-  return phrase('UPDATE', table, 'SET', clauses.join(', '), node.from && `FROM ${printTable(node.from)}`, where);
+  return phrase('UPDATE', table, printSet(node.set), node.from && `FROM ${printTable(node.from)}`, where);
+}
+
+const printSet = (set: readonly SetClause[]): string =>
+  `SET ${set.map(({ column, value }) => `${quote(column)} = ${printExpression(value)}`).join(', ')}`;
+
+function printConflict({ onConflict, conflictKey }: StatementOf<'insert'>): string | undefined {
+  if (!onConflict || onConflict === 'replace') return undefined;
+  const head = phrase('ON CONFLICT', conflictKey && nameList(conflictKey), 'DO');
+  if (onConflict === 'ignore') return `${head} NOTHING`;
+  const { set, where } = onConflict;
+  return phrase(head, 'UPDATE', printSet(set), where && `WHERE ${printExpression(where)}`);
 }
 
 const printCreation = ({ name, orReplace, temporary, ifNotExists }: Creation, what: string): string =>

@@ -88,11 +88,6 @@ CREATE TABLE two_keys (a INTEGER PRIMARY KEY, b INTEGER PRIMARY KEY)
 --- error subquery
 CREATE TABLE bad_default (a INTEGER DEFAULT (SELECT max(k) FROM t))
 
---- error own CHECK
-CREATE TABLE checked (a INTEGER CHECK (a > 0))
-
---- error own TEMPORARY
-CREATE TEMP TABLE brief (a INTEGER)
 
 --- statement
 CREATE VIEW v (twice) AS SELECT k * 2, k FROM t

@@ -98,7 +98,6 @@ test.each([
   ['SELECT 1 /* open', '/* open', /comment is never closed/],
   ['SELECT 0xFF', '0xF', /Hexadecimal/],
   ['SELECT {a 1}', '1', /expected ":"/],
-  ['INSERT INTO t VALUES (1) RETURNING *', 'RETURNING', /RETURNING/],
   ['CREATE INDEX i ON t (a)', 'INDEX', /CREATE INDEX/],
 ])('%s is refused at %s', (sql, at, message) => {
   expect(failureOf(sql)).toMatchObject({ at, message: expect.stringMatching(message) });

@@ -2,7 +2,7 @@ import { mayFail } from '../../analysis/facts';
 import { idsOf, isEquality, joinKey, usesOnly } from '../../analysis/scope';
 import type { Expr } from '../../expression';
 import type { JoinType, Plan, PlanOf } from '../../logical';
-import { isVolatile } from '../../properties';
+import { canOnlyOverflow, isVolatile } from '../../properties';
 import { boundsAcross, impliedOn } from '../expressions/implications';
 
 type Side = 'left' | 'right';
@@ -31,6 +31,7 @@ function linksTables(condition: Expr, plan: Plan): boolean {
 /**
  * A join that drops rows is a guard like any filter: in `t JOIN kinds USING (k) WHERE t.s::INT > 5` the cast stays
  * above it. Only an equality between tables goes down all the same, since they would otherwise be a cross product.
+ * So does arithmetic such as `x + 1 > 5`, as in other databases: nobody joins to keep a sum from overflowing.
  */
 export function divideConditions(plan: PlanOf<'join'>, incoming: readonly Expr[]): Division {
   const { type } = plan;
@@ -47,7 +48,7 @@ export function divideConditions(plan: PlanOf<'join'>, incoming: readonly Expr[]
   const keepsEveryRow = type !== 'inner' && type !== 'semi' && type !== 'anti';
   for (const condition of type === 'inner' ? [...plan.conditions, ...incoming] : incoming) {
     const side = sideOf(condition, isIntact);
-    const isUnguarded = (): boolean => keepsEveryRow && division.above.length === 0;
+    const isUnguarded = (): boolean => (keepsEveryRow || canOnlyOverflow(condition)) && division.above.length === 0;
     const moves =
       !isVolatile(condition) && (!mayFail(condition, plan) || isUnguarded() || linksTables(condition, plan));
     // A condition on an outer query's columns stays in a filter, where decorrelation looks for it.
