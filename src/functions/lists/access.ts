@@ -70,7 +70,8 @@ function has<E>(compose: Composer<E>, list: E, value: E, keyOf = (element: E): E
   return when(isNull(value), literal(null, NULL), compare('>', operation('length', matches), literal(0n, BIGINT)));
 }
 
-const length: Macro['expand'] = ({ operation }, [list]) => operation('length', list);
+const length: Macro['expand'] = ({ operation }, [list], [, dimension]) =>
+  !dimension || Number(dimension.constant) === 1 ? operation('length', list) : undefined;
 const ofEntries = (index: number): Macro['expand'] =>
   over('map', [1], ({ mapElements, field }, [map]) => mapElements(map, (entry) => field(entry, index)));
 
@@ -96,6 +97,7 @@ export const accessFunctions = [
   ),
   special('struct_pack(name := value, …)', '`{name: value}`: a struct of the values.'),
   special('struct_insert(struct, name := value, …)', 'The struct with more fields.'),
+  special('struct_update(struct, name := value, …)', 'The struct with those fields replaced, or added.'),
   macro('struct_extract(struct, name)', '`struct.name`: one field.', structExtract),
   macro(
     'list_extract(list, place)',
@@ -104,7 +106,7 @@ export const accessFunctions = [
     { aliases: ['list_element'] },
   ),
   macro('list_slice(list, first, last[, step])', '`list[first:last]`: the elements between, both included.', slice),
-  macro('array_length(list)', 'The number of elements, as `len(list)` gives it.', over('list', [1], length)),
+  macro('array_length(list[, 1])', 'The number of elements, as `len(list)` gives it.', over('list', [1, 2], length)),
   macro(
     'list_contains(list, value)',
     '`value IN list`: whether an element equals the value.',
@@ -144,6 +146,8 @@ export const accessFunctions = [
     'unnest(value[, recursive := true])',
     'A row for each element of a list, or a column for each field of a struct.',
   ),
+  special('generate_subscripts(list, 1)', 'A row for each place in the list, from 1.'),
+  special('regexp_split_to_table(text, pattern)', 'A row for each piece of `regexp_split_to_array`.'),
   macro(
     'cardinality(map)',
     'The number of entries.',

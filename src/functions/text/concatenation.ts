@@ -52,6 +52,12 @@ export const asText =
       ? { args: args.map(() => VARCHAR), returns: VARCHAR, explicit: true }
       : undefined;
 
+/** A list joins only lists. */
+const unlessList =
+  (rule: Rule): Rule =>
+  (args) =>
+    args.some(({ type }) => type.kind === 'list') ? undefined : rule(args);
+
 const bothBlobs: Rule = (args) =>
   args.every(({ type }) => type.kind === 'blob' || type.kind === 'null') &&
   args.some(({ type }) => type.kind === 'blob')
@@ -63,13 +69,17 @@ const SKIPS_NULLS = { total: true, takesNulls: true };
 export const concatenationFunctions = [
   scalar(
     'a || b',
-    'Joins two lists, two blobs, or the text of any two values; NULL if either is.',
-    [{ ...joinLists, takesNulls: false }, emitted(bothBlobs, joinAll, TOTAL), emitted(asText(2, 2), joinAll, TOTAL)],
+    'Joins two lists, two blobs, or the text of two other values; NULL if either is.',
+    [
+      { ...joinLists, takesNulls: false },
+      emitted(bothBlobs, joinAll, TOTAL),
+      emitted(unlessList(asText(2, 2)), joinAll, TOTAL),
+    ],
     { name: '||' },
   ),
   scalar('concat(value, …)', 'Joins the text of the values that are not NULL, or else lists.', [
     joinLists,
-    emitted(asText(1), joinAll, SKIPS_NULLS),
+    emitted(unlessList(asText(1)), joinAll, SKIPS_NULLS),
   ]),
   scalar('concat_ws(separator, value, …)', 'Joins the text of the values that are not NULL, with a separator.', [
     emitted(asText(2), joinWithSeparator, SKIPS_NULLS),

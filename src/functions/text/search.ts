@@ -127,9 +127,12 @@ function trimming(...sides: ('start' | 'end')[]): ScalarOverload {
 const test = (emit: Emit): ScalarOverload => emitted(takes([VARCHAR, VARCHAR], BOOLEAN), emit, TOTAL);
 
 export const searchFunctions = [
-  scalar('contains(text, search)', 'Whether `search` occurs in the text.', [
-    test((emitter, [text, needle]) => boolean(find(emitter, asBytes(text), asBytes(needle)).ge(0))),
-  ]),
+  scalar(
+    'contains(text, search)',
+    'Whether `search` occurs in the text.',
+    [test((emitter, [text, needle]) => boolean(find(emitter, asBytes(text), asBytes(needle)).ge(0)))],
+    { aliases: ['text_contains'] },
+  ),
   scalar('starts_with(text, search)', 'Whether the text starts with `search`; also `^@`.', [test(affix(true))], {
     aliases: ['prefix'],
   }),

@@ -54,8 +54,7 @@ export function bindAggregate(site: Site, entry: AggregateFunction, node: Call):
   const inner: Site = { ...site, within: 'aggregate', prefersAliases: false };
   const { repetitions } = site;
   let args = countedRow(inner, node) ?? bindArguments(inner, entry, node);
-  // A path that is already Dremel's goes on into the list that it ends at.
-  if (args.some((arg) => arg.type.kind === 'list' && repetitions?.unflattened([arg]).length)) {
+  if (args.some((arg) => repetitions?.isRepeated(arg))) {
     site.binder.countExpansion();
     args = bindArguments(inner, entry, { ...node, args: node.args.map(eachOf) });
   }

@@ -15,6 +15,7 @@ import { bindExpression, textOf } from './expressions';
 import { aliasedItem, bindItem, ownColumn } from './names';
 import { bigint } from './operators';
 import { itemAtPosition } from './ordering';
+import { eachOf } from './paths';
 import { usesUnnest } from './unnests';
 
 const MAX_GROUPING_SETS = 4096;
@@ -22,12 +23,18 @@ const MAX_GROUPING_SETS = 4096;
 type GroupingSet = readonly number[];
 
 /** The index of the group for `expr`, which is added unless it is there. */
-function addGroup(binder: Binder, block: Block, expr: Expr, node: Expression, item?: Item): number {
+function addGroup(site: Site, block: Block, expr: Expr, node: Expression, item?: Item): number {
+  if (node.kind === 'column' && site.repetitions?.isRepeated(expr)) {
+    // The groups are the field's elements, and so is whatever names it.
+    expr = bindExpression(site, eachOf(node));
+    for (const same of block.items) if (textOf(same.node) === textOf(node)) block.groupedItems.set(same, expr);
+    block.groupsByText.set(textOf(node), expr);
+  }
   const key = fingerprint(expr);
   let index = block.groups.findIndex((group) => fingerprint(group.expr) === key);
   if (index < 0) {
     const name = item?.name ?? (node.kind === 'column' ? node.path[node.path.length - 1] : 'group');
-    index = block.groups.push({ column: binder.context.newColumn(name, expr.type), expr }) - 1;
+    index = block.groups.push({ column: site.binder.context.newColumn(name, expr.type), expr }) - 1;
   }
   if (node.kind !== 'column' && hasColumns(expr)) block.groupsByText.set(textOf(node), block.groups[index].expr);
   if (item) block.groupedItems.set(item, block.groups[index].expr);
@@ -41,7 +48,7 @@ export function bindGroupBy(site: Site, block: Block, items: readonly GroupingIt
     const isAlias = node.kind === 'column' && !ownColumn(site, node);
     const item = isAlias ? aliasedItem(site, node) : itemAtPosition(site, block.items, node);
     const expr = item ? bindItem(site, item) : bindExpression(site, node);
-    return [addGroup(site.binder, block, expr, item?.node ?? node, item)];
+    return [addGroup(site, block, expr, item?.node ?? node, item)];
   };
   const setsOf = (node: GroupingItem): GroupingSet[] => {
     if (node.kind !== 'grouping') return [groupsOf(node)];
@@ -78,7 +85,7 @@ export function groupByAll(site: Site, block: Block, outputs: readonly Expr[]): 
     if (usesUnnest(site, outputs[i]))
       throw invalid('GROUP BY ALL cannot group by an UNNEST. Put it in the FROM clause.', item.node.span);
     if (varies && !computed.some(({ column }) => used.has(column.id)))
-      addGroup(site.binder, block, outputs[i], item.node, item);
+      addGroup(site, block, outputs[i], item.node, item);
   });
 }
 

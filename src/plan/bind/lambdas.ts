@@ -23,6 +23,8 @@ import { invalid, type Site } from './binder';
 import { columnsBehind, reusable } from './deferred';
 import { bindExpression } from './expressions';
 import { bigint } from './operators';
+import { gathered } from './paths';
+import { sameName } from './scope';
 
 function bindBody(site: Site, node: ExpressionOf<'lambda'>, types: readonly SqlType[]): [Variable[], Expr] {
   const { binder } = site;
@@ -48,7 +50,7 @@ export function bindLambdaCall(site: Site, entry: SqlFunction, { args: [first, n
   const isReduce = entry.name === 'list_reduce';
   if (!list || node?.kind !== 'lambda' || more.length > Number(isReduce))
     throw invalid(`${entry.name} is called as ${entry.usage}.`);
-  const input = asList(list);
+  const input = asList(gathered(site, list));
   if (input.type.kind !== 'list') throw noOverload(entry, [operandOf(input)]);
   const types = [elementType(input), BIGINT];
   if (!isReduce) {
@@ -63,9 +65,9 @@ export function bindLambdaCall(site: Site, entry: SqlFunction, { args: [first, n
   return { kind: 'nested', op: 'reduce', type, args };
 }
 
-/** `struct_pack` and `struct_insert`. A column gives its own name to a field that has none. */
+/** `struct_pack`, `struct_insert` and `struct_update`. A column gives its own name to a field that has none. */
 export function bindStruct(site: Site, entry: SqlFunction, { args, named = [] }: Call): Expr {
-  const base = entry.name === 'struct_insert' && args.length > 0 ? bindExpression(site, args[0]) : undefined;
+  const base = entry.name !== 'struct_pack' && args.length > 0 ? bindExpression(site, args[0]) : undefined;
   const written = args.slice(base ? 1 : 0).map((value) => {
     if (value.kind !== 'column') throw invalid('A field needs a name, as in name := value.', value.span);
     return { name: { text: value.path[value.path.length - 1] }, value };
@@ -78,13 +80,15 @@ export function bindStruct(site: Site, entry: SqlFunction, { args, named = [] }:
     throw invalid('A struct needs a field, and each field a name.');
   if (base && base.type.kind !== 'struct') throw noOverload(entry, [operandOf(base)]);
   const kept = base ? childrenOf(base.type).map(({ name }, i) => ({ name, expr: field(base, i) })) : [];
-  return structOf([...kept, ...added]);
+  if (entry.name !== 'struct_update') return structOf([...kept, ...added]);
+  const updated = kept.map((old) => added.find(({ name }) => sameName(name, old.name)) ?? old);
+  return structOf([...updated, ...added.filter((part) => !updated.includes(part))]);
 }
 
 /** `x op ANY (list)` is TRUE if it holds for an element, and otherwise NULL if it is NULL for one. */
 export function bindAnyElement(site: Site, op: Comparison, node: ExpressionOf<'quantifiedList'>): Expr {
   const [value, list] = [node.operand, node.list].map((part) => reusable(site.binder, bindExpression(site, part)));
-  const elements = asList(list);
+  const elements = asList(gathered(site, list));
   if (elements.type.kind !== 'list') throw invalid('ANY and ALL take a list or a subquery.', node.list.span);
   const holdsForOne = (outcome: (test: Expr) => Expr): Expr => {
     const matches = filterElements(elements, (element) => outcome(compose.compare(op, value, element)));

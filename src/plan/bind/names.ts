@@ -2,8 +2,10 @@
 import { LochanError, type Span } from '../../core/errors';
 import { isNested } from '../../core/nested';
 import { didYouMean } from '../../core/suggest';
+import type { SqlType } from '../../core/types';
 import { findFunction } from '../../functions/registry';
 import type { ColumnName } from '../../sql/ast';
+import { quotePath } from '../../sql/names';
 import { call } from '../compose';
 import { fingerprint } from '../fingerprint';
 import type { Expr } from '../expression';
@@ -122,6 +124,16 @@ export function unknownTable(columns: readonly ScopeColumn[], path: readonly str
   return new LochanError('not_found', `There is no table named "${name}" in the FROM clause.${suggestion}`, span);
 }
 
+/** The paths of the fields of that name, at any depth of a value. */
+const pathsTo = (name: string, type: SqlType, path: readonly string[]): string[] =>
+  type.kind === 'list'
+    ? pathsTo(name, type.element, path)
+    : (type.kind === 'struct' ? type.fields : []).flatMap((field) =>
+        sameName(field.name, name)
+          ? quotePath([...path, field.name])
+          : pathsTo(name, field.type, [...path, field.name]),
+      );
+
 export function unknownColumn(start: Site, node: ColumnName): LochanError {
   const { path, span } = node;
   const sites = [];
@@ -163,9 +175,7 @@ export function unknownColumn(start: Site, node: ColumnName): LochanError {
     ? ` The columns are ${names.slice(0, 8).join(', ')}${names.length > 8 ? ' and more' : ''}.`
     : '';
   const place = qualifier.length ? ` in "${qualifier.join('.')}"` : '';
-  return new LochanError(
-    'not_found',
-    `There is no column named "${name}"${place}.${didYouMean(name, names) || listing}`,
-    span,
-  );
+  const fields = candidates.flatMap((column) => pathsTo(name, column.expr.type, [column.name])).slice(0, 3);
+  const advice = fields.length ? ` Did you mean the field ${fields.join(' or ')}?` : didYouMean(name, names);
+  return new LochanError('not_found', `There is no column named "${name}"${place}.${advice || listing}`, span);
 }

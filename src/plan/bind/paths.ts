@@ -1,7 +1,7 @@
 /** Steps into nested values: fields, subscripts, and Dremel's paths through repeated fields. */
 import { LochanError } from '../../core/errors';
 import { typeName, VARCHAR } from '../../core/types';
-import { walk } from '../../sql/traversal';
+import { rewrite } from '../../sql/traversal';
 import type { ColumnName, Expression, ExpressionOf } from '../../sql/ast';
 import { call } from '../compose';
 import { literal, someNode, type Expr } from '../expression';
@@ -15,6 +15,13 @@ import { bigint } from './operators';
 function elementOf({ repetitions }: Site, list: Expr): Expr {
   if (repetitions && !someNode(list, isVariable)) return repetitions.enter(list);
   throw invalid('A path cannot go through a list here. Use UNNEST to make rows of its elements, or list_transform.');
+}
+
+/** Where only a list makes sense, a path through repeated fields is the list of all its values in the record. */
+export function gathered({ repetitions }: Site, value: Expr): Expr {
+  if (!repetitions || value.type.kind === 'list') return value;
+  const chain = repetitions.unflattened([value]);
+  return chain.slice(1).reduce((lists) => call('flatten', [lists]), repetitions.nest(chain, value));
 }
 
 export function bindField(site: Site, value: Expr, name: string): Expr {
@@ -40,6 +47,18 @@ export function bindSubscript(site: Site, { operand, slice, from, to, step }: Ex
 /** A name that, where it ends at a list, stands for each of its elements. */
 export const eachOf = (node: Expression): Expression =>
   node.kind === 'column' ? Object.assign({ ...node }, { each: true }) : node;
+
+const withOperands = (node: Expression, change: (operand: Expression) => Expression): Expression =>
+  rewrite(node, (part) => (part === node ? undefined : change(part as Expression)));
+
+const OPERATORS = new Set(['call', 'binary', 'unary', 'junction', 'is', 'between', 'in', 'match', 'cast', 'case']);
+const OF_LISTS = /^(list|array)_|^(len|contains|flatten|apply|filter|reduce|aggregate)$/;
+
+/** As `eachOf`, for the names throughout an expression, except where one is indexed or given to a function of lists. */
+export const eachThroughout = (node: Expression): Expression =>
+  OPERATORS.has(node.kind) && !(node.kind === 'call' && (node.within || OF_LISTS.test(node.name)))
+    ? withOperands(node, eachThroughout)
+    : eachOf(node);
 
 /** What a name means, given the value that its path ends at. */
 export function finishPath(site: Site, node: ColumnName, value: Expr): Expr {
@@ -68,19 +87,13 @@ export function orForEach(site: Site, node: Expression, bind: (node: Expression)
 }
 
 function withListsEntered(site: Site, node: Expression): Expression | undefined {
-  if (!['call', 'binary', 'unary', 'between', 'in', 'match', 'cast'].includes(node.kind)) return undefined;
-  const lists = new Set<unknown>();
-  walk(node, (part) => {
-    if (
-      part.kind === 'column' &&
-      !site.parameters?.has(part.path[0].toLowerCase()) &&
-      bindExpression(site, part).type.kind === 'list'
-    )
-      lists.add(part);
-    return part === node;
+  if (!OPERATORS.has(node.kind)) return undefined;
+  let hasList = false;
+  const entered = withOperands(node, (part) => {
+    if (part.kind !== 'column' || site.parameters?.has(part.path[0].toLowerCase())) return part;
+    if (bindExpression(site, part).type.kind !== 'list') return part;
+    hasList = true;
+    return eachOf(part);
   });
-  if (lists.size === 0) return undefined;
-  const entered = (member: unknown): unknown =>
-    Array.isArray(member) ? member.map(entered) : lists.has(member) ? eachOf(member as Expression) : member;
-  return { ...node, ...Object.fromEntries(Object.entries(node).map(([key, member]) => [key, entered(member)])) };
+  return hasList ? entered : undefined;
 }

@@ -55,6 +55,11 @@ export class Repetitions {
     return { ...level.element };
   }
 
+  /** Whether a path that is already Dremel's ends at a list, and so goes on into it. */
+  isRepeated(value: Expr): boolean {
+    return value.type.kind === 'list' && this.unflattened([value]).length > 0;
+  }
+
   /** The fields that lead to a value from the nearest repeated field, or from the record. */
   stepsTo(expr: Expr): PathStep[] {
     const column = this.scope.columns.find((candidate) => fingerprint(candidate.expr) === fingerprint(expr));

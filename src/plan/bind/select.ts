@@ -89,6 +89,7 @@ export function selectFrom(place: Place, source: Source, select: Select, tail: T
     if (repetitions.isUsed) {
       binder.countExpansion();
       block.aggregates.clear();
+      block.windows.clear();
       block.spread = undefined;
       outputs = bindOutputs();
     }
@@ -96,7 +97,8 @@ export function selectFrom(place: Place, source: Source, select: Select, tail: T
   const having = condition(siteOf('HAVING', true), select.having);
   const isGrouped = (): boolean =>
     block.groups.length + block.aggregates.size > 0 ||
-    having !== undefined ||
+    // In Dremel's SQL, HAVING by itself filters on what WITHIN gave.
+    (having !== undefined && !repetitions.isUsed) ||
     (groupBy !== undefined && groupBy !== 'all');
   const qualify = condition(siteOf('QUALIFY', isGrouped()), select.qualify);
   if (qualify && block.windows.size === 0)

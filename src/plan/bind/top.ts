@@ -1,7 +1,7 @@
 import type { Expression, Query, Select } from '../../sql/ast';
 import { printExpression } from '../../sql/printer';
 import { invalid } from './binder';
-import { eachOf } from './paths';
+import { eachThroughout } from './paths';
 
 const DEFAULT_COUNT = '20';
 
@@ -14,7 +14,7 @@ export function withoutTop(select: Select): Query | undefined {
   if (select.groupBy || select.having)
     throw invalid('TOP groups the rows itself, so it takes no GROUP BY or HAVING.', span);
   if (top.args.length < 1 || top.args.length > 2) throw invalid('TOP is called as TOP(field, count).', span);
-  const field = eachOf(top.args[0]);
+  const field = eachThroughout(top.args[0]);
   const place: Expression = { kind: 'number', text: `${position + 1}`, span };
   const items = select.items.with(position, { expr: field, alias: alias ?? { text: printExpression(top), span } });
   return {

@@ -56,7 +56,10 @@ function depthOf(site: Site, { named = [] }: Call): number {
   return depth;
 }
 
-/** The unnests of one select list run side by side, and one within another runs in an earlier round. */
+/**
+ * The unnests of one select list run side by side, and one within another runs in an earlier round. Each FLATTEN has a
+ * round of its own, since Dremio gives every pair of the elements of two.
+ */
 export function bindUnnest(site: Site, node: Call, value: Expr): Expr {
   const { block, binder, clause } = site;
   if (!block || (clause !== 'SELECT' && clause !== 'ORDER BY') || site.within || site.parameters)
@@ -66,11 +69,11 @@ export function bindUnnest(site: Site, node: Call, value: Expr): Expr {
   const [lists, least] = listsOf(site.repetitions, value);
   let expr = lists;
   for (let left = least - 1 + depthOf(site, node); left > 0 && expr.type.kind === 'list'; left--) {
-    const round = (block.unnests[roundOf(block, expr)] ??= []);
-    const list = expr;
-    const known = round.find((other) => fingerprint(other.expr) === fingerprint(list));
-    const unnest: Assignment = known ?? { column: binder.context.newColumn('unnest', elementType(list)), expr };
-    if (!known) round.push(unnest);
+    const key = fingerprint(expr);
+    const known = block.unnests.flat().find((other) => fingerprint(other.expr) === key);
+    const round = node.name === 'flatten' ? block.unnests.length : roundOf(block, expr);
+    const unnest: Assignment = known ?? { column: binder.context.newColumn('unnest', elementType(expr)), expr };
+    if (!known) (block.unnests[round] ??= []).push(unnest);
     expr = columnRef(unnest.column);
   }
   return expr;

@@ -9,7 +9,7 @@ import { bindModifiers, countable, type Modifiers } from './aggregates';
 import { invalid, type Site } from './binder';
 import { bindArguments } from './calls';
 import { bindExpression } from './expressions';
-import { eachOf } from './paths';
+import { eachThroughout } from './paths';
 
 /** The expressions that decide which level an aggregate runs over. */
 export const inputsOf = (args: readonly Expr[], { filter, orderBy }: Modifiers): Expr[] => [
@@ -23,8 +23,12 @@ export function bindWithin(site: Site, { name }: AggregateFunction, node: Call):
   const { repetitions } = site;
   if (!repetitions) throw invalid(`WITHIN cannot stand in ${site.clause}.`);
   const group = node.within && node.within !== 'record' ? node.within : undefined;
-  const above = group ? repetitions.chainOf([bindExpression(site, eachOf(group))]) : [];
-  const args = countable(node, bindArguments(site, requireFunction(name), { ...node, args: node.args.map(eachOf) }));
+  const scope = group && bindExpression(site, group);
+  const above = scope ? repetitions.chainOf([scope.type.kind === 'list' ? repetitions.enter(scope) : scope]) : [];
+  const args = countable(
+    node,
+    bindArguments(site, requireFunction(name), { ...node, args: node.args.map(eachThroughout) }),
+  );
   const modifiers = bindModifiers(site, node);
   if (modifiers.orderBy.length > 0)
     throw invalid('An aggregate WITHIN takes no ORDER BY. Use UNNEST to make rows of the field.');
