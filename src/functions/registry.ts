@@ -38,6 +38,7 @@ import { constructionFunctions } from './time/construction';
 import { differenceFunctions } from './time/differences';
 import { intervalFunctions } from './time/intervals';
 import { partFunctions } from './time/parts';
+import { pictureFunctions } from './time/pictures';
 import { strftimeFunctions } from './time/strftime';
 import { strptimeFunctions } from './time/strptime';
 import { dateTrunc } from './time/truncation';
@@ -63,6 +64,7 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
     ...constructionFunctions,
     ...strftimeFunctions,
     ...strptimeFunctions,
+    ...pictureFunctions,
   ],
   'Parts of dates': partFunctions,
   Intervals: intervalFunctions,

@@ -11,7 +11,9 @@ const nestings = {
   parentheses: [wrapped('(', 'k', ')'), 1],
   products: [wrapped('', 'k', ' * k'), 1],
   calls: [wrapped('abs(', 'k', ')'), 2],
-  cases: [wrapped('CASE WHEN k > 0 THEN ', 'k', ' END'), 1],
+  cases: [wrapped('CASE WHEN k > 0 THEN ', 'k', ' END'), 2],
+  junctions: [(count) => `${wrapped('(k > 0 AND (k < 0 OR ', 'k = 1', '))')(count)}::INTEGER`, 4],
+  attempts: [wrapped('try(', 'k', ' + 0)'), 3],
   'derived tables': [(count) => `(SELECT k FROM ${wrapped('(SELECT k FROM ', 't', ' LIMIT 5)')(count)})`, QUERY_DEPTH],
   subqueries: [wrapped('(SELECT ', 'k', ')'), QUERY_DEPTH],
 };
@@ -34,6 +36,14 @@ test('long lists, and nesting up to the limit, fit the stack of a worker', async
   expect(await valueOf(numbers(2000).fill('k').join(' + '))).toBe(2000);
   for (const [name, [nest, cost]] of Object.entries(nestings)) {
     expect.soft(await valueOf(nest(Math.floor(MAX_DEPTH / cost) - 5)), name).toBe(1);
+    for (const count of [170, 295]) expect.soft([1, 'limit_exceeded'], name).toContain(await valueOf(nest(count)));
     expect.soft(await valueOf(nest(20_000)), name).toBe('limit_exceeded');
   }
+  // The optimizer must not merge these into one expression that is deeper than any that could be written.
+  const steps = wrapped(
+    `(SELECT j, ${nestings.cases[0](20).replaceAll('k > 0', 'j > 0')} AS k FROM `,
+    '(SELECT k, k AS j FROM t)',
+    ')',
+  );
+  expect.soft(await valueOf(`(SELECT k FROM ${steps(40)})`)).toBe(1);
 });

@@ -3,7 +3,7 @@ import { routine } from '../../codegen/routine';
 import { asBytes, bytes, type Compiled } from '../../codegen/value';
 import { VARCHAR } from '../../core/types';
 import { i32 } from '../../wasm/expressions';
-import { emitted, scalar, takes, TOTAL } from '../entries';
+import { emitted, hosted, scalar, takes, TOTAL } from '../entries';
 import { liveBits } from './characters';
 
 /** Copies text, flipping the case of the 26 letters from `first`. Gives 0 as soon as a byte is not ASCII. */
@@ -53,7 +53,12 @@ const upper = caseChange('a', upperText);
 
 const signature = takes([VARCHAR], VARCHAR);
 
+const capitalized = (text: string): string => lowerText(text).replace(/(?<![\p{L}\p{N}\p{M}])\p{L}/gu, upperCharacter);
+
 export const caseFunctions = [
+  scalar('initcap(text)', 'With the first letter of each word in upper case, and the rest in lower.', [
+    hosted(signature, capitalized, TOTAL),
+  ]),
   scalar('lower(text)', 'In lower case.', [emitted(signature, (emitter, [text]) => lower(emitter, text), TOTAL)], {
     aliases: ['lcase'],
   }),

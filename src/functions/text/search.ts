@@ -153,9 +153,12 @@ export const searchFunctions = [
     'The `n`th piece between separators, from the end if `n` is negative; empty if there is none.',
     [emitted(takes([VARCHAR, VARCHAR, BIGINT], VARCHAR), splitPart, TOTAL)],
   ),
-  scalar('trim(text[, characters])', 'Removes spaces, or these characters, from both ends.', [
-    trimming('start', 'end'),
-  ]),
+  scalar(
+    'trim(text[, characters])',
+    'Removes spaces, or these characters, from both ends.',
+    [trimming('start', 'end')],
+    { aliases: ['btrim'] },
+  ),
   scalar('ltrim(text[, characters])', 'Removes spaces, or these characters, from the start.', [trimming('start')]),
   scalar('rtrim(text[, characters])', 'Removes spaces, or these characters, from the end.', [trimming('end')]),
 ];

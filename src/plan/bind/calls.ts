@@ -20,6 +20,8 @@ import { bindWindow } from './windows';
 /** Dremel's names for functions. */
 const dremelNames = new Map([
   ['regexp', 'regexp_matches'],
+  ['regexp_like', 'regexp_matches'],
+  ['ndv', 'approx_count_distinct'],
   ['regexp_match', 'regexp_matches'],
   ['some', 'bool_or'],
   ['every', 'bool_and'],

@@ -14,6 +14,9 @@ interface Extent {
   readonly height: number;
 }
 
+/** Writing the code of these takes twice the stack that an operator does. */
+const BRANCHING = new Set<Expr['kind']>(['case', 'coalesce', 'try']);
+
 const LEAF: Extent = { nodes: 1, height: 1 };
 const extents = new WeakMap<Expr, Extent>();
 
@@ -24,7 +27,7 @@ function extentOf(expr: Expr): Extent {
     for (const arg of expr.args) {
       const inner = extentOf(arg);
       nodes += inner.nodes;
-      height = Math.max(height, inner.height + 1);
+      height = Math.max(height, inner.height + (BRANCHING.has(expr.kind) ? 2 : 1));
     }
     extents.set(expr, (extent = { nodes, height }));
   }

@@ -13,6 +13,7 @@ export function respelled(node: Call): Call {
   const { name, args, span } = node;
   const call = (name: string, ...args: Expression[]): Call => ({ kind: 'call', name, args, span });
   const [first, second] = args;
+  if (name === 'to_timestamp' && args.length === 2) return { ...node, name: 'to_instant' };
   if (name === 'regexp_split_to_table') return call('unnest', call('regexp_split_to_array', ...args));
   if (name === 'generate_subscripts' && args.length === 2)
     return call('unnest', call('generate_series', { kind: 'number', text: '1', span }, call('array_length', ...args)));
@@ -25,6 +26,9 @@ export function respelled(node: Call): Call {
       return call('if', isNull, { kind: 'null', span }, { ...call('struct_pack'), named });
     }
   }
+  // With an ORDER BY of their own, these are the aggregates that pick a row of the frame.
+  if ((name === 'first_value' || name === 'last_value') && node.over && node.orderBy && !node.ignoreNulls)
+    return { ...node, name: name === 'first_value' ? 'first' : 'last' };
   const listForm = listForms.get(`${name} ${args.length}`);
   return listForm ? { ...node, name: listForm } : node;
 }

@@ -174,3 +174,77 @@ INTEGER | BIGINT
 500 | 400
 500 | 400
 NULL | NULL
+
+--- query
+SELECT e.id, oid, amt FROM e ASOF RIGHT JOIN o ON e.id >= o.oid * 2 - 3
+===
+INTEGER | BIGINT | INTEGER
+1 | 2 | 20
+2 | 2 | 20
+3 | 3 | NULL
+4 | 3 | NULL
+5 | 4 | 5
+NULL | 1 | 10
+NULL | 5 | 7
+NULL | 6 | 20
+
+--- query
+SELECT e.id, oid FROM e ASOF FULL JOIN o ON e.id = o.id AND e.ts >= o.d
+===
+INTEGER | BIGINT
+1 | 2
+2 | 6
+3 | NULL
+4 | NULL
+5 | NULL
+NULL | 1
+NULL | 3
+NULL | 4
+NULL | 5
+
+--- query
+SELECT id, name, oid FROM e ASOF FULL JOIN (SELECT oid, amt // 4 AS id FROM o WHERE oid < 5) USING (id)
+===
+INTEGER | VARCHAR | BIGINT
+1 | Ann Lee | 4
+2 | Bob | 1
+3 | Çéline ß | 1
+4 | NULL | 1
+5 | dan_o% | 2
+NULL | NULL | 3
+
+--- query
+SELECT count(*), count(e.id), count(oid) FROM e ASOF FULL JOIN o ON e.id < o.id
+===
+BIGINT | BIGINT | BIGINT
+9 | 5 | 9
+
+--- query
+SELECT id, first_value(name ORDER BY hired DESC) OVER (PARTITION BY dept), last_value(id ORDER BY x) OVER (ORDER BY id ROWS 1 PRECEDING) FROM e
+===
+INTEGER | VARCHAR | INTEGER
+1 | Bob | 1
+2 | Bob | 1
+3 | dan_o% | 3
+4 | NULL | 3
+5 | dan_o% | 5
+
+--- query own
+SELECT to_char(t, 'YYYY-MM-DD"T"HH24:MI:SS.MS'), to_char(t, 'Month/FMMonth FMDD/DY/mon/"Q"Q/HH12 am/100%'), to_char(NULL::DATE, 'YY') FROM (SELECT TIMESTAMP '2024-03-05 14:07:09.25' AS t)
+===
+VARCHAR | VARCHAR | VARCHAR
+2024-03-05T14:07:09.250 | March    /March 5/TUE/mar/Q1/02 pm/100% | NULL
+
+--- query
+SELECT to_date('05 Mar 2024', 'DD Mon YYYY'), to_timestamp('20240305 14:07', 'YYYYMMDD HH24:MI'), date_bin('15 minutes', TIMESTAMP '2024-01-01 10:40', TIMESTAMP '2001-01-01 00:05'), initcap('éLAN o''neil 2nd'), btrim('xax', 'x'), regexp_like('ab', 'b')
+=== duckdb
+SELECT DATE '2024-03-05', TIMESTAMPTZ '2024-03-05 14:07:00', TIMESTAMP '2024-01-01 10:35:00', 'Élan O''Neil 2nd', 'a', true
+===
+DATE | TIMESTAMP WITH TIME ZONE | TIMESTAMP | VARCHAR | VARCHAR | BOOLEAN
+2024-03-05 | 2024-03-05 14:07:00+00 | 2024-01-01 10:35:00 | Élan O'Neil 2nd | a | true
+
+--- error own "WW" is not a known field
+SELECT to_char(hired, 'YYYY-WW') FROM e
+
+--- error own to_char does not take
+SELECT to_char(sal, '999') FROM e

@@ -23,6 +23,7 @@ const RULES = {
     changes: [
       'SELECT sale FROM sales, customers WHERE buyer = customer AND customer = 7 AND amount + 1 > 5',
       "SELECT sale FROM sales JOIN products ON product = item WHERE (kind = 'a' AND amount = 1) OR (kind = 'b' AND amount = 2)",
+      'SELECT sale FROM sales JOIN products ON product = item WHERE amount * 4611686018427387904 > 5',
       'SELECT * FROM (SELECT buyer, sum(amount) AS total FROM sales GROUP BY buyer) WHERE buyer < 5 AND total > 5',
       'SELECT * FROM (SELECT sale AS n FROM sales UNION ALL SELECT item FROM products) WHERE n = 3',
       'SELECT * FROM (SELECT buyer, sale, rank() OVER (PARTITION BY buyer ORDER BY day) FROM sales) WHERE buyer = 1 AND sale > 9',
