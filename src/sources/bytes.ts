@@ -47,24 +47,34 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
 export const hasMark = (bytes: Uint8Array, mark: string, at = 0): boolean =>
   [...mark].every((character, i) => bytes[at + i] === character.charCodeAt(0));
 
-const PIECE_BYTES = 16 * 1024 * 1024;
+const HELD_BYTES = 32 * 1024 * 1024;
 
-/** Gathers a stream into a Blob, which the browser may move to disk. Only one piece is on our heap at a time. */
+/** Gathers a stream into a Blob. Its start is held in memory, and the rest is a Response's, which the browser puts on disk. */
 export async function collect(
   stream: ReadableStream<Uint8Array<ArrayBuffer>>,
   onBytes: (bytes: Uint8Array) => void,
 ): Promise<Blob> {
   const reader = stream.getReader();
-  const pieces: Blob[] = [];
-  let pending: Uint8Array<ArrayBuffer>[] = [];
-  let pendingBytes = 0;
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    onBytes(next.value);
-    pending.push(next.value);
-    pendingBytes += next.value.length;
-    if (pendingBytes < PIECE_BYTES) continue;
-    pieces.push(new Blob(pending));
-    [pending, pendingBytes] = [[], 0];
+  const read = async (): Promise<Uint8Array<ArrayBuffer> | undefined> => {
+    const { value } = await reader.read();
+    if (value) onBytes(value);
+    return value;
+  };
+  const start: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0; size < HELD_BYTES;) {
+    const bytes = await read();
+    if (!bytes) return new Blob(start);
+    start.push(bytes);
+    size += bytes.length;
   }
-  return new Blob([...pieces, ...pending]);
+  // A Response hides why its stream failed, so the last read is kept to tell it.
+  let last: ReturnType<typeof read> | undefined;
+  const rest = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const bytes = await (last = read());
+      if (bytes) controller.enqueue(bytes);
+      else controller.close();
+    },
+  });
+  return new Blob([new Blob(start.splice(0)), await new Response(rest).blob().finally(() => last)]);
 }

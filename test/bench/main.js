@@ -7,6 +7,7 @@ import { serve } from '../browser/server.js';
 import { buildSite, launchChromium } from '../browser/site.js';
 import { cases } from './cases.js';
 import { generate, SIZES } from './data.js';
+import { importMemory } from './memory.js';
 
 const CACHE = resolve('node_modules/.cache/lochan-bench');
 
@@ -59,6 +60,9 @@ try {
     const [first, best] = [theirs?.first / ours?.first, theirs?.best / ours?.best];
     const figures = [ours?.first, ours?.best, theirs?.first, theirs?.best, first, best];
     printRow(name, figures.map(figure), fault ? `FAILED: ${fault}` : remark);
+    if (name === 'import-json' && !fault)
+      for (const line of await importMemory(`${server.origin}/lochan/`, join(folder, 'events.jsonl')))
+        printRow('', [], line);
     if (fault) process.exitCode = 1;
     else if (isQuery) speedUps.push({ first, best });
   }
