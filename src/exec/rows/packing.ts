@@ -33,7 +33,7 @@ const pointAtText = routine('pointAtText', ['i32', 'i32', 'i32', 'i32'], 'i32', 
   return cursor.sub(text);
 });
 
-export const textFields = (layout: RowLayout): RowField[] => layout.fields.filter(({ form }) => form === 'bytes');
+const textFields = (layout: RowLayout): RowField[] => layout.fields.filter(({ form }) => form === 'bytes');
 
 /** The text of some fields, field by field and then row by row, as a view that is good until the next allocation. */
 export function textOf(

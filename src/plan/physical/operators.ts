@@ -22,7 +22,7 @@ export interface ScanSegment extends SegmentAddress {
   readonly firstRow: number;
 }
 
-export interface JoinKey {
+interface JoinKey {
   readonly probe: Expr;
   readonly build: ColumnId;
   readonly nullsMatch: boolean;

@@ -19,7 +19,7 @@
 
 <ul>
   {#each items as item, index (index)}
-    {@const isOpen = toggled.get(index) ?? countOf(item) <= share}
+    {const isOpen = $derived(toggled.get(index) ?? countOf(item) <= share)}
     <li>
       {#if countOf(item)}
         <details open={isOpen} ontoggle={({ currentTarget }) => toggled.set(index, currentTarget.open)}>

@@ -136,7 +136,8 @@ export function* scenario(draw: (below: number) => number, queriesPerChange = 7)
     MEASURES (${MEASURES.map((column) => `${column} (${['COUNT', ...some(['SUM', 'MIN', 'MAX', 'VARIANCE', 'APPROXIMATE COUNT DISTINCT'], 90)]})`)})${layout()}`;
   if (chance(50))
     yield `ALTER VIEW v CREATE RAW REFLECTION raw USING DISPLAY (${[...kept, ...some(MEASURES, 80)]})${layout()}`;
-  if (chance(50)) yield 'ALTER VIEW summary CREATE RAW REFLECTION summarized USING DISPLAY (c0, n, z)';
+  const isSummarized = chance(50);
+  if (isSummarized) yield 'ALTER VIEW summary CREATE RAW REFLECTION summarized USING DISPLAY (c0, n, z)';
   else if (chance(50))
     yield `CREATE TABLE digest AS FROM summary; ALTER VIEW summary CREATE EXTERNAL REFLECTION outside USING digest`;
   // Enough of them that only the likely winners are costed.
