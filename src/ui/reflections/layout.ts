@@ -10,7 +10,7 @@ export interface Layout {
   dimensions: { column: string; grain?: TimeGrain }[];
   measures: { column: string; kinds: readonly MeasureKind[] }[];
   sortBy: string[];
-  partitionBy: string[];
+  partitionBy: Layout['dimensions'];
   distributeBy: string[];
 }
 
@@ -32,20 +32,20 @@ export type FieldLists = Pick<
 
 export function listFields(layout: Layout): FieldLists {
   const names = (columns: readonly string[]): string => columns.map(quoteName).join(', ');
+  const grained = (fields: Layout['dimensions']): string =>
+    fields.map(({ column, grain }) => quoteName(column) + (grain ? ` BY ${grain.toUpperCase()}` : '')).join(', ');
   // Rows can be arranged only by what the reflection keeps.
   const kept = [...layout.display, ...layout.dimensions.map(({ column }) => column)];
   const keptNames = (columns: readonly string[]): string => names(columns.filter((column) => kept.includes(column)));
   return {
     type: layout.type,
     display_columns: names(layout.display),
-    dimensions: layout.dimensions
-      .map(({ column, grain }) => quoteName(column) + (grain ? ` BY ${grain.toUpperCase()}` : ''))
-      .join(', '),
+    dimensions: grained(layout.dimensions),
     measures: layout.measures
       .map(({ column, kinds }) => `${quoteName(column)} (${kinds.join(', ').toUpperCase()})`)
       .join(', '),
     sort_columns: keptNames(layout.sortBy),
-    partition_columns: keptNames(layout.partitionBy),
+    partition_columns: grained(layout.partitionBy.filter(({ column }) => kept.includes(column))),
     distribution_columns: keptNames(layout.distributeBy),
   };
 }
@@ -82,7 +82,7 @@ export async function readLayout(fields: FieldLists): Promise<Layout> {
           measures: definition.measures.map(({ column, kinds }) => ({ column: column.text, kinds })),
         }),
     sortBy: texts(definition.localSortBy),
-    partitionBy: texts(definition.partitionBy.map(({ column }) => column)),
+    partitionBy: definition.partitionBy.map(({ column, grain }) => ({ column: column.text, grain })),
     distributeBy: texts(definition.distributeBy),
   };
 }

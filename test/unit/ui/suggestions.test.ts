@@ -27,6 +27,7 @@ test.each([
     ...emptyLayout('AGGREGATION'),
     dimensions: [{ column: 'group' }, { column: 'placed, at', grain: 'month' }],
     measures: [{ column: 'price', kinds: ['sum', 'max'] }],
+    partitionBy: [{ column: 'placed, at', grain: 'year' }],
   },
   emptyLayout('AGGREGATION'),
 ])('the fields of a $type reflection are read back from their SQL', async (layout) => {
