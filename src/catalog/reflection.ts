@@ -25,6 +25,10 @@ export interface ReflectionLayout {
   /** Built a stripe of its table at a time, which is quicker and gives each partition more segments. */
   readonly striped?: boolean;
   readonly sortBy: readonly string[];
+  /** Only in an automatic one: the names above that are SQL expressions, and not columns. */
+  readonly computed?: readonly string[];
+  /** Only in an automatic one: the SQL that follows its dataset in a FROM clause. */
+  readonly joins?: string;
 }
 
 /** A table or view as it was when a materialization read it. */

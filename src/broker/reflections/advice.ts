@@ -10,6 +10,7 @@ import type { Background, Rows, StatementContext } from '../context';
 import { fieldsOf, rowsOf } from '../rows';
 import { nameFor, optimize, reasonFor, recommendAll } from './automatic/optimize';
 import { layoutFor } from './automatic/sizes';
+import { anchorText } from './binding';
 import { profileOf } from './profiling';
 import { spellDimensions, spellMeasures, spellNames } from './spelling';
 
@@ -34,6 +35,14 @@ interface Grounds {
   readonly downloadBytes?: number;
 }
 
+/** A free name for the view that a user needs in order to have a reflection with joins or expressions. */
+function viewFor({ path }: Dataset, { snapshot }: StatementContext): string[] {
+  for (let suffix = 1; ; suffix++) {
+    const view = [`${path[path.length - 1]}_view_${suffix}`];
+    if (!snapshot.find(view)) return view;
+  }
+}
+
 function suggestion(
   dataset: Dataset,
   layout: ReflectionLayout,
@@ -51,7 +60,8 @@ function suggestion(
   );
   const isRaw = layout.type === 'raw';
   const name = quoteName(nameFor(dataset, layout, statement.snapshot, isRaw ? 'raw' : 'totals'));
-  const start = `ALTER DATASET ${quotePath(shortPath(dataset.path))} CREATE ${layout.type.toUpperCase()} REFLECTION ${name} USING`;
+  const view = layout.computed && viewFor(dataset, statement);
+  const start = `ALTER DATASET ${quotePath(view ?? shortPath(dataset.path))} CREATE ${layout.type.toUpperCase()} REFLECTION ${name} USING`;
   const figures = [grounds.rowCount, grounds.savedMillis, grounds.downloadBytes];
   return [
     pathName(dataset.path),
@@ -59,7 +69,7 @@ function suggestion(
     ...lists,
     ...figures.map((figure) => (figure === undefined || figure === Infinity ? null : BigInt(Math.round(figure)))),
     grounds.reason,
-    phrase(start, ...clauses),
+    phrase(view && `CREATE VIEW ${quotePath(view)} AS ${anchorText(dataset, layout)};`, start, ...clauses),
   ];
 }
 

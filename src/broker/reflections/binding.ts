@@ -1,16 +1,19 @@
 import type { Dataset } from '../../catalog/dataset';
 import type { DatasetVersion, Reflection } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
+import { childrenOf } from '../../core/nested';
+import type { SqlType } from '../../core/types';
 import { findFunction } from '../../functions/registry';
 import { bindQuery, type DatasetReference } from '../../plan/bind';
 import type { PlanContext } from '../../plan/context';
 import { someNode, type Expr } from '../../plan/expression';
 import type { Plan } from '../../plan/logical';
 import { expressionsOf, nodesOf } from '../../plan/traversal';
+import type { Fields } from '../../reflections/advice/pattern';
 import type { BoundDataset } from '../../reflections/definition';
 import type { Query } from '../../sql/ast';
+import { phrase, quoteName, quotePath } from '../../sql/names';
 import { parseQuery } from '../../sql/parser';
-import { quotePath } from '../../sql/printer';
 import type { StatementContext } from '../context';
 
 /** A dataset with its views expanded, and all that its rows depend on. */
@@ -29,7 +32,16 @@ export function datasetOf(
   return dataset;
 }
 
-export const allRowsOf = ({ path }: Dataset): Query => parseQuery(`SELECT * FROM ${quotePath(path)}`);
+/** The query for the rows that some fields are taken from. */
+export function anchorText({ path }: Dataset, fields?: Fields): string {
+  if (!fields?.computed) return `SELECT * FROM ${quotePath(path)}`;
+  const { dimensions, measures, computed, joins } = fields;
+  const names = new Set([...dimensions, ...measures].map(({ column }) => column));
+  const list = [...names].map((name) => phrase(computed.includes(name) && `${name} AS`, quoteName(name)));
+  return phrase('SELECT', list.join(', ') || '1', 'FROM', quotePath(path), joins);
+}
+
+export const allRowsOf = (dataset: Dataset, fields?: Fields): Query => parseQuery(anchorText(dataset, fields));
 
 export function versionOf(
   reference: DatasetReference,
@@ -43,8 +55,12 @@ export function versionOf(
   return file?.kind === 'table' ? { id: file.table.id, version: file.table.version, url: reference.url } : undefined;
 }
 
-export const bindAnchor = (dataset: Dataset, statement: StatementContext, context: PlanContext): Anchor =>
-  bindRows(allRowsOf(dataset), statement, context);
+export const bindAnchor = (
+  dataset: Dataset,
+  statement: StatementContext,
+  context: PlanContext,
+  fields?: Fields,
+): Anchor => bindRows(allRowsOf(dataset, fields), statement, context);
 
 export function bindRows(query: Query, statement: StatementContext, context: PlanContext): Anchor {
   const references: DatasetReference[] = [];
@@ -82,11 +98,14 @@ export function requireSteady(expr: Expr): void {
   expr.args.forEach(requireSteady);
 }
 
+const holdsInstants = (type: SqlType): boolean =>
+  type.kind === 'timestamptz' || childrenOf(type).some((child) => holdsInstants(child.type));
+
 /** Whether another time zone could give another value. The binder may already have read a constant in the zone. */
 export const dependsOnZone = (expr: Expr): boolean =>
   someNode(
     expr,
     (node) =>
       (node.kind === 'call' || node.kind === 'cast' || node.kind === 'literal') &&
-      [node, ...node.args].some(({ type }) => type.kind === 'timestamptz'),
+      [node, ...node.args].some(({ type }) => holdsInstants(type)),
   );

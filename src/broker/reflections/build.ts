@@ -37,7 +37,7 @@ export async function build(
   const { planContext, snapshot, job } = statement;
   const [startedAt, before] = [Date.now(), job.profile()];
   const bind = (): Plan =>
-    definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext), planContext);
+    definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext, layout), planContext);
   const { increment, watermark } = await incrementOf(reflection, definition, bind, statement);
   const { plan, builtFrom } = increment
     ? { plan: increment.plan, builtFrom: [] }

@@ -116,7 +116,7 @@ export function candidateFor(
   const { planContext } = statement;
   const appended = (): Plan =>
     overSegments(
-      definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext), planContext),
+      definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext, layout), planContext),
       added,
     );
   return { ...candidate, appended };

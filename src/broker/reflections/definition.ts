@@ -29,7 +29,7 @@ export function define(
 ): Definition {
   const folded: Expr[] = [];
   const context = new PlanContext((expr) => (folded.push(expr), statement.planContext.evaluate(expr)), FIRST_ID);
-  const anchor = bindAnchor(datasetOf(reflection, statement), statement, context);
+  const anchor = bindAnchor(datasetOf(reflection, statement), statement, context, reflection.layout);
   const bound = definingPlan(reflection.layout, anchor, context);
   const normalized = normalize(bound, context, statement.options.optimizer);
   // Columns that the reflection does not keep are gone from the normalized plan, and constants have been computed.

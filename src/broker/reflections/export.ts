@@ -34,6 +34,11 @@ export async function exportReflection(
 ): Promise<Rows | void> {
   const { name, layout } = reflection;
   const { planContext } = statement;
+  if (layout.computed)
+    throw new LochanError(
+      'unsupported',
+      `Reflection "${name}" has joins or expressions that no view has. Put them in a view, and export a reflection of that.`,
+    );
   const dataset = datasetOf(reflection, statement);
   await statement.resolve(allRowsOf(dataset));
   const definition = define(reflection, statement);

@@ -32,7 +32,7 @@ export function inTurn<T>(
 
 /** Checks a reflection's sources, and binds it to them as they are now. */
 export async function currentDefinition(reflection: Reflection, statement: StatementContext): Promise<Definition> {
-  await statement.resolve(allRowsOf(datasetOf(reflection, statement)));
+  await statement.resolve(allRowsOf(datasetOf(reflection, statement), reflection.layout));
   return define(reflection, statement);
 }
 

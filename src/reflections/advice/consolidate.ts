@@ -1,4 +1,3 @@
-import type { Dimension } from '../../catalog/reflection';
 import { merged, serves, type Fields } from './pattern';
 
 /** Queries that one reflection would serve, and what they have cost. */
@@ -9,6 +8,7 @@ export interface Demand extends Fields {
   readonly rowsScanned: number;
   /** The ids of the automatic reflections that it takes in. */
   readonly replaces: readonly string[];
+  readonly alternative?: Fields;
 }
 
 export interface Proposal extends Demand {
@@ -16,7 +16,7 @@ export interface Proposal extends Demand {
 }
 
 /** Gives the number of groups, or Infinity where it is clearly above `most`. */
-export type GroupCounter = (dimensions: readonly Dimension[], most: number) => Promise<number>;
+export type GroupCounter = (fields: Fields, most: number) => Promise<number>;
 
 /** One query is no habit. */
 export const LEAST_RUNS = 2;
@@ -42,6 +42,19 @@ const sharedDimensions = (a: Fields, b: Fields): number =>
 
 const isRare = ({ runs, replaces }: Demand): boolean => runs < LEAST_RUNS && replaces.length === 0;
 
+/** A demand in the form that is the better to store: its alternative only where that is much smaller. */
+async function sized({ alternative, ...demand }: Demand, countGroups: GroupCounter): Promise<Proposal | undefined> {
+  const most = demand.rowsScanned / LEAST_REDUCTION;
+  const own = { ...demand, rowCount: await countGroups(demand, most) };
+  const fits = own.rowCount <= most;
+  if (alternative && (!fits || own.rowCount > FEW_ROWS)) {
+    const limit = fits ? own.rowCount / LEAST_REDUCTION : most;
+    const rowCount = await countGroups(alternative, limit);
+    if (rowCount <= limit) return { ...demand, ...alternative, rowCount };
+  }
+  return fits ? own : undefined;
+}
+
 /** Turns one dataset's demands into few reflections: new ones, and those that exist where enough runs have joined them. */
 export async function consolidate(
   demands: readonly Demand[],
@@ -52,7 +65,8 @@ export async function consolidate(
 
   /** `base` picks, of two sizes, the one whose growth is limited. */
   async function merge(own: Proposal, others: readonly Proposal[], base: typeof Math.min): Promise<boolean> {
-    const nearest = others.toSorted(
+    const alike = others.filter(({ joins }) => joins === own.joins);
+    const nearest = alike.sort(
       (a, b) => sharedDimensions(b, own) - sharedDimensions(a, own) || a.rowCount - b.rowCount,
     );
     for (const other of nearest.slice(0, MERGES_TRIED)) {
@@ -63,7 +77,7 @@ export async function consolidate(
       );
       let rowCount = Math.max(own.rowCount, other.rowCount);
       const isNested = [own, other].some((part) => serves(part, { ...both, measures: [] }));
-      if (!isNested && rowCount <= limit) rowCount = await countGroups(both.dimensions, limit);
+      if (!isNested && rowCount <= limit) rowCount = await countGroups(both, limit);
       if (rowCount > limit) continue;
       proposals.delete(own);
       proposals.delete(other);
@@ -74,9 +88,8 @@ export async function consolidate(
   }
 
   for (const demand of demands.toSorted((a, b) => b.dimensions.length - a.dimensions.length)) {
-    const most = demand.rowsScanned / LEAST_REDUCTION;
-    const own = { ...demand, rowCount: await countGroups(demand.dimensions, most) };
-    if (own.rowCount <= most && !(await merge(own, [...proposals], Math.min))) proposals.add(own);
+    const own = await sized(demand, countGroups);
+    if (own && !(await merge(own, [...proposals], Math.min))) proposals.add(own);
   }
   // Queries that are too rare for a reflection of their own may share a larger one.
   for (const own of [...proposals].filter(isRare)) {

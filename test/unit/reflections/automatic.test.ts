@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import * as proofs from '../../../src/broker/reflections/proofs';
 import { consolidate } from '../../../src/reflections/advice/consolidate';
 import { column, MINUTE, openOnClock, pass, serveFiles } from './clock';
 import { parquetOf } from './parquet';
@@ -55,6 +56,55 @@ describe('from the job history', () => {
   });
 
   test.for([
+    [
+      'a join on many keys',
+      'SELECT tier, sum(amount) FROM events JOIN buyers ON id = event_id // 4 WHERE stars = ? GROUP BY 1',
+    ],
+    [
+      'a left join',
+      'SELECT tier, count(*) FROM events LEFT JOIN buyers ON id = event_id AND tier > 0 WHERE stars > ? GROUP BY 1',
+    ],
+    ['a calculated measure', 'SELECT city, sum(event_id * (1 - stars * 0.01)) FROM events WHERE stars <> ? GROUP BY 1'],
+    ['a histogram', 'SELECT event_id // 10000, count(*) FROM events WHERE stars = ? GROUP BY 1'],
+    ['a spread', 'SELECT city, round(stddev(amount), 6), bool_or(robot) FROM events WHERE stars = ? GROUP BY 1'],
+  ])('%s is served, and follows changes', async ([, text]) => {
+    const [first, second, third] = ['1', '2', '3'].map((stars) => `${text.replace('?', stars)} ORDER BY 1`);
+    const db = await open('CREATE TABLE buyers AS SELECT i AS id, i % 3 AS tier FROM range(30000) r(i)', first, second);
+    const [{ statement }] = await db.rows('SUGGEST REFLECTIONS');
+    expect(await optimize(db)).toEqual(['CREATED']);
+    expect(await usedBy(db, third)).toHaveLength(1);
+    for (const change of [
+      'SELECT 1',
+      'INSERT INTO events FROM events LIMIT 50',
+      'UPDATE buyers SET tier = 1',
+      statement,
+    ]) {
+      await db.sql(change);
+      expect(await db.rows(third)).toEqual(await db.rows(third.replace('SELECT', 'SELECT /*+ NO_REFLECTIONS */')));
+    }
+  });
+
+  test('a build that is interrupted leaves nothing, and is done at the next try', async () => {
+    const db = await open(BY_CITY, BY_CITY);
+    const job = db.submit('OPTIMIZE REFLECTIONS');
+    vi.spyOn(proofs, 'proveJoins').mockImplementationOnce(async (_, { signal }) => {
+      const aborted = new Promise((resume) => signal.addEventListener('abort', resume));
+      job.cancel();
+      await aborted;
+      return [];
+    });
+    await expect(job.result).rejects.toMatchObject({ code: 'cancelled' });
+    expect(await automatic(db)).toEqual([]);
+    expect(await optimize(db)).toEqual(['CREATED']);
+  });
+
+  test.for([
+    [
+      'an expression that fails on other rows',
+      Array(2).fill(
+        "SELECT sum(CAST(event_id AS SMALLINT) + 1) FROM events WHERE city = 'c1' AND ts < '2024-01-02' OR stars = 9",
+      ),
+    ],
     ['one query', [BY_CITY]],
     ['many groups', Array(2).fill('SELECT note, count(*) FROM events GROUP BY 1 ORDER BY 2 LIMIT 1')],
     ['a median', Array(2).fill('SELECT city, median(amount) FROM events GROUP BY 1')],
@@ -136,7 +186,7 @@ test.for(['events', 'v'])('a profile of %s suggests few groups, and measures no 
 
 test('small patterns keep a small reflection, and rare ones share a large one', async () => {
   const values = { city: 100, kind: 4, day: 200, shop: 3, note: 1e6 };
-  const countGroups = async (dimensions) => dimensions.reduce((groups, { column }) => groups * values[column], 1);
+  const countGroups = async ({ dimensions }) => dimensions.reduce((groups, { column }) => groups * values[column], 1);
   const demand = (runs, ...columns) => ({
     dimensions: columns.map((column) => ({ column })),
     measures: [],

@@ -31,8 +31,7 @@ function patternsOfQuery(query: Query, rowsScanned: number, statement: Statement
     },
   });
   if (new Hints(hints, statement.settings.use_reflections).isOff) return [];
-  const patterns = patternsIn(normalize(plan, planContext), planContext);
-  return patterns.filter(({ datasetId }) => snapshot.datasets.has(datasetId));
+  return patternsIn(normalize(plan, planContext), (id) => snapshot.datasets.get(id)?.path, planContext);
 }
 
 /** Binds a finished job's queries again, so that they need not wait for this themselves. */

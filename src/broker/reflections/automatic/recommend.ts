@@ -1,7 +1,8 @@
 import type { Dataset } from '../../../catalog/dataset';
 import type { Reflection } from '../../../catalog/reflection';
+import { LochanError } from '../../../core/errors';
 import { consolidate, joined, LEAST_RUNS, type Demand, type Proposal } from '../../../reflections/advice/consolidate';
-import { merged, serves } from '../../../reflections/advice/pattern';
+import { merged, serves, type Fields } from '../../../reflections/advice/pattern';
 import { countRows } from '../../../segments/statistics';
 import type { StatementContext } from '../../context';
 import type { JobRecord } from '../../history/record';
@@ -9,7 +10,7 @@ import { ASKED_BYTES } from '../../ingest/fetch-limit';
 import { isAmong } from '../failures';
 import { isKeptUp } from '../schedule';
 import { isAvailable } from '../status';
-import { countGroups, downloadFor, estimateBytes } from './sizes';
+import { countGroups, downloadFor, estimateBytes, requireComputable } from './sizes';
 
 /** Older jobs speak for no reflection, and one that has gone unused for this long is dropped. */
 export const MEMORY_MILLIS = 7 * 24 * 3600_000;
@@ -38,7 +39,7 @@ function demandsOn({ id }: Dataset, records: readonly JobRecord[]): Demand[] {
     for (const pattern of patterns.filter(({ datasetId }) => datasetId === id)) {
       const [key, demand] = [JSON.stringify(pattern), { ...merged([pattern]), ...share, runs: 1, replaces: [] }];
       const before = demands.get(key);
-      demands.set(key, before ? joined(before, demand) : demand);
+      demands.set(key, { ...(before ? joined(before, demand) : demand), alternative: pattern.alternative });
     }
   }
   return [...demands.values()].sort((a, b) => b.millis - a.millis);
@@ -74,6 +75,23 @@ export function datasetsInDemand({ history, snapshot }: Pick<StatementContext, '
 export const isAbandoned = (reflection: Reflection, { snapshot }: Pick<StatementContext, 'snapshot'>): boolean =>
   !!reflection.automatic && reflection.enabled && !isKeptUp(reflection, snapshot) && !isAvailable(reflection, snapshot);
 
+/** Whether joins and expressions bind, download little enough and can be computed for all rows. */
+async function isUsable(
+  dataset: Dataset,
+  fields: Fields,
+  allowance: number,
+  statement: StatementContext,
+): Promise<boolean> {
+  try {
+    if ((await downloadFor(dataset, fields, statement)) > allowance) return false;
+    await requireComputable(dataset, fields, statement);
+    return true;
+  } catch (error) {
+    if (!(error instanceof LochanError) || isAmong(error, ['cancelled', 'closed', 'internal'])) throw error;
+    return false;
+  }
+}
+
 /** The reflections that would have saved a dataset's recent queries most of their time. */
 export async function recommend(dataset: Dataset, statement: StatementContext): Promise<Recommendation[]> {
   const { history, snapshot } = statement;
@@ -84,7 +102,8 @@ export async function recommend(dataset: Dataset, statement: StatementContext): 
       !isAbandoned(reflection, statement),
   );
   const unserved = demandsOn(dataset, history.records).filter(
-    (demand) => !existing.some(({ layout }) => serves(layout, demand)),
+    (demand) =>
+      !existing.some(({ layout }) => [demand, demand.alternative].some((form) => form && serves(layout, form))),
   );
   const extensible = existing.filter(({ automatic, enabled }) => automatic && enabled);
   if (unserved.reduce((runs, demand) => runs + demand.runs, 0) < LEAST_RUNS) return [];
@@ -98,7 +117,7 @@ export async function recommend(dataset: Dataset, statement: StatementContext): 
       // What several have in common is downloaded once, and those that exist may be built again with them.
       const together = await downloadFor(
         dataset,
-        merged([...taken, ...extensible.map(({ layout }) => layout)]),
+        merged([...taken, ...extensible.map(({ layout }) => layout).filter(({ joins }) => !joins)]),
         statement,
       );
       if (together <= allowance) affordable.push(demand);
@@ -110,9 +129,10 @@ export async function recommend(dataset: Dataset, statement: StatementContext): 
   }
 
   const counts = new Map<string, number>();
-  const proposals = await consolidate(affordable, extensible.map(asProposal), async (dimensions, most) => {
-    const key = JSON.stringify(dimensions);
-    const count = counts.get(key) ?? (await countGroups(dataset, dimensions, most, statement));
+  const proposals = await consolidate(affordable, extensible.map(asProposal), async (fields, most) => {
+    const key = JSON.stringify([fields.dimensions, fields.joins]);
+    if (fields.computed && !(await isUsable(dataset, fields, allowance, statement))) return Infinity;
+    const count = counts.get(key) ?? (await countGroups(dataset, fields, most, statement));
     if (count < Infinity) counts.set(key, count);
     return count;
   });

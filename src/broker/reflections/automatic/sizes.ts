@@ -1,5 +1,5 @@
 import type { Dataset } from '../../../catalog/dataset';
-import type { Dimension, ReflectionLayout } from '../../../catalog/reflection';
+import type { ReflectionLayout } from '../../../catalog/reflection';
 import { aggregateCall } from '../../../plan/compose';
 import type { Plan } from '../../../plan/logical';
 import { nodesOf } from '../../../plan/traversal';
@@ -15,11 +15,13 @@ const SAMPLE_ROWS = 200_000;
 const BYTES_A_VALUE = 8;
 
 /** In the order of its times, which most queries take a range of. */
-export const layoutFor = ({ dimensions, measures }: Fields): ReflectionLayout => ({
+export const layoutFor = ({ dimensions, measures, computed, joins }: Fields): ReflectionLayout => ({
   type: 'aggregate',
   display: [],
   dimensions,
   measures,
+  computed,
+  joins,
   distributeBy: [],
   partitionBy: [],
   sortBy: dimensions.flatMap(({ column, grain }) => (grain ? [column] : [])).slice(0, 1),
@@ -29,7 +31,7 @@ export const estimateBytes = ({ dimensions, measures }: Fields, rowCount: number
   rowCount * BYTES_A_VALUE * (dimensions.length + measures.flatMap(({ kinds }) => kinds).length + 1);
 
 function planOf(dataset: Dataset, fields: Fields, statement: StatementContext, rowLimit?: number): Plan {
-  const anchor = bindAnchor(dataset, statement, statement.planContext);
+  const anchor = bindAnchor(dataset, statement, statement.planContext, fields);
   const plan: Plan = rowLimit ? { kind: 'limit', input: anchor.plan, count: rowLimit, offset: 0 } : anchor.plan;
   return definingPlan(layoutFor(fields), { ...anchor, plan }, statement.planContext);
 }
@@ -40,12 +42,12 @@ function planOf(dataset: Dataset, fields: Fields, statement: StatementContext, r
  */
 export async function countGroups(
   dataset: Dataset,
-  dimensions: readonly Dimension[],
+  fields: Fields,
   most: number,
   statement: StatementContext,
 ): Promise<number> {
   async function count(rowLimit?: number): Promise<number> {
-    const input = planOf(dataset, { dimensions, measures: [] }, statement, rowLimit);
+    const input = planOf(dataset, { ...fields, measures: [] }, statement, rowLimit);
     const aggregates = [aggregateCall(statement.planContext, 'count', [])];
     const [[groups]] = await collectValues(statement.run({ kind: 'aggregate', input, groups: [], aggregates }));
     return Number(groups);
@@ -54,6 +56,12 @@ export async function countGroups(
   // As many groups of equal size are the most that a random sample would show.
   const expected = most * (1 - Math.exp(-sampled / most));
   return (await count(sampled)) > 1.05 * expected ? Infinity : count();
+}
+
+/** Throws where an expression fails on some row. The queries that had it may have filtered those out. */
+export async function requireComputable(dataset: Dataset, fields: Fields, statement: StatementContext): Promise<void> {
+  const measures = (fields.computed ?? []).map((column) => ({ column, kinds: ['count', 'max'] as const }));
+  await collectValues(statement.run(planOf(dataset, { ...fields, dimensions: [], measures }, statement)));
 }
 
 /** At most how many bytes a build would download. */
