@@ -1,16 +1,18 @@
 import type { PlanContext } from '../plan/context';
 import { estimateCost } from '../plan/cost';
-import { columnsIn, type Column } from '../plan/expression';
-import type { AggregateCall, Plan } from '../plan/logical';
+import { columnRef } from '../plan/expression';
+import type { Plan } from '../plan/logical';
 import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
-import { projectTo } from '../plan/rewriting/builders';
+import { freshColumn, project, projectTo } from '../plan/rewriting/builders';
 import { pruneColumns } from '../plan/rules/prune-columns';
-import { expressionsOf, mapInputs, nodesOf, outputOf } from '../plan/traversal';
+import { mapInputs, nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
+import { demandOn, onlyTests, type Demand } from './demand';
 import { Matcher, type Match } from './match';
-import { aggregateNamed } from './measures';
 import { Miss, OUTDONE, type ReflectionOutcome } from './outcome';
+import { equalMeansSame } from './terms';
+import { unshare } from './unshare';
 import { unlike } from './wording';
 import { rank, type Ranked } from './ranking';
 
@@ -25,44 +27,6 @@ const isPlain = (node: Plan): boolean =>
 function scannedOf(plan: Plan, candidates: readonly Candidate[]): Candidate[] {
   const scanned = new Set(nodesOf(plan).map((node) => node.kind === 'scan' && node.table));
   return candidates.filter(({ table }) => scanned.has(table));
-}
-
-/** What the operators above a plan take from it. */
-interface Demand {
-  readonly columns: readonly Column[];
-  /** Whether another order of the rows could change the answer, as under a LIMIT without ORDER BY. */
-  readonly inOrder: boolean;
-}
-
-/** A window function that is no aggregate, such as `row_number`, always does. */
-const takesRowsAsTheyCome = ({ name, orderBy }: AggregateCall): boolean =>
-  orderBy.length === 0 && (aggregateNamed(name) ?? { ordered: true }).ordered === true;
-
-function demandOn(input: Plan, parent: Plan, above: Demand): Demand {
-  const own = columnsIn(expressionsOf(parent));
-  const select = (inOrder: boolean, passed: readonly Column[] = above.columns): Demand => {
-    for (const { id } of passed) own.add(id);
-    return { columns: outputOf(input).filter(({ id }) => own.has(id)), inOrder };
-  };
-  switch (parent.kind) {
-    case 'union':
-    case 'recursion':
-      return select(above.inOrder, outputOf(input));
-    case 'with':
-      return input === parent.body ? above : select(false, outputOf(input));
-    case 'aggregate':
-      return select(parent.aggregates.some(takesRowsAsTheyCome), []);
-    case 'window':
-      return select(
-        above.inOrder ||
-          (parent.orderBy.length === 0 &&
-            parent.calls.some((call) => takesRowsAsTheyCome(call) || call.frame.unit === 'rows')),
-      );
-    case 'sort':
-      return select(false);
-    default:
-      return select(above.inOrder || parent.kind === 'limit');
-  }
 }
 
 /** Puts materializations in place of the parts of one query where that is cheaper, and keeps track of why not. */
@@ -92,12 +56,12 @@ class Chooser {
     let current = plan;
     for (;;) {
       const next = this.#cheapest(this.#matcher.rows(current, demand.columns, demand.inOrder), demand);
-      if (!next || !this.#beats(next, current, demand)) break;
+      if (!next || !this.beats(next, current, demand)) break;
       current = next;
     }
     if (current === plan) return fromWithin;
     const replaced = this.#improveSources(current, demand);
-    return fromWithin === plan || this.#beats(replaced, fromWithin, demand) ? replaced : fromWithin;
+    return fromWithin === plan || this.beats(replaced, fromWithin, demand) ? replaced : fromWithin;
   }
 
   outcomes(candidates: readonly Candidate[], used: readonly Candidate[]): ReflectionOutcome[] {
@@ -127,15 +91,27 @@ class Chooser {
       const onInput = demandOn(input, plan, demand);
       const { describer } = this.#matcher;
       const isJoinedSource = plan.kind === 'join' && sourcesOf(describer.block(input)).length === 1;
-      return describer.absorbs(plan, input) && !isJoinedSource
-        ? this.#improveSources(input, onInput)
-        : this.improve(input, onInput);
+      if (describer.absorbs(plan, input) && !isJoinedSource) return this.#improveSources(input, onInput);
+      const improved = this.improve(input, onInput);
+      const distinct = onlyTests(plan, input) ? this.#distinctRows(input, onInput) : undefined;
+      return distinct && this.beats(distinct, improved, onInput) ? distinct : improved;
     });
     if (plan.kind !== 'aggregate') return kept;
     const { inOrder } = demandOn(plan.input, plan, demand);
     const cheapest = this.#cheapest(this.#matcher.aggregate(plan, inOrder), demand);
     const rolledUp = cheapest && this.#improveSources(cheapest, demand);
-    return rolledUp && this.#beats(rolledUp, kept, demand) ? rolledUp : kept;
+    return rolledUp && this.beats(rolledUp, kept, demand) ? rolledUp : kept;
+  }
+
+  /** A plan from stored groups that gives each of some rows once. */
+  #distinctRows(input: Plan, demand: Demand): Plan | undefined {
+    const { columns } = demand;
+    if (columns.length === 0 || !columns.every(({ type }) => equalMeansSame(type))) return undefined;
+    const groups = columns.map((column) => ({ column: freshColumn(column, this.context), expr: columnRef(column) }));
+    const match = this.#matcher.aggregate({ kind: 'aggregate', input, groups, aggregates: [] }, false);
+    const grouped = this.#cheapest(match, { columns: groups.map(({ column }) => column), inOrder: false });
+    const renamed = columns.map((column, i) => ({ column, expr: columnRef(groups[i].column) }));
+    return grouped && project(grouped, renamed);
   }
 
   #cheapest(match: Match | undefined, demand: Demand): Plan | undefined {
@@ -155,7 +131,7 @@ class Chooser {
     return best;
   }
 
-  #beats(withReflection: Plan, other: Plan, demand: Demand): boolean {
+  beats(withReflection: Plan, other: Plan, demand: Demand): boolean {
     return this.#cost(withReflection, demand) <= this.#cost(other, demand) * TIE;
   }
 
@@ -185,9 +161,17 @@ export function chooseReflections(
   { choose }: { readonly choose?: (candidate: Candidate) => boolean } = {},
 ): { readonly plan: Plan; readonly outcomes: ReflectionOutcome[] } {
   const chosen = choose ? candidates.filter(choose) : [];
-  const chooser = new Chooser(query, rank(candidates, chosen, query), chosen, context, options);
-  const improved = chooser.improve(query, { columns: outputOf(query), inOrder: false });
-  const used = scannedOf(improved, candidates);
+  const demand = { columns: outputOf(query), inOrder: false };
+  const improve = (plan: Plan): { chooser: Chooser; improved: Plan; used: Candidate[] } => {
+    const chooser = new Chooser(plan, rank(candidates, chosen, plan), chosen, context, options);
+    const improved = chooser.improve(plan, demand);
+    return { chooser, improved, used: scannedOf(improved, candidates) };
+  };
+  const shared = improve(query);
+  const unshared = candidates.some(({ forms }) => forms.groups) && unshare(query, context);
+  const apart = unshared && improve(normalize(unshared, context, options));
+  const isBetter = apart && apart.used.length > 0 && shared.chooser.beats(apart.improved, shared.improved, demand);
+  const { chooser, improved, used } = isBetter ? apart : shared;
   // What is left to tidy in a plain chain over materializations, `finish` does anyway.
   const isTidy =
     improved === query || (!used.some(({ appended, rows }) => appended ?? rows) && nodesOf(improved).every(isPlain));

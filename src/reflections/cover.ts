@@ -1,5 +1,5 @@
 import type { PlanContext } from '../plan/context';
-import { isNull, not, type Column, type Expr } from '../plan/expression';
+import { conjuncts, isNull, not, type Column, type Expr } from '../plan/expression';
 import type { Plan } from '../plan/logical';
 import { assemble, conditionsOf } from './assemble';
 import { isSource, predicatesOf, type Block, type Step } from './block';
@@ -66,13 +66,17 @@ function cover(
   const applied = new Premises(filters);
   const needed = remaining.filter((step) => isSource(step) || !applied.imply(step));
   const expressed = needed.map((step) => expressStep(step, stored));
+  // A filter on a stored condition that has an AND comes in pieces.
+  const flags = expressed.includes(undefined) ? stored.flags.filter(({ meaning }) => premises.imply(meaning)) : [];
+  const flagged = flags.flatMap(({ meaning }) => conjuncts(meaning));
   // The optimizer adds filters that follow from others. It does no harm to leave out such a one.
-  const enforced = (): Premises => new Premises([...filters, ...predicatesOf(needed.filter((_, i) => expressed[i]))]);
+  const enforced = (): Premises =>
+    new Premises([...filters, ...flagged, ...predicatesOf(needed.filter((_, i) => expressed[i]))]);
   for (const step of needed.filter((_, i) => !expressed[i])) {
     if (!isSource(step) && enforced().imply(step)) continue;
     return new Miss('columns', () => wording.lacks(conditionsOf(step), stored, form));
   }
-  const steps = expressed.filter((step) => step !== undefined);
+  const steps = [...flags.map((flag) => flag.stored), ...expressed.filter((step) => step !== undefined)];
   return {
     form,
     stored,

@@ -1,8 +1,8 @@
 import type { Grain } from '../catalog/reflection';
 import { findDatePart, type DatePart } from '../core/calendar-units';
-import { DATE, sameType, type SqlType } from '../core/types';
-import { compareValues, type Value } from '../core/values';
-import { cast } from '../plan/compose';
+import { DATE, sameType, TIMESTAMPTZ, VARCHAR, type SqlType } from '../core/types';
+import { compareValues, type Interval, type Value } from '../core/values';
+import { call, cast } from '../plan/compose';
 import type { PlanContext } from '../plan/context';
 import { literal, transform, type Expr } from '../plan/expression';
 import { fingerprint } from '../plan/fingerprint';
@@ -60,11 +60,21 @@ function formatGrain(format: Value | undefined): Grain | undefined {
   return FORMAT_GRAINS.find(([, settled]) => used.every((specifier) => settled.includes(specifier)))?.[0];
 }
 
+/** Without an origin, buckets count from a midnight that starts a month or a week. Those of instants do so in UTC. */
+function widthGrain([width, time, ...more]: readonly Expr[]): Grain | undefined {
+  if (width.kind !== 'literal' || !width.value || more.length || time.type.kind === 'timestamptz') return undefined;
+  const { months, micros } = width.value as Interval;
+  return months
+    ? 'month'
+    : (['day', 'hour', 'minute'] as const).find((grain) => micros % (LENGTHS[grain] ?? DAY) === 0n);
+}
+
 /** The grain within whose buckets a function of one time has one value. */
 function steadyGrain(expr: Expr): Grain | undefined {
   if (expr.kind === 'cast') return expr.type.kind === 'date' ? 'day' : undefined;
   if (expr.kind !== 'call') return undefined;
   const constant = expr.args.map(constantOf).find((value) => value !== undefined);
+  if (expr.name === 'time_bucket') return widthGrain(expr.args);
   if (expr.name === 'strftime') return formatGrain(constant);
   if (expr.name === 'date_trunc' || expr.name === 'date_part') return PART_GRAINS.get(partNamed(constant));
   return expr.args.length === 1 ? FUNCTION_GRAINS.get(expr.name) : undefined;
@@ -134,11 +144,21 @@ function cutsAtEdge(comparison: Expr, { time, grain, floor }: Bucket, terms: Ter
   return time.type.kind !== 'timestamptz' || compareValues(floorOf(step(shift - 1)), edge) < 0;
 }
 
+/** Whether the session's clocks move in the middle of an hour, as on Lord Howe Island and the Chatham Islands. */
+function splitsHours(context: PlanContext): boolean {
+  const [winter, summer] = [Date.UTC(2024, 0), Date.UTC(2024, 6)].map((millis) =>
+    evaluated(call('date_part', [literal('minute', VARCHAR), literal(BigInt(millis) * 1000n, TIMESTAMPTZ)]), context),
+  );
+  return winter !== summer || winter === 45n;
+}
+
 /** `expr` over a stored bucket, if it is a function of that time which has one value throughout each bucket. */
 export function overBucket(expr: Expr, bucket: Bucket, terms: Terms, context: PlanContext): Expr | undefined {
   const variables = expr.args.filter((arg) => arg.kind !== 'literal');
   if (variables.length !== 1 || terms.key(variables[0]) !== terms.key(bucket.time)) return undefined;
   const grain = steadyGrain(expr);
+  if (grain === 'hour' && bucket.grain === 'hour' && bucket.time.type.kind === 'timestamptz' && splitsHours(context))
+    return undefined;
   const isSteady = grain
     ? grain === bucket.grain || NESTED[grain].includes(bucket.grain)
     : expr.kind === 'isNull' || cutsAtEdge(expr, bucket, terms, context);

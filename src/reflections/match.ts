@@ -84,14 +84,16 @@ export class Matcher {
       mapExpressions({ ...plan, input }, (expr) => exprs[wanted.indexOf(expr)]);
     return (candidate, isOutdone) => {
       const { groups, computes } = candidate.forms;
-      if (groups)
-        return ofGroups().sift(groups, candidate, isOutdone, () =>
+      const rolledUp =
+        groups &&
+        ofGroups().sift(groups, candidate, isOutdone, () =>
           this.#try(groups, query, candidate, (cover, attempt) => rollUp(plan, cover, attempt)),
         );
-      if (!computes) return undefined;
-      return this.#ofRows(query, ofRows, candidate, isOutdone, () =>
+      if (!computes || (rolledUp && !(rolledUp instanceof Miss))) return rolledUp;
+      const fromRows = this.#ofRows(query, ofRows, candidate, isOutdone, () =>
         this.#rowForRow(query, wanted, inOrder, candidate, use),
       );
+      return groups && (!fromRows || fromRows instanceof Miss) ? rolledUp : fromRows;
     };
   }
 

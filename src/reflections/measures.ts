@@ -154,6 +154,9 @@ export class Measures {
     const measure = this.#measures.get(this.#key(entry.name, args));
     if (measure || args.length !== 1) return measure && cast(measure, type);
     const arg = intoBranches(bare(entry.name, args[0]));
+    const isWidened = entry.name === 'sum' && arg.kind === 'cast' && arg.type.kind === 'double';
+    const exact = isWidened && isExact(arg.args[0].type) && this.#measures.get(this.#key('sum', arg.args));
+    if (exact) return cast(exact, type);
     return (
       this.#partOfConstant(entry, arg, type) ??
       (arg.kind === 'case' ? this.#partOfCase(entry, arg.args, type) : undefined)

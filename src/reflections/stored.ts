@@ -1,5 +1,6 @@
 import type { PlanContext } from '../plan/context';
-import { columnRef, type Column, type ColumnId, type Expr } from '../plan/expression';
+import { columnRef, not, type Column, type ColumnId, type Expr } from '../plan/expression';
+import { simplify } from '../plan/rules/expressions/simplify';
 import type { Form } from './forms';
 import { bucketsIn, overBucket, type Bucket } from './grains';
 import { translate, type Pairing } from './pairing';
@@ -8,6 +9,8 @@ import { equalMeansSame, replaceTerms, Terms } from './terms';
 /** Says a query's expressions in the columns of a materialization. */
 export class StoredValues {
   readonly terms: Terms;
+  /** The stored conditions and their opposites. */
+  readonly flags: { readonly meaning: Expr; readonly stored: Expr }[] = [];
   readonly #byKey = new Map<string, Expr>();
   readonly #buckets: Bucket[] = [];
   /** The query's columns that the materialization replaces. Those of its other sources stay as they are. */
@@ -30,6 +33,7 @@ export class StoredValues {
     for (const { position, value } of form.values) {
       const expr = this.inQuery(value);
       this.#byKey.set(this.terms.key(expr), this.at(position));
+      if (expr.type.kind === 'boolean' && expr.kind !== 'column') this.#addFlag(expr, this.at(position));
       this.#buckets.push(...bucketsIn(expr, this.at(position)));
     }
   }
@@ -56,12 +60,32 @@ export class StoredValues {
     };
   }
 
+  /** A query has a stored condition, or its opposite, as the optimizer has rewritten it. */
+  #addFlag(meaning: Expr, stored: Expr): void {
+    const opposite = { meaning: simplify(not(meaning), this.context), stored: not(stored) };
+    this.#byKey.set(this.terms.key(opposite.meaning), opposite.stored);
+    this.flags.push({ meaning, stored }, opposite);
+  }
+
+  /** An AND or OR of which some operands together are a stored condition. */
+  #aroundFlag(whole: Expr): Expr | undefined {
+    const key = (expr: Expr): string => this.terms.key(expr);
+    for (const { meaning, stored } of this.flags) {
+      const [own, all] = [meaning.args.map(key), whole.args.map(key)];
+      if (meaning.kind !== whole.kind || !own.every((operand) => all.includes(operand))) continue;
+      const others = whole.args.filter((arg) => !own.includes(key(arg)));
+      return this.express({ ...whole, args: [stored, ...others] });
+    }
+    return undefined;
+  }
+
   #find(part: Expr, parent?: Expr): Expr | undefined {
     if (part.kind === 'column' && part.id >= 0 && !this.#replaced.has(part.id)) return part;
     // A group keeps one of its equal values, so nothing that could tell them apart may look at it.
     const isExact =
       !this.form.grouping || equalMeansSame(part.type) || !parent || ['compare', 'in', 'isNull'].includes(parent.kind);
     const stored = isExact ? this.#byKey.get(this.terms.key(part)) : undefined;
+    if (part.kind === 'and' || part.kind === 'or') return stored ?? this.#aroundFlag(part);
     return stored ?? this.#buckets.map((bucket) => overBucket(part, bucket, this.terms, this.context)).find(Boolean);
   }
 }

@@ -1,7 +1,9 @@
 import { present } from '../core/errors';
+import { isNumeric } from '../core/types';
 import { explainExpr } from '../plan/explain';
 import type { ColumnId, Expr } from '../plan/expression';
 import type { AggregateCall, Plan } from '../plan/logical';
+import { canFail } from '../plan/properties';
 import { nodesOf, outputOf } from '../plan/traversal';
 import { sourcesOf, type Block, type Source } from './block';
 import type { Form, Forms } from './forms';
@@ -34,7 +36,8 @@ const MEASURES_FOR_STATES = new Map<unknown, string>([
 ]);
 
 export function lacksMeasure({ name, args, distinct }: AggregateCall, nameOf: NameOf): string {
-  const list = args.map((arg) => explainExpr(arg.kind === 'cast' ? arg.args[0] : arg, nameOf)).join(', ') || '*';
+  const isWidened = (arg: Expr): boolean => arg.kind === 'cast' && isNumeric(arg.type) && !arg.orNull && !canFail(arg);
+  const list = args.map((arg) => explainExpr(isWidened(arg) ? arg.args[0] : arg, nameOf)).join(', ') || '*';
   const spelled = `${name}(${distinct ? 'DISTINCT ' : ''}${list})`;
   const measure = MEASURES_FOR_STATES.get(aggregateNamed(name)?.state?.name);
   if (distinct && name === 'count')
@@ -51,8 +54,9 @@ const FAULTS = {
 };
 
 export function alsoJoins({ plan }: Source, fault: Removable['fault']): string {
-  const why = fault ? `a query cannot leave out: ${FAULTS[fault]}` : 'the query does not join so';
-  return `It also joins ${tablesIn(plan).join(', ')}, which ${why}.`;
+  const tables = tablesIn(plan).join(', ');
+  if (fault) return `It also joins ${tables}, which a query cannot leave out: ${FAULTS[fault]}.`;
+  return `It joins ${tables} with other tables, and no part of the query joins just so.`;
 }
 
 function sourceName({ plan, attachment }: Source): string {

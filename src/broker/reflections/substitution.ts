@@ -5,11 +5,31 @@ import { chooseReflections } from '../../reflections/choose';
 import type { Hints } from '../../reflections/hints';
 import type { ReflectionOutcome } from '../../reflections/outcome';
 import type { StatementContext } from '../context';
+import { faultInAppended } from './appends';
 import { candidateFor, reflectionsFor } from './candidates';
 
 export interface Substitution {
   readonly plan: Plan;
   readonly outcomes: ReflectionOutcome[];
+}
+
+async function chooseAmong(
+  candidates: readonly Candidate[],
+  plan: Plan,
+  statement: StatementContext,
+  hints: Hints,
+): Promise<Substitution> {
+  if (candidates.length === 0) return { plan, outcomes: [] };
+  const choose = (candidate: Candidate): boolean => hints.chooses(candidate);
+  const chosen = chooseReflections(plan, candidates, statement.planContext, statement.options.optimizer, { choose });
+  for (const [i, candidate] of candidates.entries()) {
+    const fault = chosen.outcomes[i].outcome === 'used' && (await faultInAppended(candidate, statement));
+    if (!fault) continue;
+    const others = await chooseAmong(candidates.toSpliced(i, 1), plan, statement, hints);
+    const reason = `It cannot be computed for the rows added since it was built. ${fault}`;
+    return { ...others, outcomes: [...others.outcomes, { ...chosen.outcomes[i], outcome: 'unavailable', reason }] };
+  }
+  return chosen;
 }
 
 /** The cheapest plan for a normalized query, and what became of each reflection that reads one of its tables. */
@@ -38,8 +58,6 @@ export async function substitute(
     if ('outcome' in found) refused.push(found);
     else candidates.push(found);
   }
-  if (candidates.length === 0) return { plan, outcomes: refused };
-  const choose = (candidate: Candidate): boolean => hints.chooses(candidate);
-  const chosen = chooseReflections(plan, candidates, statement.planContext, statement.options.optimizer, { choose });
-  return { plan: chosen.plan, outcomes: [...chosen.outcomes, ...refused] };
+  const { plan: chosen, outcomes } = await chooseAmong(candidates, plan, statement, hints);
+  return { plan: chosen, outcomes: [...outcomes, ...refused] };
 }
