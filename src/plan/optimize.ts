@@ -5,6 +5,7 @@ import type { Plan } from './logical';
 import { projectTo } from './rewriting/builders';
 import type { Rule } from './rewriting/rule';
 import { compareWithExtremes } from './rules/compare-with-extremes';
+import { computeOncePerRecord } from './rules/compute-once-per-record';
 import { convertMarks } from './rules/convert-marks';
 import { detachScalarSubqueries } from './rules/detach-scalar-subqueries';
 import { dropDependentKeys } from './rules/drop-dependent-keys';
@@ -84,6 +85,7 @@ const FINISH: readonly Step[] = [
   pruneColumns,
   mergeProjections,
   pushDownLimits,
+  { rule: computeOncePerRecord, followUp: [pruneColumns] },
   pruneFields,
 ];
 

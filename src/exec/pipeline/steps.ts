@@ -30,7 +30,9 @@ export const computeStep =
     const expressions = new Expressions(scope);
     for (const { id, expr } of columns) {
       const weight = weightOf(scope, expr);
-      if (isVolatile(expr) || weight > (isNested(expr.type) ? HEAVIEST_VIEWED : HEAVIEST_DEFERRED))
+      // The first use of a list's summary may lie within a loop over that list.
+      const isSummary = expr.kind === 'nested' && expr.op === 'summary';
+      if (isVolatile(expr) || isSummary || weight > (isNested(expr.type) ? HEAVIEST_VIEWED : HEAVIEST_DEFERRED))
         scope.bindValue(id, expressions.value(expr));
       else if (isNested(expr.type) && expr.kind === 'column') scope.bind(id, scope.binding(expr.id));
       else scope.bind(id, { ...expressions.lazy(expr), origins: expressions.originsIn(expr), weight });

@@ -12,7 +12,7 @@ import { bindCondition } from './expressions';
 import { columnsUsedBy, filter, hasAny, numbered } from './operators';
 import { sameName, Scope, type ScopeColumn } from './scope';
 import { bindTable } from './tables';
-import { unnestOnto } from './unnests';
+import { asSteps } from './unnest-joins';
 
 export function bindJoin(place: Place, node: Join): Source {
   const { binder } = place;
@@ -39,16 +39,12 @@ export function bindJoin(place: Place, node: Join): Source {
     : pairs.map(({ sides }, i) =>
         compare(node.mode === 'asof' && i === pairs.length - 1 ? '>=' : '=', sides[0], sides[1]),
       );
-  const isUnconditional = conditions.every((condition) => condition.kind === 'literal' && condition.value === true);
-  const isStep = dependent && isUnconditional && (type === 'inner' || type === 'left');
-  const unnested = isStep && unnestOnto(left.plan, right.plan, type === 'left');
-  if (unnested) return { plan: unnested, scope };
   const join = withSubqueries(
     binder,
     { kind: 'join', type, left: left.plan, right: right.plan, conditions, dependent },
     node,
   );
-  return node.mode === 'asof' ? asofJoin(binder, join, scope, node.span) : { plan: join, scope };
+  return node.mode === 'asof' ? asofJoin(binder, join, scope, node.span) : { plan: asSteps(join), scope };
 }
 
 /** Two columns that USING names, and their values in one type. */

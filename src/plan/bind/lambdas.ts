@@ -85,11 +85,15 @@ export function bindStruct(site: Site, entry: SqlFunction, { args, named = [] }:
   return structOf([...updated, ...added.filter((part) => !updated.includes(part))]);
 }
 
-/** `x op ANY (list)` is TRUE if it holds for an element, and otherwise NULL if it is NULL for one. */
 export function bindAnyElement(site: Site, op: Comparison, node: ExpressionOf<'quantifiedList'>): Expr {
   const [value, list] = [node.operand, node.list].map((part) => reusable(site.binder, bindExpression(site, part)));
   const elements = asList(gathered(site, list));
   if (elements.type.kind !== 'list') throw invalid('ANY and ALL take a list or a subquery.', node.list.span);
+  return anyElement(op, value, elements);
+}
+
+/** `x op ANY (list)` is TRUE if it holds for an element, and otherwise NULL if it is NULL for one. */
+export function anyElement(op: Comparison, value: Expr, elements: Expr): Expr {
   const holdsForOne = (outcome: (test: Expr) => Expr): Expr => {
     const matches = filterElements(elements, (element) => outcome(compose.compare(op, value, element)));
     return compare('>', operation('length', matches), bigint(0));

@@ -1,3 +1,4 @@
+import { isNested } from '../../core/nested';
 import { BOOLEAN } from '../../core/types';
 import type { ExpressionOf } from '../../sql/ast';
 import { aggregateCall, compose } from '../compose';
@@ -8,8 +9,9 @@ import { exposeOrder } from '../rules/lowering/domain';
 import { outputOf } from '../traversal';
 import { invalid, type Binder, type Site } from './binder';
 import { defer } from './deferred';
-import { bindAnyElement } from './lambdas';
+import { anyElement, bindAnyElement } from './lambdas';
 import { refsOf } from './operators';
+import { eachOf } from './paths';
 import { bindFields, checkWidths, compareFields } from './predicates';
 import { bindRelation } from './queries';
 
@@ -47,8 +49,15 @@ export function bindSubquery(
 
   // `x > ALL (…)` is `NOT x <= ANY (…)`.
   const op = node.quantifier === 'all' ? opposites[node.op] : node.op;
-  const [fields, outputs] = [bindFields(site, node.operand), refsOf(plan)];
+  const outputs = refsOf(plan);
+  const isPlain = !outputs.some(({ type }) => type.kind === 'null' || isNested(type));
+  const fields = bindFields(site, isPlain && site.repetitions ? eachOf(node.operand) : node.operand);
   checkWidths(fields, outputs);
+  // An element is no row that a join could mark, so it is compared with the list of the query's values.
+  if (fields.length === 1 && site.repetitions?.unflattened(fields).length) {
+    const holds = anyElement(op, fields[0], collected(binder, plan));
+    return node.quantifier === 'all' ? not(holds) : holds;
+  }
   const found = mark(
     op === '='
       ? and(fields.map((field, i) => compose.compare(op, field, outputs[i])))

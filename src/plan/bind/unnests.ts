@@ -106,7 +106,7 @@ export function expandUnnest(site: Site, before: readonly Item[], node: Expressi
   return fieldsOf(value, type, depth);
 }
 
-/** As the right side of a join, it is lateral. `unnestOnto` then puts the left side in the place of its one row. */
+/** As the right side of a join, it is lateral. `asSteps` then puts the left side in the place of its one row. */
 export function bindUnnestTable(place: Place, node: TableExpressionOf<'function'>): Relation {
   const { binder } = place;
   if (node.args.length !== 1 || node.options.length > 0) throw invalid('In the FROM clause, UNNEST takes one list.');
@@ -136,7 +136,3 @@ export function bindUnnestTable(place: Place, node: TableExpressionOf<'function'
     names,
   };
 }
-
-/** A join with a bare UNNEST is a step of the left side's own pipeline. */
-export const unnestOnto = (left: Plan, right: Plan, outer: boolean): Plan | undefined =>
-  right.kind === 'unnest' && right.input === ONE_ROW ? { ...right, input: left, outer } : undefined;

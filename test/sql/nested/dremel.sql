@@ -354,7 +354,7 @@ SELECT SUM(Links.Forward) WITHIN Name FROM t
 SELECT DocId FROM t OMIT RECORD IF Name.Url = 'x'
 
 --- error subquery cannot use the repeated field
-SELECT DocId FROM t WHERE Name.Url IN (SELECT 'x')
+SELECT DocId FROM t WHERE (Name.Url, DocId) IN (SELECT 'x', 1)
 
 --- error cannot go through a list here
 SELECT 1 FROM t a JOIN t b ON a.Name.Url = 'x'

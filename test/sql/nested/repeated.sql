@@ -116,3 +116,112 @@ SELECT items.sku || tags FROM t
 
 --- error Did you mean the field items.total
 SELECT max(total) FROM (SELECT SUM(items.parts.n) WITHIN items AS total FROM t)
+
+# Joins beside an UNNEST, and what is the same for all elements of a record.
+--- query
+SELECT t.id, x, b.id, t.items[1].sku, len(t.tags) FROM t, unnest(t.nums) u(x) JOIN t b ON b.id = x
+===
+INTEGER | INTEGER | INTEGER | VARCHAR | BIGINT
+1 | 1 | 1 | a | 2
+
+--- query
+SELECT t.id, x, b.id, list_count(b.nums) FROM t, unnest(t.nums) u(x) LEFT JOIN t b ON b.id = x AND b.id >= t.id
+=== duckdb
+SELECT t.id, x, b.id, list_count(b.nums) FROM t CROSS JOIN unnest(t.nums) u(x) LEFT JOIN t b ON b.id = x AND b.id >= t.id
+===
+INTEGER | INTEGER | INTEGER | BIGINT
+1 | 1 | 1 | 3
+1 | 5 | NULL | NULL
+1 | 7 | NULL | NULL
+2 | 9 | NULL | NULL
+
+--- query
+SELECT t.id, x FROM t, unnest(t.nums) u(x) ANTI JOIN t b ON b.id = x
+=== duckdb
+SELECT id, x FROM t, unnest(nums) u(x) WHERE x NOT IN (SELECT id FROM t)
+===
+INTEGER | INTEGER
+1 | 5
+1 | 7
+2 | 9
+
+--- query
+SELECT t.id, x, b.id FROM t, unnest(t.nums) u(x) JOIN t b ON b.id < x JOIN unnest(b.nums) v(y) ON y = x
+===
+INTEGER | INTEGER | INTEGER
+1 | 5 | 1
+1 | 7 | 1
+2 | 9 | 2
+
+--- query
+SELECT id, x, y FROM t, unnest(nums) u(x) JOIN unnest(grid[1]) v(y) ON x > y
+===
+INTEGER | INTEGER | INTEGER
+1 | 5 | 1
+1 | 5 | 2
+1 | 7 | 1
+1 | 7 | 2
+2 | 9 | 4
+
+--- query
+SELECT id, x FROM t JOIN unnest(nums) u(x) ON x > id AND x IN (SELECT id + 4 FROM t)
+=== duckdb
+SELECT id, x FROM t, unnest(nums) u(x) WHERE x > id AND x IN (SELECT id + 4 FROM t)
+===
+INTEGER | INTEGER
+1 | 5
+1 | 7
+
+--- query
+SELECT id, x FROM t LEFT JOIN unnest(nums) u(x) ON x BETWEEN 2 AND 8
+=== duckdb
+SELECT id, x FROM t LEFT JOIN unnest(list_filter(nums, lambda x: x BETWEEN 2 AND 8)) u(x) ON true
+===
+INTEGER | INTEGER
+1 | 5
+1 | 7
+2 | NULL
+3 | NULL
+
+--- query
+SELECT b.id, x, list_count(a.nums), a.tags[1], rank() OVER (ORDER BY x) FROM (FROM t, unnest(nums) u(x)) a RIGHT JOIN t b ON b.id = x
+===
+INTEGER | INTEGER | BIGINT | VARCHAR | BIGINT
+1 | 1 | 3 | red | 1
+2 | NULL | NULL | NULL | 2
+3 | NULL | NULL | NULL | 2
+
+--- query
+SELECT id, x / list_sum(nums), count(*) OVER (PARTITION BY tags[1]) FROM t, unnest(nums) u(x)
+===
+INTEGER | DOUBLE | BIGINT
+1 | 0.07692307692307693 | 4
+1 | 0.38461538461538464 | 4
+1 | 0.5384615384615384 | 4
+2 | 1.0 | 4
+
+--- query
+SELECT id, nums / SUM(nums) WITHIN RECORD FROM t WHERE nums >= AVG(nums) WITHIN RECORD
+=== duckdb
+VALUES (1, [5 / 12, 7 / 12]), (2, [1.0::DOUBLE])
+===
+INTEGER | DOUBLE[]
+1 | [0.4166666666666667, 0.5833333333333334]
+2 | [1.0]
+
+# A subquery is compared with each element.
+--- query
+SELECT id, nums FROM t WHERE nums IN (SELECT id + 4 FROM t)
+=== duckdb
+SELECT 1, [5, 7]
+===
+INTEGER | INTEGER[]
+1 | [5, 7]
+
+--- query
+SELECT id, items.sku FROM t WHERE items.sku NOT IN (SELECT 'a') AND items.parts.n > ALL (SELECT id FROM t)
+=== duckdb
+SELECT 1, [{sku: 'ab'}]
+===
+INTEGER | STRUCT(sku VARCHAR)[]
+1 | [{'sku': ab}]

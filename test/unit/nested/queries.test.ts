@@ -60,3 +60,22 @@ test('a struct of a thousand fields can be read whole and sorted by', async () =
   const [{ w }] = await db.rows('FROM wide ORDER BY w DESC');
   expect([Object.keys(w).length, w.f998, Number(w.f999)]).toEqual([1000, 'v2', 2]);
 });
+
+test.each([
+  [
+    'SELECT max(n + r) AS v FROM (SELECT data.page AS n, rank() OVER (ORDER BY e.id) AS r FROM doc, unnest(data.items) u(e))',
+    5007,
+  ],
+  ['SELECT max(len(data.items) + i) AS v FROM doc, unnest(data.items) u(e) JOIN range(9000) r(i) ON i = e.id', 9999],
+  ['SELECT count(i) AS v FROM doc, unnest(data.items) u(e) LEFT JOIN range(10) r(i) ON i = e.id', 10],
+  ['SELECT count(x) AS v FROM doc, unnest(data.items) u(e) LEFT JOIN unnest([data.page]) w(x) ON x = e.id', 1],
+])('one document is not kept for each of its elements: %s', async (sql, v) => {
+  const small = await openEngine({ memoryLimit: 2 ** 27 });
+  await small.sql(`CREATE TABLE doc AS SELECT {page: 7, items: list({id: i})} AS data FROM range(5000) t(i)`);
+  expect(await small.rows(sql).finally(() => small.close())).toEqual([{ v }]);
+});
+
+test('a sum that a lambda uses is taken outside it', async () => {
+  const plan = (await db.rows('EXPLAIN SELECT s.r.x / SUM(s.r.x) WITHIN RECORD FROM t')).flatMap(Object.values);
+  expect(plan.join()).toContain('per record');
+});
