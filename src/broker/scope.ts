@@ -3,11 +3,13 @@ import type { Catalog, Snapshot } from '../catalog/catalog';
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
 import type { Library } from '../functions/definition';
-import { bindQueryWithPivots, type Environment, type Target } from '../plan/bind';
+import { bindQueryWithPivots, type Dataset, type DatasetReference, type Environment, type Target } from '../plan/bind';
 import { PlanContext } from '../plan/context';
 import { columnRef } from '../plan/expression';
 import type { Plan } from '../plan/logical';
+import { areAlike } from '../plan/memory';
 import { finish, normalize } from '../plan/optimize';
+import { isFleeting } from '../plan/properties';
 import { nodesOf, outputOf } from '../plan/traversal';
 import { Hints } from '../reflections/hints';
 import type { Hint, Query, Statement } from '../sql/ast';
@@ -31,6 +33,13 @@ export interface ScopeOptions {
   readonly timeZone?: string;
 }
 
+interface Binding {
+  readonly plan: Plan;
+  readonly hints: readonly Hint[];
+  /** What the names in the query stood for. */
+  readonly lookups: [DatasetReference, Dataset | undefined][];
+}
+
 /** The plans of longer texts are too large to keep. */
 const LONGEST_REMEMBERED = 20_000;
 
@@ -48,6 +57,8 @@ export class Scope implements StatementContext {
   readonly missing = new Set<Library>();
   readonly #names: Names;
   readonly #hints: Hint[] = [];
+  /** Whether what is planned here may serve again: nothing has gone into it that could differ the next time. */
+  #isRepeatable: boolean;
 
   constructor(
     readonly engine: Engine,
@@ -58,7 +69,11 @@ export class Scope implements StatementContext {
     ({ catalog: this.catalog, store: this.store, options: this.options, settings: this.settings } = engine);
     this.session = { timeZone, now: BigInt(Date.now()) * 1000n };
     this.signal = job.signal;
-    this.planContext = new PlanContext((expr) => engine.folder.evaluate(expr, this.session, this.missing));
+    this.#isRepeatable = job.purpose.text.length <= LONGEST_REMEMBERED;
+    this.planContext = new PlanContext((expr) => {
+      this.#isRepeatable &&= !isFleeting(expr);
+      return engine.folder.evaluate(expr, this.session, this.missing);
+    });
     this.#names = new Names(engine, job, this);
     this.environment = {
       context: this.planContext,
@@ -95,14 +110,41 @@ export class Scope implements StatementContext {
   async bind(query: Query, targets?: readonly Target[]): Promise<Plan> {
     const start = performance.now();
     await this.resolve(query);
-    const findValues = (plan: Plan): ReturnType<typeof collectValues> => collectValues(this.run(plan));
-    const environment = await withReports(query, this);
+    const [key, input, firstId] = [
+      this.#keyOf('bind'),
+      [query, targets, this.environment.parameters],
+      this.planContext.nextId,
+    ];
+    const namesHold = ({ lookups }: Binding): boolean =>
+      lookups.every(([reference, dataset]) => areAlike(this.environment.lookup(reference), dataset));
+    let binding = this.engine.plans.recall(key, input, this.planContext, namesHold);
+    if (!binding) {
+      binding = await this.#bindAnew(query, targets);
+      if (this.#isRepeatable) this.engine.plans.keep(key, input, firstId, binding, this.planContext);
+    }
+    this.#hints.push(...binding.hints);
+    this.job.planned(start);
+    return binding.plan;
+  }
+
+  async #bindAnew(query: Query, targets?: readonly Target[]): Promise<Binding> {
+    const lookups: Binding['lookups'] = [];
+    const lookup: Environment['lookup'] = (reference) => {
+      const dataset = this.environment.lookup(reference);
+      lookups.push([reference, dataset]);
+      this.#isRepeatable &&= dataset?.kind !== 'rows';
+      return dataset;
+    };
+    const findValues = (plan: Plan): ReturnType<typeof collectValues> => {
+      this.#isRepeatable = false;
+      return collectValues(this.run(plan));
+    };
+    const environment = { ...(await withReports(query, this)), lookup };
+    this.#isRepeatable &&= !environment.reports?.size;
     const { plan, names, hints } = await bindQueryWithPivots(query, environment, findValues, targets).catch(
       (error: unknown) => this.#names.searchFor(error),
     );
-    this.#hints.push(...hints);
-    this.job.planned(start);
-    return named(plan, names);
+    return { plan: named(plan, names), hints, lookups };
   }
 
   async normalize(plan: Plan): Promise<Plan> {
@@ -125,15 +167,17 @@ export class Scope implements StatementContext {
   }
 
   #planned(phase: typeof normalize, plan: Plan): Plan {
-    const { text } = this.job.purpose;
-    const optimize = (): Plan => phase(plan, this.planContext, this.options.optimizer);
-    if (text.length > LONGEST_REMEMBERED) return optimize();
-    return this.engine.plans.through(
-      `${phase === finish}:${this.session.timeZone}:${text}`,
-      plan,
-      this.planContext,
-      optimize,
-    );
+    const { engine, planContext } = this;
+    const [key, firstId] = [this.#keyOf(phase === finish ? 'finish' : 'normalize'), planContext.nextId];
+    const known = engine.plans.recall<Plan>(key, plan, planContext);
+    if (known) return known;
+    const made = phase(plan, planContext, this.options.optimizer);
+    if (this.#isRepeatable) engine.plans.keep(key, plan, firstId, made, planContext);
+    return made;
+  }
+
+  #keyOf(phase: string): string {
+    return `${phase}:${this.session.timeZone}:${this.job.purpose.text}`;
   }
 
   async *dispatch(given: Plan): AsyncGenerator<Batch> {

@@ -1,20 +1,16 @@
-import { findFunction } from '../functions/registry';
 import type { PlanContext } from './context';
-import { someNode, type Expr } from './expression';
-import type { Plan } from './logical';
-import { expressionsOf, nodesOf } from './traversal';
 
-const PLANS_KEPT = 128;
+const ENTRIES_KEPT = 256;
 
-interface Remembered {
-  readonly input: Plan;
+interface Entry {
+  readonly input: unknown;
   readonly firstId: number;
-  readonly output: Plan;
+  readonly output: unknown;
   readonly nextId: number;
 }
 
-/** Whether two parts of plans are alike throughout. A table is like only itself: another object is another version. */
-function areAlike(a: unknown, b: unknown): boolean {
+/** Whether two trees of plain data are alike throughout. A table is like only itself: another object is another version. */
+export function areAlike(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || 'segments' in a) return false;
   const [x, y] = [a as Record<string, unknown>, b as Record<string, unknown>];
@@ -23,35 +19,35 @@ function areAlike(a: unknown, b: unknown): boolean {
   return true;
 }
 
-function readsClock(expr: Expr): boolean {
-  const entry = expr.kind === 'call' ? findFunction(expr.name) : undefined;
-  return entry?.kind === 'scalar' && entry.changes === 'statement';
-}
-
-/** What the optimizer made of the latest plans, since dashboards ask the same queries again and again. It keeps no rows. */
+/**
+ * What each phase of planning made of the latest queries, since dashboards ask the same ones again and again. It keeps
+ * no rows. A key names the phase and all that it depends on besides its input.
+ */
 export class PlanMemory {
   /** The least recently used first. */
-  readonly #entries = new Map<string, Remembered>();
+  readonly #entries = new Map<string, Entry>();
 
-  /** `key` must tell apart all that `optimize` depends on besides the plan, and should differ for different queries. */
-  through(key: string, input: Plan, context: PlanContext, optimize: () => Plan): Plan {
-    const firstId = context.nextId;
-    let entry = this.#entries.get(key);
+  /** What was kept for an input like this one. The context then goes on as if the phase had run. */
+  recall<T>(
+    key: string,
+    input: unknown,
+    context: PlanContext,
+    stillHolds: (output: T) => boolean = () => true,
+  ): T | undefined {
+    const entry = this.#entries.get(key);
     this.#entries.delete(key);
-    if (entry?.firstId === firstId && areAlike(entry.input, input)) context.nextId = entry.nextId;
-    else {
-      entry = { input, firstId, output: optimize(), nextId: context.nextId };
-      if (
-        nodesOf(input)
-          .flatMap(expressionsOf)
-          .some((expr) => someNode(expr, readsClock))
-      )
-        return entry.output;
-    }
+    if (entry?.firstId !== context.nextId || !areAlike(entry.input, input) || !stillHolds(entry.output as T))
+      return undefined;
     this.#entries.set(key, entry);
+    context.nextId = entry.nextId;
+    return entry.output as T;
+  }
+
+  /** `firstId` is the context's next id from before the phase ran. */
+  keep(key: string, input: unknown, firstId: number, output: unknown, { nextId }: PlanContext): void {
+    this.#entries.set(key, { input, firstId, output, nextId });
     const [oldest] = this.#entries.keys();
-    if (this.#entries.size > PLANS_KEPT) this.#entries.delete(oldest);
-    return entry.output;
+    if (this.#entries.size > ENTRIES_KEPT) this.#entries.delete(oldest);
   }
 
   /** Lets go of the versions of tables that the plans hold. */

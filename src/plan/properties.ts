@@ -110,3 +110,10 @@ export const isVolatile = (expr: Expr): boolean =>
     const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
     return entry?.kind === 'scalar' && entry.changes === 'row';
   });
+
+/** Whether `expr` may give another value in a later statement, as `now()` and `random()` do. */
+export const isFleeting = (expr: Expr): boolean =>
+  someNode(expr, (node) => {
+    const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
+    return entry?.kind === 'scalar' && entry.changes !== undefined;
+  });

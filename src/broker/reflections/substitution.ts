@@ -13,6 +13,26 @@ export interface Substitution {
   readonly outcomes: ReflectionOutcome[];
 }
 
+/** A repeated query brings the very same normalized plan, and unchanged reflections the very same candidates. */
+const choices = new WeakMap<Plan, { basis: readonly unknown[]; chosen: Substitution; nextId: number }>();
+
+function choice(
+  candidates: readonly Candidate[],
+  plan: Plan,
+  { planContext, options }: StatementContext,
+  hints: Hints,
+): Substitution {
+  const choose = (candidate: Candidate): boolean => hints.chooses(candidate);
+  const basis = [planContext.nextId, ...candidates, ...candidates.map(choose)];
+  let known = choices.get(plan);
+  if (known?.basis.length !== basis.length || known.basis.some((part, i) => part !== basis[i])) {
+    const chosen = chooseReflections(plan, candidates, planContext, options.optimizer, { choose });
+    choices.set(plan, (known = { basis, chosen, nextId: planContext.nextId }));
+  }
+  planContext.nextId = known.nextId;
+  return known.chosen;
+}
+
 async function chooseAmong(
   candidates: readonly Candidate[],
   plan: Plan,
@@ -20,8 +40,7 @@ async function chooseAmong(
   hints: Hints,
 ): Promise<Substitution> {
   if (candidates.length === 0) return { plan, outcomes: [] };
-  const choose = (candidate: Candidate): boolean => hints.chooses(candidate);
-  const chosen = chooseReflections(plan, candidates, statement.planContext, statement.options.optimizer, { choose });
+  const chosen = choice(candidates, plan, statement, hints);
   for (const [i, candidate] of candidates.entries()) {
     const fault = chosen.outcomes[i].outcome === 'used' && (await faultInAppended(candidate, statement));
     if (!fault) continue;

@@ -1,17 +1,12 @@
 import { LochanError } from '../../core/errors';
-import { findFunction } from '../../functions/registry';
 import { literal, someNode, type Expr } from '../expression';
+import { isFleeting } from '../properties';
 import type { Binder } from './binder';
-
-function changes(node: Expr): boolean {
-  const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
-  return entry?.kind === 'scalar' && entry.changes !== undefined;
-}
 
 export const hasColumns = (expr: Expr): boolean => someNode(expr, (node) => node.kind === 'column');
 
 /** Has the same value for all time. */
-export const isConstant = (expr: Expr): boolean => !someNode(expr, (node) => node.kind === 'column' || changes(node));
+export const isConstant = (expr: Expr): boolean => !hasColumns(expr) && !isFleeting(expr);
 
 export const evaluated = (binder: Binder, expr: Expr): Expr & { kind: 'literal' } =>
   expr.kind === 'literal' ? expr : { kind: 'literal', value: binder.context.evaluate(expr), type: expr.type, args: [] };

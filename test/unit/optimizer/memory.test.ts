@@ -12,12 +12,18 @@ test('a plan is used again only while nothing that it depends on has changed', a
   await db.sql('INSERT INTO t VALUES (NULL), (1000000)');
   expect(await first(count, [2])).toBe(3);
 
+  await db.sql('CREATE VIEW v AS SELECT 1 AS n');
+  const [viewed, tables] = ['FROM v', 'SELECT count(*)::INT FROM (SHOW TABLES)'];
+  expect([await first(viewed), await first(tables)]).toEqual([1, 2]);
+  await db.sql('CREATE OR REPLACE VIEW v AS SELECT 2 AS n; CREATE VIEW w AS FROM v');
+  expect([await first(viewed), await first(tables)]).toEqual([2, 3]);
+
   const hour = "SELECT hour(TIMESTAMPTZ '2024-01-01 00:00:00Z')::INT";
   expect(await first(hour)).toBe(0);
   await db.sql("SET TimeZone = 'Asia/Tokyo'");
   expect(await first(hour)).toBe(9);
 
-  const clock = 'SELECT epoch_ms(now())';
+  const clock = 'SELECT epoch_ms(now()) FROM range(epoch_ms(now()), epoch_ms(now()) + 1)';
   const before = await first(clock);
   await new Promise((resolve) => setTimeout(resolve, 5));
   expect(await first(clock)).not.toEqual(before);
