@@ -45,7 +45,10 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.{ts,js}'], exclude: ['test/browser/**'] } },
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.{ts,js}'], exclude: ['test/browser/**'], maxWorkers: '100%' },
+      },
       {
         extends: true,
         test: {
@@ -53,6 +56,7 @@ export default defineConfig({
           include: ['test/browser/**/*.test.{ts,js}'],
           globalSetup: 'test/browser/build.ts',
           fileParallelism: false,
+          sequence: { groupOrder: 1 },
         },
       },
     ],
