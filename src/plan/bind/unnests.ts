@@ -6,7 +6,7 @@ import type { Call, Expression, TableExpressionOf } from '../../sql/ast';
 import { cast } from '../compose';
 import { columnRef, columnsIn, type Expr } from '../expression';
 import { fingerprint } from '../fingerprint';
-import type { Assignment, Plan } from '../logical';
+import type { Assignment } from '../logical';
 import { elementType } from '../nesting';
 import { invalid, newBlock, type Block, type Item, type Place, type Relation, type Site } from './binder';
 import { evaluated, isConstant } from './constants';
