@@ -248,3 +248,18 @@ SELECT to_char(hired, 'YYYY-WW') FROM e
 
 --- error own to_char does not take
 SELECT to_char(sal, '999') FROM e
+
+# A column with many values is sampled, and a sparse one beside it is not.
+--- query
+SELECT column_name, abs(q50::INTEGER - 150000) < 5000 FROM (SUMMARIZE SELECT i, if(i = 150000, i, NULL) AS rare FROM range(300000) r(i))
+===
+VARCHAR | BOOLEAN
+i | true
+rare | true
+
+# An aggregate without groups gives a row for each outer row, though DuckDB can lose it here.
+--- query own
+SELECT count(*) FROM e LEFT JOIN LATERAL (SELECT oid FROM o WHERE o.id = e.id UNION ALL SELECT min(oid) FROM o WHERE o.id = e.id AND e.x < 0) ON true
+===
+BIGINT
+9
