@@ -21,7 +21,7 @@ function table(name: string, rowCount: number, columns: object, { segmentCount =
   const segments = Array.from({ length: segmentCount }, (_, i) => {
     const statistics = entries.map(([, column]) => ({ ...column, byteCount: rowCount }));
     const share = statistics[0].max / segmentCount;
-    Object.assign(statistics[0], { min: i * share + 1, max: (i + 1) * share, distinctCount: share });
+    Object.assign(statistics[0], { min: i * share + 1, max: (i + 1) * share, distinctCount: share, unique: true });
     return { id: `${name}${i}`, rowCount: rowCount / segmentCount, statistics };
   });
   return {

@@ -107,7 +107,18 @@ const RULES = {
   },
   'split-distinct-aggregates': {
     changes: ['SELECT product, count(DISTINCT buyer), count(*) FROM sales GROUP BY product'],
-    spares: ['SELECT count(DISTINCT buyer), count(DISTINCT product) FROM sales'],
+    spares: ['SELECT count(DISTINCT buyer), count(DISTINCT kind) FROM sales JOIN products ON product = item'],
+  },
+  'separate-distinct-aggregates': {
+    changes: ['SELECT day, count(DISTINCT buyer), count(DISTINCT product), count(*) FROM sales GROUP BY day'],
+    spares: ['SELECT count(DISTINCT buyer), count(DISTINCT product) FROM sales WHERE random() < 0.5'],
+  },
+  'drop-dependent-keys': {
+    changes: ['SELECT sale, note, kind, count(*) FROM sales JOIN products ON product = item GROUP BY ALL'],
+    spares: [
+      'SELECT buyer, note, count(*) FROM sales GROUP BY ALL',
+      'SELECT sale, note FROM remote_sales GROUP BY ALL',
+    ],
   },
   'push-down-aggregates': {
     changes: [

@@ -3,7 +3,7 @@ import { IDBFactory } from 'fake-indexeddb';
 import { openDB } from 'idb';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Catalog } from '../../../src/catalog/catalog';
-import { alterTable, appendSegments, compactSegments, moveDataset } from '../../../src/catalog/changes';
+import { alterTable, appendSegments, compactSegments } from '../../../src/catalog/changes';
 import { appendedSince } from '../../../src/catalog/dataset';
 import { DOUBLE, INTEGER } from '../../../src/core/types';
 import { vectorOf } from '../../../src/core/vector';
@@ -176,7 +176,7 @@ test('a tab that is far behind reads everything again', async () => {
   const deaf = await Catalog.open({ ...store, tabs: undefined });
   catalogs.push(deaf);
   await tab.drop(dropped);
-  for (let i = 0; i < 300; i++) await tab.catalog.commit((draft) => moveDataset(draft, moved, ['@home', `t${i}`]));
+  for (let i = 0; i < 300; i++) await tab.catalog.commit((draft) => draft.put({ ...moved, path: ['@home', `t${i}`] }));
   expect((await deaf.latest()).datasets).toEqual(tab.catalog.snapshot.datasets);
   expect(deaf.snapshot.find(['moved'])).toBeUndefined();
 });
