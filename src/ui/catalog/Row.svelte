@@ -4,7 +4,8 @@
   import Eye from '@lucide/svelte/icons/eye';
   import type { Component, Snippet } from 'svelte';
   import type { Activity } from '../activity.svelte';
-  import Menu, { type MenuItem } from '../controls/Menu.svelte';
+  import Menu from '../controls/Menu.svelte';
+  import type { MenuItem } from '../controls/menu-item';
   import Progress from '../controls/Progress.svelte';
 
   interface Props {

@@ -1,6 +1,6 @@
 /** The menus of the catalog tree. */
 import type { Dataset, Folder, Source } from './items';
-import type { MenuItem } from '../controls/Menu.svelte';
+import type { MenuItem } from '../controls/menu-item';
 import type { Workbench } from '../workbench.svelte';
 import { HOME } from './paths';
 import type { Branch } from './tree';

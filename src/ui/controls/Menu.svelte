@@ -1,13 +1,7 @@
-<script lang="ts" module>
-  export interface MenuItem {
-    readonly label: string;
-    readonly run: () => unknown;
-  }
-</script>
-
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { stepFocus } from './focus';
+  import type { MenuItem } from './menu-item';
 
   const { label, items, children }: { label: string; items: readonly MenuItem[]; children: Snippet } = $props();
   const id = $props.id();
