@@ -1,4 +1,5 @@
 <script lang="ts">
+  import icon from './icon.svg';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import OpenDialogs from './controls/OpenDialogs.svelte';
   import DataPanel from './data/DataPanel.svelte';
@@ -21,7 +22,7 @@
 
 <div class="app" data-side={workbench.side}>
   <header>
-    <img src="icon.svg" alt="" width="20" height="20" />
+    <img src={icon} alt="" width="20" height="20" />
     <h1>Lochan</h1>
     <nav aria-label="Views">
       {#each sides as [side, label] (side)}
