@@ -1,6 +1,7 @@
 import type { Memory } from '../../codegen/memory';
-import { isNested } from '../../core/nested';
 import { typeName } from '../../core/types';
+import { literal } from '../../plan/expression';
+import { fingerprint } from '../../plan/fingerprint';
 import { SEGMENT_BYTES } from '../../segments/limits';
 import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
 import type { StripeHeader } from '../../segments/stripe';
@@ -23,6 +24,14 @@ export interface Lease {
   release(): void;
 }
 
+/** Datasets that share a file number its fields differently, and may widen them, so a stripe goes by what it holds. */
+function keyOf({ id, adapter }: SegmentAddress, { field, type }: StripeRequest): string {
+  const content = adapter
+    ? (adapter.fields[field] ?? fingerprint(literal(adapter.constants[field] ?? null, type)))
+    : field;
+  return `${id}/${content}/${typeName(type)}`;
+}
+
 /** Keeps the stripes that queries have read, and gives up the least recently used when memory runs short. */
 export class StripeCache {
   /** The least recently used first. */
@@ -41,7 +50,7 @@ export class StripeCache {
     signal: AbortSignal,
     read = this.read,
   ): Promise<Lease> {
-    const keys = requests.map(({ field, type }) => `${field}/${segment.id}${isNested(type) ? typeName(type) : ''}`);
+    const keys = requests.map((request) => keyOf(segment, request));
     const held: Entry[] = [];
     const hold = (index: number): boolean => {
       const entry = this.#entries.get(keys[index]);

@@ -289,3 +289,16 @@ test('Hugging Face paths and page links are read through links that expire', asy
   expect(mock.cdn.requests.some(({ headers }) => headers['x-api-key'])).toBe(false);
   mock.close();
 });
+
+test('datasets that share a file each read its columns in their own places and types', async () => {
+  bucket.put('t/k=1/a.parquet', await parquet('SELECT 1::INTEGER AS x, 2::INTEGER AS y'));
+  bucket.put('t/k=0/b.parquet', await parquet('SELECT 30.5::DOUBLE AS y, 40::INTEGER AS x'));
+  await db.addUrl('alone', 's3://lake/t/k=1/a.parquet', bucket.options);
+  await addLake('t/');
+  expect(await rows('SELECT x, y FROM alone')).toEqual([[1, 2]]);
+  expect(await rows('SELECT k, x, y FROM t ORDER BY k')).toEqual([
+    [0, 40, 30.5],
+    [1, 1, 2],
+  ]);
+  expect(await rows('SELECT x, y FROM alone')).toEqual([[1, 2]]);
+});
