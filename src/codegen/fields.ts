@@ -169,6 +169,6 @@ export function fieldWriter(memory: Memory | Draft, field: RowField, heap: Heap 
   return (row, value) => {
     memory.bytes[row + presentAt] = value === null ? 0 : 1;
     if (value !== null) write(row, value);
-    else if (form === 'bytes') memory.view.setUint32(row + offset + 4, 0, true);
+    else if (form === 'bytes') memory.bytes.fill(0, row + offset, row + offset + 8);
   };
 }

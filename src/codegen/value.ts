@@ -25,7 +25,8 @@ type Form =
 /**
  * A SQL value in compiled code. An integer, decimal, date or time is held in any form that its proven range fits,
  * whatever its type, so read it through `asI32`, `asI64` or `asWide`. The parts of a value that a function is given
- * are named locals, which cost nothing to use twice. What lies under a NULL means nothing.
+ * are named locals, which cost nothing to use twice. What lies under a NULL means nothing, but the
+ * address of NULL text can still be read from, as hashing and sorting do.
  */
 export type Compiled = Form & {
   readonly type: SqlType;

@@ -3,11 +3,20 @@ import { serveLeaf } from '../../src/broker/leaf';
 import type { EngineOptions } from '../../src/broker/protocol';
 import { connect } from '../../src/client/database';
 import type { Spawn } from '../../src/client/threads';
+import { Memory } from '../../src/codegen/memory';
 
 export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & {
   workers?: number;
   optimize?: boolean;
   confirmFetch?: Parameters<typeof connect>[2];
+};
+
+// New blocks start with bytes that are no address, so that reading one before writing it fails at once and every time.
+const { allocate } = Memory.prototype;
+Memory.prototype.allocate = function (byteCount) {
+  const address = allocate.call(this, byteCount);
+  this.bytes.fill(0xee, address, address + Math.min(byteCount, 1 << 16));
+  return address;
 };
 
 /** The broker and the leaves share this thread, but talk through ports, so values are cloned and moved as in a browser. */

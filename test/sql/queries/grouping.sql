@@ -217,3 +217,11 @@ BIGINT | VARCHAR | BIGINT
 3 | p3 | 1
 4 | p0 | 1
 6 | p1 | 1
+
+# NULL text that TypeScript wrote is sorted and hashed like any other.
+--- query
+SELECT DISTINCT s FROM (SELECT string_agg(page, '|' ORDER BY page) FILTER (WHERE site = 1) AS s FROM visits GROUP BY site ORDER BY s LIMIT 3)
+===
+VARCHAR
+"p0\u007cp0\u007cp1\u007cp1\u007cp2\u007cp3"
+NULL
