@@ -18,10 +18,11 @@ export async function startLochan(tables) {
     exportFile: async (sql, format) =>
       files.set('exported', await new Response((await db.export(sql, { format })).stream).blob()),
     bytesRead: async (text) => (await db.submit(text).profile()).bytesRead,
-    /** The median of many runs, in ms. */
+    /** The median of many runs, in ms. Each has its own LIMIT, since a repeated query would reuse its plan. */
     async planningTime(text) {
       const times = [];
-      while (times.length < 101) times.push((await db.submit(text).profile()).timings.planning);
+      for (let i = 0; i < 101; i++)
+        times.push((await db.submit(`${text} LIMIT ${1000 + i}`).profile()).timings.planning);
       return times.sort((a, b) => a - b)[50];
     },
     async accelerated(text) {
