@@ -1,8 +1,6 @@
+import type { Grain, MeasureKind } from '../core/reflection-fields';
 import type { Value } from '../core/values';
 import type { Table } from './table';
-
-export type Grain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
-export type MeasureKind = 'sum' | 'count' | 'min' | 'max' | 'variance' | 'approximate count distinct';
 
 export interface Dimension {
   readonly column: string;

@@ -1,5 +1,6 @@
-import type { Dimension, MeasureKind, ReflectionLayout } from '../catalog/reflection';
+import type { Dimension, ReflectionLayout } from '../catalog/reflection';
 import { LochanError } from '../core/errors';
+import type { MeasureKind } from '../core/reflection-fields';
 import { VARCHAR } from '../core/types';
 import { aggregateCall, call } from '../plan/compose';
 import type { PlanContext } from '../plan/context';

@@ -1,5 +1,5 @@
-import type { Grain } from '../catalog/reflection';
 import { findDatePart, type DatePart } from '../core/calendar-units';
+import type { Grain } from '../core/reflection-fields';
 import { DATE, sameType, TIMESTAMPTZ, VARCHAR, type SqlType } from '../core/types';
 import { compareValues, type Interval, type Value } from '../core/values';
 import { call, cast } from '../plan/compose';

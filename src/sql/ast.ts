@@ -1,5 +1,6 @@
 /** The syntax tree. Names keep their case, except those of functions and types, which are in lower case. */
 import type { Span } from '../core/errors';
+import type { Grain, MeasureKind } from '../core/reflection-fields';
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -343,12 +344,9 @@ export type DatasetKind = 'table' | 'view' | 'dataset';
 /** `schema` stands for a space or a folder. */
 export type CatalogKind = DatasetKind | 'schema';
 
-export type TimeGrain = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
-export type MeasureKind = 'sum' | 'count' | 'min' | 'max' | 'variance' | 'approximate count distinct';
-
 export interface ReflectionDimension {
   readonly column: Name;
-  readonly grain?: TimeGrain;
+  readonly grain?: Grain;
 }
 
 export interface ReflectionLayout {

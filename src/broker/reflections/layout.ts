@@ -1,5 +1,6 @@
-import type { Dimension, Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
+import type { Dimension, Measure, ReflectionLayout } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
+import type { MeasureKind } from '../../core/reflection-fields';
 import { didYouMean } from '../../core/suggest';
 import { isNested } from '../../core/nested';
 import { isNumeric, typeName, type Field } from '../../core/types';
@@ -20,7 +21,7 @@ function refuseRepeats(
   if (repeated) throw new LochanError('invalid_query', `${clause} names "${repeated.text}" twice.`, repeated.span);
 }
 
-function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly ast.MeasureKind[]): Measure {
+function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly MeasureKind[]): Measure {
   const defaults: MeasureKind[] = isNumeric(type) ? ['sum', 'count'] : ['count'];
   const kinds = [...new Set(written.length ? written : defaults)].map((kind) => {
     if ((kind === 'sum' || kind === 'variance') && !isNumeric(type))

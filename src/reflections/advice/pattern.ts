@@ -1,4 +1,5 @@
-import type { Dimension, Grain, Measure, MeasureKind, ReflectionLayout } from '../../catalog/reflection';
+import type { Dimension, Measure, ReflectionLayout } from '../../catalog/reflection';
+import type { Grain, MeasureKind } from '../../core/reflection-fields';
 import { VARCHAR } from '../../core/types';
 import { call } from '../../plan/compose';
 import type { PlanContext } from '../../plan/context';

@@ -1,19 +1,9 @@
 /** What ALTER can do to a dataset's reflections and metadata. */
-import type {
-  AlterAction,
-  MeasureKind,
-  Name,
-  ReflectionDefinition,
-  ReflectionDimension,
-  ReflectionLayout,
-  TimeGrain,
-} from '../ast';
+import { GRAINS, MEASURE_KINDS, type MeasureKind } from '../../core/reflection-fields';
+import type { AlterAction, Name, ReflectionDefinition, ReflectionDimension, ReflectionLayout } from '../ast';
 import type { Cursor } from '../cursor';
 import { policyChange } from './refresh';
 import { datasetName } from './tables';
-
-const grains: readonly TimeGrain[] = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
-const measureKinds: readonly MeasureKind[] = ['sum', 'count', 'min', 'max', 'variance', 'approximate count distinct'];
 
 export function reflectionAction(cursor: Cursor): AlterAction | undefined {
   const change = policyChange(cursor);
@@ -56,13 +46,13 @@ const atReflectionName = (cursor: Cursor): boolean =>
 /** `t BY MONTH`, or as Dremio partitions, `month(t)`. */
 function dimension(cursor: Cursor): ReflectionDimension {
   if (cursor.peek(1).key === '(') {
-    const grain = cursor.expectOne(grains);
+    const grain = cursor.expectOne(GRAINS);
     cursor.expect('(');
     const column = cursor.name('a column name');
     cursor.expect(')');
     return { column, grain };
   }
-  return { column: cursor.name('a column name'), grain: cursor.accept('by') ? cursor.expectOne(grains) : undefined };
+  return { column: cursor.name('a column name'), grain: cursor.accept('by') ? cursor.expectOne(GRAINS) : undefined };
 }
 
 function layout(cursor: Cursor): ReflectionLayout {
@@ -87,7 +77,7 @@ function layout(cursor: Cursor): ReflectionLayout {
 }
 
 function measureKind(cursor: Cursor): MeasureKind {
-  return cursor.accept('approx', 'count', 'distinct') ? 'approximate count distinct' : cursor.expectOne(measureKinds);
+  return cursor.accept('approx', 'count', 'distinct') ? 'approximate count distinct' : cursor.expectOne(MEASURE_KINDS);
 }
 
 function raw(cursor: Cursor): ReflectionDefinition {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { TimeGrain } from '../../sql/ast';
+  import { GRAINS } from '../../core/reflection-fields';
   import Dialog from '../controls/Dialog.svelte';
   import type { Layout } from './layout';
   import { isComplete, type Place, type Slot } from './slot.svelte';
@@ -7,7 +7,6 @@
 
   let { slot, place, layout = $bindable() }: { slot: Slot; place: Place; layout: Layout } = $props();
 
-  const GRAINS: TimeGrain[] = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
   const raw = $derived(layout.type === 'RAW');
 
   /** The list without `present` if that is in it, and otherwise with `absent`. */

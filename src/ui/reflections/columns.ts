@@ -1,5 +1,5 @@
 /** What a reflection can do with a column, by its type. */
-import type { MeasureKind } from '../../sql/ast';
+import type { MeasureKind } from '../../core/reflection-fields';
 import type { Column } from '../catalog/items';
 
 export const isTemporal = ({ type }: Column): boolean => /^(DATE|TIMESTAMP( WITH TIME ZONE)?)$/.test(type);

@@ -1,5 +1,6 @@
 import { assert } from '../../core/errors';
-import type { MeasureKind, Name, TimeGrain } from '../../sql/ast';
+import type { Grain, MeasureKind } from '../../core/reflection-fields';
+import type { Name } from '../../sql/ast';
 import { quoteName } from '../../sql/names';
 import type { Reflection } from '../catalog/items';
 
@@ -7,7 +8,7 @@ import type { Reflection } from '../catalog/items';
 export interface Layout {
   type: Reflection['type'];
   display: string[];
-  dimensions: { column: string; grain?: TimeGrain }[];
+  dimensions: { column: string; grain?: Grain }[];
   measures: { column: string; kinds: readonly MeasureKind[] }[];
   sortBy: string[];
   partitionBy: Layout['dimensions'];
