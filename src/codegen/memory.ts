@@ -2,7 +2,7 @@ import { LochanError } from '../core/errors';
 
 const PAGE = 65_536;
 /** Compiled code reads and writes whole vectors, so it may touch this many bytes past the end of any block. */
-const SLACK = 64;
+const SLACK = 256;
 /** Address 0 stands for no row, and no block starts below this. */
 const FIRST_ADDRESS = 64;
 const MOST_BYTES = 2 ** 32 - PAGE;
@@ -34,12 +34,16 @@ export class Memory {
 
   /** The block's bytes are whatever was there before. */
   allocate(byteCount: number): number {
-    const size = Math.ceil((byteCount + SLACK) / 16) * 16;
     for (;;) {
-      const index = this.#gaps.findIndex((gap) => gap.end - gap.start >= size);
-      if (index >= 0) return this.#take(index, size);
-      if (!this.#grow(size) && !this.evict()) throw this.#exhausted(byteCount);
+      const address = this.#find(byteCount);
+      if (address !== undefined) return address;
+      if (!this.evict()) throw this.#exhausted(byteCount);
     }
+  }
+
+  /** For what is only nice to have: gives nothing unless half of the memory stays free. */
+  allocateSpare(byteCount: number): number | undefined {
+    return this.used + byteCount > this.limit / 2 ? undefined : this.#find(byteCount);
   }
 
   free(address: number): void {
@@ -52,6 +56,15 @@ export class Memory {
   /** Views of a block, good until the next allocation. */
   words(address: number, count: number): Uint32Array {
     return new Uint32Array(this.wasm.buffer, address, count);
+  }
+
+  #find(byteCount: number): number | undefined {
+    const size = Math.ceil((byteCount + SLACK) / 16) * 16;
+    do {
+      const index = this.#gaps.findIndex((gap) => gap.end - gap.start >= size);
+      if (index >= 0) return this.#take(index, size);
+    } while (this.#grow(size));
+    return undefined;
   }
 
   #take(index: number, size: number): number {

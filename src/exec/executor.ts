@@ -24,6 +24,8 @@ export interface ExecutorOptions {
 
 /** Parcels may still be under way to a query that was cancelled; this many of those are remembered, to drop them. */
 const CANCELLED_REMEMBERED = 1024;
+/** A leaf that has no query waits this long, and then builds indexes for as long, in turn. */
+const IDLE_MS = 4;
 
 /** What a leaf runs. It needs no Worker: the broker folds constants on one of its own, and tests run it in Node. */
 export class Executor implements QueryRunner, Peer {
@@ -31,6 +33,7 @@ export class Executor implements QueryRunner, Peer {
   readonly #running = new Map<number, { output: Output; controller: AbortController }>();
   readonly #mailboxes = new Map<number, Mailbox>();
   readonly #cancelled = new Set<number>();
+  #idleTimer?: ReturnType<typeof setTimeout>;
 
   constructor({ index, memoryLimit, readStripes }: ExecutorOptions) {
     const runtime = new Runtime(memoryLimit);
@@ -105,5 +108,18 @@ export class Executor implements QueryRunner, Peer {
   #end(query: number): void {
     this.#running.delete(query);
     this.#mailboxes.delete(query);
+    this.#indexWhenIdle();
+  }
+
+  #indexWhenIdle(): void {
+    const { stripes } = this.#resources;
+    clearTimeout(this.#idleTimer);
+    if (!stripes.hasIndexesToBuild) return;
+    this.#idleTimer = setTimeout(() => {
+      if (this.#running.size > 0) return;
+      const end = performance.now() + IDLE_MS;
+      while (stripes.hasIndexesToBuild && performance.now() < end) stripes.buildNextIndex();
+      this.#indexWhenIdle();
+    }, IDLE_MS);
   }
 }

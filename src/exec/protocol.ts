@@ -9,6 +9,8 @@ export interface Tuning {
   /** Every key hashes alike. */
   readonly constantHash?: boolean;
   readonly spread?: Spreading;
+  /** Bitmap indexes are built at once, and used whatever they cost. */
+  readonly indexAlways?: boolean;
 }
 
 /** One leaf's part in a query. */

@@ -196,6 +196,9 @@ export class I64 extends Integer<I64, number | bigint> {
   toF64U(): F64 {
     return new F64([this.code, 0xba]);
   }
+  splat(): V128 {
+    return new V128([this.code, simd(0x12)]);
+  }
 }
 
 export class F64 extends Expression {
@@ -307,6 +310,14 @@ export class V128 extends Expression {
   }
   leU(other: V128, width: LaneWidth): V128 {
     return this.#with(other, { 1: 0x2a, 2: 0x34, 4: 0x3e }[width]);
+  }
+  /** Shifts each byte right, unsigned. */
+  shrBytes(count: number): V128 {
+    return new V128([this.code, i32(count).code, simd(0x6d)]);
+  }
+  /** Whether any bit is set. */
+  any(): I32 {
+    return new I32([this.code, simd(0x53)]);
   }
   /** The lanes of both, this one's first, saturated to half of `width`. */
   narrow(other: V128, width: 2 | 4): V128 {

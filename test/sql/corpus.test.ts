@@ -14,6 +14,7 @@ const MODES = {
   broadcast: { workers: 3, segmentRows: 5, tuning: { spread: 'broadcast' } },
   partition: { workers: 3, segmentRows: 5, tuning: { spread: 'partition' } },
   tiny: { segmentRows: 3, tuning: { batchRows: 2 } },
+  indexed: { segmentRows: 7, tuning: { indexAlways: true, batchRows: 3 } },
   collisions: { tuning: { constantHash: true } },
   reprinted: {
     rewrite: (sql) =>

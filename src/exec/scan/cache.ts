@@ -5,6 +5,7 @@ import { fingerprint } from '../../plan/fingerprint';
 import { SEGMENT_BYTES } from '../../segments/limits';
 import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
 import type { StripeHeader } from '../../segments/stripe';
+import { BitmapIndex } from './bitmap-index';
 
 /** A stripe in the executor's memory. */
 export interface LoadedStripe extends StripeHeader {
@@ -36,6 +37,9 @@ function keyOf({ id, adapter }: SegmentAddress, { field, type }: StripeRequest):
 export class StripeCache {
   /** The least recently used first. */
   readonly #entries = new Map<string, Entry>();
+  /** Every cached stripe is a key. */
+  readonly #indexes = new Map<LoadedStripe, BitmapIndex | undefined>();
+  readonly #toIndex = new Set<LoadedStripe>();
 
   constructor(
     private readonly memory: Memory,
@@ -76,7 +80,9 @@ export class StripeCache {
         if (hold(missing[i])) return;
         const address = this.memory.allocate(bytes.length);
         this.memory.bytes.set(bytes, address);
-        this.#entries.set(keys[missing[i]], { ...header, address, segment: segment.id, users: 0 });
+        const entry = { ...header, address, segment: segment.id, users: 0 };
+        this.#entries.set(keys[missing[i]], entry);
+        this.#indexes.set(entry, undefined);
         hold(missing[i]);
       });
       return { stripes: held, ...counts, release };
@@ -92,6 +98,27 @@ export class StripeCache {
     (await this.lease(segment, requests, new AbortController().signal, read)).release();
   }
 
+  /**
+   * A leased stripe's bitmap index, if it has one. Indexes are not stored, since building one takes less time than
+   * reading it would. `build` says when to make one that is missing: later is when the leaf is idle.
+   */
+  indexOf(stripe: LoadedStripe, build: 'now' | 'later' | 'never'): BitmapIndex | undefined {
+    if (!this.#indexes.has(stripe)) return undefined;
+    if (this.#indexes.get(stripe)) return this.#indexes.get(stripe);
+    if (build === 'now') this.#indexes.set(stripe, BitmapIndex.build(this.memory, stripe));
+    if (build === 'later') this.#toIndex.add(stripe);
+    return this.#indexes.get(stripe);
+  }
+
+  get hasIndexesToBuild(): boolean {
+    return this.#toIndex.size > 0;
+  }
+
+  buildNextIndex(): void {
+    const [stripe] = this.#toIndex;
+    if (this.#toIndex.delete(stripe) && !this.indexOf(stripe, 'now')) this.#toIndex.clear();
+  }
+
   forget(segments: ReadonlySet<string>): void {
     this.#evict((entry) => segments.has(entry.segment), Infinity);
   }
@@ -102,6 +129,10 @@ export class StripeCache {
       if (entry.users > 0 || !isUnwanted(entry)) continue;
       this.#entries.delete(key);
       this.memory.free(entry.address);
+      const index = this.#indexes.get(entry);
+      if (index) this.memory.free(index.address);
+      this.#indexes.delete(entry);
+      this.#toIndex.delete(entry);
       if (++count >= most) break;
     }
     return count > 0;

@@ -2,19 +2,26 @@ import type { Emitter } from '../../codegen/emitter';
 import { Variants } from '../../codegen/program';
 import { isTrue } from '../../codegen/value';
 import { and, type Expr } from '../../plan/expression';
-import { i32, type I32, type LaneWidth, type V128 } from '../../wasm/expressions';
+import { i32, i64, type I32, type LaneWidth, type V128 } from '../../wasm/expressions';
+import type { FunctionBuilder } from '../../wasm/function';
 import { Expressions } from '../pipeline/expressions';
 import { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
+import type { CodeRange } from './bitmap-index';
 import { asBound, codesWithin, mayMeet, type Bound } from './bounds';
+import type { LoadedStripe } from './cache';
 import { isCoded, type ScannedColumn } from './column';
+import type { Evaluate, Filter, Test } from './filter';
 import type { Hint } from './hints';
-import type { RowTest, VectorTest } from './selection';
+import { lookUpCodes, type Lookup } from './lookup';
 
 /** A table of this many answers fits one vector. */
 const VECTOR_TABLE = 16;
 /** Past this many codes of a packed column, most may not even occur. */
 const MOST_PACKED_CODES = 4096;
+
+/** Scattered codes are not looked up in an index past this many ranges. */
+const MOST_RANGES = 512;
 
 /** A set with a lower density may lack the whole range of a zone. */
 const SPARSE = 1 / 1000;
@@ -30,11 +37,30 @@ function testLanes(address: I32, width: LaneWidth, test: (codes: V128) => V128):
         .narrow(vector(2).narrow(vector(3), 4), 2);
 }
 
+/** Turns a table of 256 answers into bits, which two vectors hold, and gives the test of sixteen codes by those. */
+function emitBitTable(f: FunctionBuilder, table: I32): (codes: V128) => V128 {
+  const bytes = (byte: number): V128 => f.let(i32(byte).splat(1));
+  // Lane `code % 16` of a half has bit `code / 16 % 8`.
+  const [low, high] = [0, 128].map((start) => {
+    const parts = Array.from({ length: 8 }, (_, bit) => table.loadV128(start + 16 * bit).and(i32(1 << bit).splat(1)));
+    return f.let(parts.reduce((a, b) => a.or(b)));
+  });
+  const [bits, laneAndHalf, half] = [f.let(i64(0x8040_2010_0804_0201n).splat()), bytes(0x8f), bytes(0x80)];
+  return (codes) => {
+    const [lanes, bit] = [f.let(codes.and(laneAndHalf)), f.let(bits.lookUp(codes.shrBytes(4)))];
+    return low
+      .lookUp(lanes)
+      .or(high.lookUp(lanes.sub(half, 1)))
+      .and(bit)
+      .eq(bit, 1);
+  };
+}
+
 /**
  * The conditions of a scan that look at one column and cannot fail. Where the column is coded they are decided for
  * its codes before any row is read: bounds become a range of codes, and the rest a table with an answer for each code.
  */
-export class ColumnFilter {
+export class ColumnFilter implements Filter {
   readonly hints: Hint[] = [];
 
   readonly #bounds: Bound[] = [];
@@ -62,7 +88,6 @@ export class ColumnFilter {
     (bound ? this.#boundConditions : this.#others).push(condition);
   }
 
-  /** Takes up the column's current stripe, and tells whether any of its rows may pass. */
   enter(): boolean {
     const { stripe } = this.column;
     const { encoding } = stripe;
@@ -80,7 +105,7 @@ export class ColumnFilter {
     this.#codes = within([...this.#bounds, ...this.#hints]);
     if (this.#hasTable && this.#codes[0] < this.#codes[1]) {
       arena.free(this.#table);
-      this.#table = arena.allocate(count);
+      this.#table = arena.allocate(Math.max(count, 256));
       this.#fillTable.current()(this.#table, count);
       const answers = runtime.memory.bytes.subarray(this.#table, this.#table + count);
       this.#codes = [
@@ -106,31 +131,60 @@ export class ColumnFilter {
     );
   }
 
-  /** How the current kind of stripe is tested: sixteen rows at a time, through the table, or by evaluating. */
-  plan(emitter: Emitter): { vectors: VectorTest[]; lookUps: RowTest[]; conditions: Expr[] } {
+  tests(emitter: Emitter, evaluate: Evaluate): Test[] {
     const { column } = this;
     const { f, program } = emitter;
     const encoding = column.specialize(emitter);
-    if (!isCoded(encoding))
-      return { vectors: [], lookUps: [], conditions: [...this.#boundConditions, ...this.#others] };
+    if (!isCoded(encoding)) return [...this.#boundConditions, ...this.#others].map(evaluate);
 
     const { width } = encoding;
-    const [vectors, lookUps]: [VectorTest[], RowTest[]] = [[], []];
-    const codesAt = (row: I32): I32 => f.let(column.emitAddress(emitter).add(row.mul(width)));
+    const tests: Test[] = [];
+    const address = column.emitAddress(emitter);
+    const codesAt = (row: I32): I32 => f.let(address.add(row.mul(width)));
     // A hint with a set is tested by that set.
     if (this.#bounds.length > 0 || this.hints.some(({ set }) => !set)) {
-      const first = f.let(emitter.parameter(() => this.#codes[0]).splat(width));
-      const spread = f.let(emitter.parameter(() => this.#codes[1] - 1 - this.#codes[0]).splat(width));
-      vectors.push((row) => testLanes(codesAt(row), width, (codes) => codes.sub(first, width).leU(spread, width)));
+      const first = emitter.parameter(() => this.#codes[0]);
+      const spread = emitter.parameter(() => this.#codes[1] - 1 - this.#codes[0]);
+      const [firsts, spreads] = [f.let(first.splat(width)), f.let(spread.splat(width))];
+      tests.push({
+        row: (row) => address.element(row, width).sub(first).leU(spread),
+        vector: (row) => testLanes(codesAt(row), width, (codes) => codes.sub(firsts, width).leU(spreads, width)),
+      });
     }
-    if (!program.assume(() => this.#hasTable)) return { vectors, lookUps, conditions: this.#others };
+    if (!program.assume(() => this.#hasTable)) return [...tests, ...this.#others.map(evaluate)];
 
     const table = emitter.parameter(() => this.#table);
-    if (width === 1 && program.assume(() => column.encoding<'packed'>().codeCount < VECTOR_TABLE)) {
-      const answers = f.let(table.loadV128());
-      vectors.push((row) => answers.lookUp(codesAt(row).loadV128()));
-    } else lookUps.push((row) => table.element(column.emitAddress(emitter).element(row, width), 1).and(1));
-    return { vectors, lookUps, conditions: [] };
+    const row = (row: I32): I32 => table.element(address.element(row, width), 1).and(1);
+    if (width > 1) return [...tests, { row }];
+    const fitsVector = program.assume(() => column.encoding<'packed'>().codeCount < VECTOR_TABLE);
+    const answers = fitsVector ? f.let(table.loadV128()) : undefined;
+    const lookUp = answers ? (codes: V128) => answers.lookUp(codes) : emitBitTable(f, table);
+    return [...tests, { row, vector: (row) => lookUp(f.let(codesAt(row).loadV128())) }];
+  }
+
+  lookUp(): Lookup | undefined {
+    return this.lookUpIn(this.column.stripe);
+  }
+
+  /** `indexed` is the column's stripe, or that of the list whose elements it is. */
+  lookUpIn(indexed: LoadedStripe): Lookup | undefined {
+    const { encoding } = this.column.stripe;
+    if (!isCoded(encoding) || (this.#bounds.length === 0 && !this.#hasTable)) return undefined;
+    const ranges = this.#hasTable ? this.#passingRanges() : [this.#codes];
+    const column = { codeCount: encoding.codeCount, isText: encoding.kind === 'dictionary' };
+    return ranges && lookUpCodes(this.query, indexed, ranges, column);
+  }
+
+  #passingRanges(): CodeRange[] | undefined {
+    const answers = this.query.runtime.memory.bytes.subarray(this.#table, this.#table + this.#codes[1]);
+    const ranges: CodeRange[] = [];
+    for (let from = answers.indexOf(0xff, this.#codes[0]); from >= 0;) {
+      if (ranges.length === MOST_RANGES) return undefined;
+      const to = answers.indexOf(0, from);
+      ranges.push([from, to < 0 ? answers.length : to]);
+      from = to < 0 ? to : answers.indexOf(0xff, to);
+    }
+    return ranges;
   }
 
   #emitTable(emitter: Emitter, table: I32, count: I32): void {

@@ -1,6 +1,6 @@
 import type { Emitter } from '../../codegen/emitter';
 import { viewed, type View } from '../../codegen/views';
-import { assert } from '../../core/errors';
+import { assert, present } from '../../core/errors';
 import { factsOfType } from '../../core/facts';
 import { childrenOf, isNested } from '../../core/nested';
 import type { SqlType } from '../../core/types';
@@ -73,20 +73,31 @@ function readerOf(newId: () => ColumnId, type: SqlType, reads: SqlType | undefin
 /** A list, struct or map of a scan. Compiled code walks its offsets in step with its leaves, and assembles nothing. */
 export class NestedColumn {
   readonly #root: Reader;
+  #stripe?: LoadedStripe;
 
   /** `newId` gives the leaves ids of their own. */
   constructor(
     private readonly id: ColumnId,
-    type: SqlType,
+    private readonly type: SqlType,
     reads: SqlType,
     newId: () => ColumnId,
   ) {
     this.#root = readerOf(newId, type, reads);
   }
 
-  set stripe({ encoding, address }: LoadedStripe) {
+  get stripe(): LoadedStripe {
+    return present(this.#stripe, 'a segment to be current');
+  }
+
+  set stripe(stripe: LoadedStripe) {
+    const { encoding, address } = (this.#stripe = stripe);
     assert(encoding.kind === 'nested', 'a nested stripe');
     this.#root.enter(encoding.root, address);
+  }
+
+  /** Of a list of flat values. */
+  get elements(): ScannedColumn | undefined {
+    return this.type.kind === 'list' ? this.#root.children?.[0].column : undefined;
   }
 
   /** A leaf that only structs lie above has a row for each record, and so can be filtered as any column is. */

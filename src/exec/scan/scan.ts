@@ -1,6 +1,6 @@
 import { integer, isTrue } from '../../codegen/value';
 import { isNested } from '../../core/nested';
-import { columnRef, columnsIn, pathOf, transform, type ColumnId, type Expr } from '../../plan/expression';
+import { columnRef, pathOf, transform, type ColumnId, type Expr } from '../../plan/expression';
 import { ROW_NUMBER_FIELD } from '../../plan/logical';
 import type { OperatorOf, ScanSegment } from '../../plan/physical/operators';
 import { canFail, isVolatile } from '../../plan/properties';
@@ -11,15 +11,20 @@ import { Expressions } from '../pipeline/expressions';
 import type { Morsel, Source } from '../pipeline/pipeline';
 import { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
+import { markBytes } from './bitmap-index';
 import type { Lease } from './cache';
 import { ScannedColumn } from './column';
-import { ColumnFilter } from './column-filter';
+import type { Test } from './filter';
 import type { Hint } from './hints';
+import { AllOf } from './junctions';
+import { beatsScanning } from './lookup';
 import { NestedColumn } from './nested-column';
 import { Selection } from './selection';
 
 /** Segments that are being read while the current one is scanned. */
 const READ_AHEAD = 2;
+/** Where the zone maps leave fewer rows of a segment to scan, no index is looked at. */
+const FEWEST_ROWS_INDEXED = 3 * ZONE_ROWS;
 
 /** Reads this leaf's segments of a table, and filters them before any other column is touched. */
 export class Scan implements Source {
@@ -27,12 +32,13 @@ export class Scan implements Source {
   readonly #columns = new Map<ColumnId, ScannedColumn | NestedColumn>();
   /** The leaves of nested columns that conditions test. */
   readonly #leaves = new Map<ColumnId, ScannedColumn>();
-  readonly #filters = new Map<ColumnId, ColumnFilter>();
-  /** Conditions on several columns that may run on any row, and those that must run in order on the rows left. */
-  readonly #free: Expr[] = [];
+  readonly #filter: AllOf;
+  /** Conditions that must run in order, on the rows that the filter leaves. */
   readonly #guarded: Expr[] = [];
   readonly #hints: readonly Hint[];
   #firstRow = 0;
+  /** A bitmap of the current segment's rows that may pass, where indexes were used. */
+  #marks = 0;
 
   constructor(
     private readonly query: Query,
@@ -46,17 +52,16 @@ export class Scan implements Source {
       if (isNested(type)) this.#columns.set(id, new NestedColumn(id, type, reads, () => ++lastId));
       else if (column.field !== ROW_NUMBER_FIELD) this.#columns.set(column.id, new ScannedColumn(column));
     }
+    const free: Expr[] = [];
     for (const written of operator.conditions) {
       const condition = transform(written, (node) => this.#asLeaf(node) ?? node);
-      const ids = [...columnsIn([condition])];
-      if (canFail(condition) || isVolatile(condition)) this.#guarded.push(condition);
-      else if (ids.length === 1 && this.#isFlat(ids[0])) this.#filterOf(ids[0]).add(condition);
-      else this.#free.push(condition);
+      (canFail(condition) || isVolatile(condition) ? this.#guarded : free).push(condition);
     }
+    this.#filter = new AllOf(query, (id) => this.#leaves.get(id) ?? this.#columns.get(id), free);
     this.#hints = hints
-      .filter(({ id }) => this.#isFlat(id))
+      .filter(({ id }) => this.#columns.get(id) instanceof ScannedColumn)
       .sort((a, b) => (a.set?.density ?? 1) - (b.set?.density ?? 1));
-    for (const hint of this.#hints) this.#filterOf(hint.id).hints.push(hint);
+    for (const hint of this.#hints) this.#filter.filterOf(this.#columns.get(hint.id) as ScannedColumn).hints.push(hint);
   }
 
   async *morsels(): AsyncGenerator<Morsel> {
@@ -93,20 +98,23 @@ export class Scan implements Source {
       new Expressions(this.#bind(scope, row)).require(this.#guarded, next);
       body(row, next);
     };
-    const plans = [...this.#filters.values()].map((filter) => filter.plan(emitter));
-    const [vectors, lookUps] = [plans.flatMap((plan) => plan.vectors), plans.flatMap((plan) => plan.lookUps)];
-    const conditions = [...plans.flatMap((plan) => plan.conditions), ...this.#free];
+    const scopeOf = (row: I32): Scope => this.#bind(new Scope(emitter), row);
+    const tests = this.#filter.tests(emitter, (condition): Test => ({
+      row: (row) => isTrue(new Expressions(scopeOf(row)).value(condition)),
+      isCostly: true,
+    }));
     const sets = this.#hints.flatMap(({ id, set }) => (set ? [{ id, set }] : []));
-    if (vectors.length + lookUps.length + conditions.length + sets.length === 0)
-      return emitter.f.for(from, to, 1, visit);
+    if (tests.length + sets.length === 0) return emitter.f.for(from, to, 1, visit);
 
     const selection = new Selection(emitter, from, to);
-    const scopeOf = (row: I32): Scope => this.#bind(new Scope(emitter), row);
+    const isMarked = emitter.program.assume(() => this.#marks > 0);
+    const vectors = isMarked ? [] : tests.flatMap(({ vector }) => vector ?? []);
+    if (isMarked) selection.keepMarked(emitter.parameter(() => this.#marks));
     if (vectors.length > 0) selection.keepVectors(vectors);
-    for (const lookUp of lookUps) selection.keep(lookUp);
+    for (const { row, vector, isCostly } of tests) if (!isCostly && (isMarked || !vector)) selection.keep(row);
     for (const { id, set } of sets)
       selection.keepIfWorthwhile((row) => set.emitContains(emitter, scopeOf(row).column(id)));
-    for (const condition of conditions) selection.keep((row) => isTrue(new Expressions(scopeOf(row)).value(condition)));
+    for (const { row, isCostly } of tests) if (isCostly) selection.keep(row);
     selection.forEach(visit);
   }
 
@@ -118,17 +126,6 @@ export class Scan implements Source {
     return leaf && columnRef(leaf.column);
   }
 
-  #isFlat(id: ColumnId): boolean {
-    return this.#leaves.has(id) || this.#columns.get(id) instanceof ScannedColumn;
-  }
-
-  #filterOf(id: ColumnId): ColumnFilter {
-    const column = this.#leaves.get(id) ?? (this.#columns.get(id) as ScannedColumn);
-    const filter = this.#filters.get(id) ?? new ColumnFilter(this.query, column);
-    this.#filters.set(id, filter);
-    return filter;
-  }
-
   #enter(segment: ScanSegment, { stripes, bytesFetched, bytesRead = 0 }: Lease): boolean {
     this.query.progress.bytesFetched += bytesFetched;
     this.query.progress.bytesRead += bytesRead;
@@ -136,18 +133,28 @@ export class Scan implements Source {
     this.#firstRow = segment.firstRow;
     let index = 0;
     for (const column of this.#columns.values()) column.stripe = stripes[index++];
-    return [...this.#filters.values()].every((filter) => filter.enter());
+    return this.#filter.enter();
   }
 
   #morsel({ rowCount }: ScanSegment, sequence: number): Morsel {
-    const filters = [...this.#filters.values()];
+    const zones = Array.from({ length: Math.ceil(rowCount / ZONE_ROWS) }, (_, zone) => this.#filter.wants(zone));
+    this.#mark(rowCount, Math.min(rowCount, ZONE_ROWS * zones.filter(Boolean).length));
     const wanted = (from: number, to: number): boolean => {
-      const zone = Math.floor(from / ZONE_ROWS);
-      if (!filters.every((filter) => filter.wants(zone))) return false;
+      if (!zones[Math.floor(from / ZONE_ROWS)]) return false;
       this.query.progress.rowsScanned += to - from;
       return true;
     };
     return { sequence, rowCount, wanted };
+  }
+
+  #mark(rowCount: number, rowsToScan: number): void {
+    const { arena, tuning } = this.query;
+    arena.free(this.#marks);
+    this.#marks = 0;
+    const lookup = rowsToScan >= FEWEST_ROWS_INDEXED || tuning.indexAlways ? this.#filter.lookUp(rowCount) : undefined;
+    if (!lookup || !(tuning.indexAlways || beatsScanning(lookup, rowsToScan))) return;
+    this.#marks = arena.zeroed(markBytes(rowCount));
+    lookup.mark(this.#marks);
   }
 
   #bind(scope: Scope, row: I32): Scope {

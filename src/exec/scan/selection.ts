@@ -1,13 +1,12 @@
 import type { Emitter } from '../../codegen/emitter';
 import type { Memory } from '../../codegen/memory';
 import { ZONE_ROWS } from '../../segments/stripe';
-import { i32, type I32, type V128 } from '../../wasm/expressions';
+import { i32, type I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
+import type { Test } from './filter';
 
-/** Tests the sixteen rows from `row` on, and gives a byte of ones for each that passes. */
-export type VectorTest = (row: I32) => V128;
-/** Gives 1 if the row passes, and 0 if not. */
-export type RowTest = (row: I32) => I32;
+type VectorTest = Required<Test>['vector'];
+type RowTest = Test['row'];
 
 // For each byte, the positions of its set bits as eight 16-bit lanes; then the bytes that those positions take;
 // then the selection of all rows.
@@ -46,7 +45,7 @@ export class Selection {
   ) {
     const { f, program } = emitter;
     this.#tables = emitter.parameter(tablesIn(program.arena.memory));
-    this.#buffer = emitter.parameter(program.arena.allocate(2 * ZONE_ROWS));
+    this.#buffer = emitter.parameter(program.arena.allocate(2 * (ZONE_ROWS + 64)));
     this.#start = f.variable(this.#tables.add(ALL_ROWS_AT));
     this.#end = f.variable(this.#start.add(to.sub(from).shl(1)));
   }
@@ -56,25 +55,51 @@ export class Selection {
     const { f } = this.emitter;
     const [tables, end] = [this.#tables, this.#end];
     const count = f.let(this.to.sub(this.from));
-    const [distances, eight] = [f.variable(i32(0).splat(2)), f.let(i32(8).splat(2))];
+    const eight = f.let(i32(8).splat(2));
     f.set(this.#start, this.#buffer);
     f.set(end, this.#buffer);
-    f.for(this.from, this.to, 16, (row) => {
-      const bits = f.let(
-        tests
-          .map((test) => test(row))
-          .reduce((a, b) => a.and(b))
-          .bitmask(),
+    f.for(this.from, this.to, 64, (first, next) => {
+      const passing = [0, 16, 32, 48].map((offset) => {
+        const row = f.let(first.add(offset));
+        return f.let(tests.map((test) => test(row)).reduce((a, b) => a.and(b)));
+      });
+      f.jumpIf(
+        passing
+          .reduce((a, b) => a.or(b))
+          .any()
+          .isZero(),
+        next,
       );
-      for (const half of [bits.and(0xff), bits.shrU(8)]) {
-        const byte = f.let(half);
-        f.store(end, tables.add(byte.shl(4)).loadV128().add(distances, 2));
-        f.set(end, end.add(tables.add(byte).loadU8(SIZES_AT)));
-        f.set(distances, distances.add(eight, 2));
+      const distances = f.variable(first.sub(this.from).splat(2));
+      for (const vector of passing) {
+        const bits = f.let(vector.bitmask());
+        for (const half of [bits.and(0xff), bits.shrU(8)]) {
+          const byte = f.let(half);
+          f.store(end, tables.add(byte.shl(4)).loadV128().add(distances, 2));
+          f.set(end, end.add(tables.add(byte).loadU8(SIZES_AT)));
+          f.set(distances, distances.add(eight, 2));
+        }
       }
     });
-    // The last vector may have reached past the batch.
+    // The last vectors may have reached past the batch.
     f.while(end.ne(this.#start).and(end.sub(2).loadU16().geU(count)), () => f.set(end, end.sub(2)));
+  }
+
+  /** Only as the first test. `marks` has a bit for each row of the segment. */
+  keepMarked(marks: I32): void {
+    const { f } = this.emitter;
+    const [end, count] = [this.#end, f.let(this.to.sub(this.from))];
+    f.set(this.#start, this.#buffer);
+    f.set(end, this.#buffer);
+    f.for(this.from.and(-64), this.to, 64, (first) => {
+      const bits = f.variable(marks.add(first.shrU(3)).loadI64());
+      f.while(bits.ne(0), () => {
+        const distance = f.let(first.add(bits.trailingZeros().toI32()).sub(this.from));
+        f.storeNarrow(end, distance, 2);
+        f.set(end, end.add(distance.ltU(count).shl(1)));
+        f.set(bits, bits.and(bits.sub(1)));
+      });
+    });
   }
 
   keep(test: RowTest): void {
