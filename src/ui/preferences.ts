@@ -1,4 +1,4 @@
-type Preference = 'editorText' | 'sampleAdded';
+type Preference = 'editorText' | 'theme' | 'sampleAdded';
 
 /** Runs `use` on local storage. Where that is denied or full, the page goes on without remembering. */
 function withStorage<T>(use: (storage: Storage) => T): T | undefined {

@@ -5,17 +5,21 @@ import { complete, type Activity } from './activity.svelte';
 import { Catalog } from './catalog.svelte';
 import type { Dataset } from './catalog/items';
 import { foldersAround, HOME } from './catalog/paths';
+import { Commands } from './commands.svelte';
 import { Imports, type Origin } from './data/imports.svelte';
 import { FLIGHTS, SAMPLE_QUERY } from './data/samples';
 import type { Dialogs } from './dialogs.svelte';
 import { recall, remember } from './preferences';
 import { Query } from './query/query.svelte';
+import { link, Router } from './router.svelte';
 
 /** The page's whole state. It is there before the engine has started, and whatever needs the engine waits for it. */
 export class Workbench {
   readonly catalog: Catalog;
   readonly imports: Imports;
   readonly query: Query;
+  readonly router = new Router();
+  readonly commands = new Commands();
   /** The ids of the datasets whose columns and reflections are shown. */
   readonly expanded = new SvelteSet<string>();
   /** The paths of the sources, spaces and folders whose contents are shown. */
@@ -52,6 +56,14 @@ export class Workbench {
 
   async rows<Row>(sql: string, signal?: AbortSignal): Promise<Row[]> {
     return (await this.db).rows<Row>(sql, { signal });
+  }
+
+  /** Shows SQL in a tab of the editor. */
+  openSql(sql: string, { run = false }: { name?: string; run?: boolean } = {}): void {
+    this.side = 'query';
+    this.query.text = sql;
+    this.router.go(link(['query']));
+    if (run) void this.query.run();
   }
 
   preview(dataset: Pick<Dataset, 'name' | 'path'>): void {

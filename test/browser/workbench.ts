@@ -29,6 +29,9 @@ export async function visit(page, site) {
           .map((row) => [...row.querySelectorAll('[role=gridcell]')].map((cell) => cell.textContent)),
       ),
 
+    /** Follows a link in the navigation. */
+    go: (name) => page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name }).click(),
+
     async write(sql) {
       await editor.press('ControlOrMeta+a');
       await page.keyboard.insertText(sql);

@@ -54,20 +54,9 @@
 <style>
   dialog {
     width: 520px;
-    max-width: calc(100vw - 24px);
-    margin: 8dvh auto auto;
-    padding: 0;
-    border: 1px solid var(--edge);
-    border-radius: 8px;
-    background: var(--surface);
-    color: inherit;
-    box-shadow: 0 12px 40px #0003;
   }
   .wide {
     width: 860px;
-  }
-  dialog::backdrop {
-    background: #0006;
   }
   form {
     display: flex;

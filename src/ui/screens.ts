@@ -1,0 +1,18 @@
+import type { LucideIcon } from '@lucide/svelte';
+import SquareTerminal from '@lucide/svelte/icons/square-terminal';
+import type { Component } from 'svelte';
+import type { Route } from './router.svelte';
+
+interface Screen {
+  /** The first part of its address. */
+  readonly id: string;
+  /** Of its link in the navigation, and of the browser's tab. */
+  readonly label: string;
+  readonly icon: LucideIcon;
+  readonly load: () => Promise<{ default: Component<{ route: Route }> }>;
+}
+
+/** In the order of the navigation. Each one's code is downloaded when it is first shown. */
+export const SCREENS: readonly Screen[] = [
+  { id: 'query', label: 'Query', icon: SquareTerminal, load: () => import('./query/QueryScreen.svelte') },
+];

@@ -1,0 +1,25 @@
+import { MediaQuery } from 'svelte/reactivity';
+import { recall, remember } from '../preferences';
+
+/** Light or dark: as the system has it, until the user chooses the other. */
+export class Theme {
+  readonly #systemIsDark = new MediaQuery('prefers-color-scheme: dark');
+  #chosen = $state(recall('theme'));
+
+  get current(): string {
+    return this.#chosen || this.#ofSystem;
+  }
+
+  get other(): string {
+    return this.current === 'dark' ? 'light' : 'dark';
+  }
+
+  get #ofSystem(): string {
+    return this.#systemIsDark.current ? 'dark' : 'light';
+  }
+
+  switch(): void {
+    this.#chosen = this.other === this.#ofSystem ? '' : this.other;
+    remember('theme', this.#chosen);
+  }
+}
