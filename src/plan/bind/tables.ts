@@ -8,6 +8,7 @@ import { parseQuery } from '../../sql/parser';
 import { ROW_NUMBER_FIELD } from '../logical';
 import { invalid, type Place, type Relation, type Source } from './binder';
 import { inspectedBy, inspectors, referenceOf } from './datasets';
+import { bindEditEvents } from './edit-events';
 import type { Dataset, DatasetReference } from './environment';
 import { bindInspection } from './inspection';
 import { bindJoin } from './joins';
@@ -86,13 +87,14 @@ function bindRows(place: Place, node: Exclude<TableExpression, Join>): Relation 
         return bindInspection(place, node, inspected && bindDataset(place, inspected));
       }
       if (node.kind === 'function' && unnestNames.has(node.name)) return bindUnnestTable(place, node);
+      if (node.kind === 'function' && node.name === 'edit_events') return bindEditEvents(place, node);
       if (node.kind === 'function' && jsonTables.has(node.name)) return bindJsonTable(place, node);
       throw unknownFunction(node as TableExpressionOf<'function'>);
   }
 }
 
 function unknownFunction({ name }: TableExpressionOf<'function'>): LochanError {
-  const suggestion = didYouMean(name, [...seriesFunctions, ...inspectors, ...fileReaders.keys()]);
+  const suggestion = didYouMean(name, ['edit_events', ...seriesFunctions, ...inspectors, ...fileReaders.keys()]);
   return new LochanError('not_found', `There is no table function named "${name}".${suggestion}`);
 }
 
