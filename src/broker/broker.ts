@@ -1,5 +1,6 @@
 import { transfer, type Endpoint } from 'comlink';
 import { Catalog } from '../catalog/catalog';
+import type { Table } from '../catalog/table';
 import { LochanError, present } from '../core/errors';
 import { copyRows } from '../core/slice';
 import { buffersOf, type Batch } from '../core/vector';
@@ -8,6 +9,7 @@ import { openStore } from '../store/open';
 import type { Store } from '../store/store';
 import { attempt } from './attempts';
 import { resultBudget, storeBudget } from './budget';
+import { watchChanges } from './changes';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { History } from './history';
@@ -29,6 +31,7 @@ import type {
 } from './protocol';
 import type { Findings, PreviewOptions } from '../sources/preview';
 import { Reflections } from './reflections';
+import { resultTable } from './result-table';
 import { Results } from './results';
 import { runScript } from './script';
 import { defaultSettings } from './settings';
@@ -42,6 +45,7 @@ const moved = <T extends object>(message: T, batches: readonly Batch[]): T => tr
 export class Broker {
   readonly #streams = new Map<string, AsyncGenerator<Part, void>>();
   #opened?: { readonly engine: Engine; readonly results: Results; readonly jobs: Jobs };
+  #unwatch?: () => void;
 
   constructor(private readonly page: PageApi) {}
 
@@ -60,7 +64,8 @@ export class Broker {
   async open(options: EngineOptions, leafPorts: readonly MessagePort[]): Promise<Store['kind']> {
     const store = await openStore(options.workspace, options.storage, storeBudget(options));
     const catalog = await Catalog.open(store);
-    const leaves = new Leaves(leafPorts, store.chunks);
+    const results = new Results(resultBudget(options));
+    const leaves = new Leaves(leafPorts, store.chunks, results);
     catalog.subscribe(({ retired }) => leaves.forget(retired));
     // Columns that stay behind are never read again, and make room for others in time.
     catalog.subscribe(({ retired }) => void store.fetched?.forget(retired).catch(() => undefined));
@@ -85,7 +90,7 @@ export class Broker {
     };
     catalog.subscribe(() => parts.plans.clear());
     const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
-    this.#opened = { engine, jobs, results: new Results(resultBudget(options)) };
+    this.#opened = { engine, jobs, results };
     return store.kind;
   }
 
@@ -96,7 +101,7 @@ export class Broker {
       let heading: Heading | undefined;
       let result = results.begin(request.job);
       try {
-        for await (const output of runScript(this.#engine, job, request, false)) {
+        for await (const output of runScript(this.#engine, job, request, false, this.#tableOf(request))) {
           if ('fields' in output) [heading, result] = [output, results.begin(request.job)];
           else results.add(result, output);
         }
@@ -115,9 +120,14 @@ export class Broker {
     });
   }
 
-  async window(job: string, offset: number, limit: number): Promise<Batch[]> {
-    const batches = copyRows(this.#results.batchesOf(job), offset, limit);
-    return moved(batches, batches);
+  async window(job: string, offset: number, limit: number, columns?: readonly number[]): Promise<Batch[]> {
+    return this.#results.window(job, offset, limit, columns);
+  }
+
+  /** Takes back a result that went to the page, so that queries can read it. */
+  async hold(job: string, batches: readonly Batch[]): Promise<void> {
+    const result = this.#results.begin(job);
+    for (const batch of batches) this.#results.add(result, batch);
   }
 
   async take(job: string): Promise<Batch[]> {
@@ -155,6 +165,12 @@ export class Broker {
     );
   }
 
+  /** Starts or stops telling the page of changes. */
+  async watch(isWanted: boolean): Promise<void> {
+    this.#unwatch?.();
+    if (isWanted) this.#unwatch = watchChanges(this.#engine.catalog, (change) => unawaited(this.page.changed(change)));
+  }
+
   async cancel(job: string): Promise<void> {
     this.#jobs.cancel(job);
   }
@@ -172,6 +188,7 @@ export class Broker {
   }
 
   async close(): Promise<void> {
+    this.#unwatch?.();
     const { reflections, history, catalog } = this.#engine;
     const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
     await Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
@@ -183,12 +200,16 @@ export class Broker {
     await catalog.close();
   }
 
+  #tableOf({ over }: Request): Table | undefined {
+    return over && resultTable(over.job, over.fields, this.#results.batchesOf(over.job));
+  }
+
   async *#parts(request: Request): AsyncGenerator<Part, void> {
     const { job, end } = this.#jobs.begin(request.job, { type: 'QUERY', text: request.text });
     let failure: unknown;
     let heading: Heading | undefined;
     try {
-      for await (const output of runScript(this.#engine, job, request, true)) {
+      for await (const output of runScript(this.#engine, job, request, true, this.#tableOf(request))) {
         job.signal.throwIfAborted();
         if ('fields' in output) heading = output;
         // A copy, since batches that are still to come may share a buffer with this one.

@@ -37,6 +37,8 @@ export interface Request {
   readonly job: string;
   readonly text: string;
   readonly parameters?: Environment['parameters'];
+  /** The held result that `sys.result` stands for. */
+  readonly over?: { readonly job: string; readonly fields: Profile['fields'] };
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
 }
@@ -60,8 +62,19 @@ export interface Part {
   readonly batch: Batch;
 }
 
+/** What one or more commits have done, in this tab or another. */
+export interface Change {
+  /** Those that were made, dropped or moved, or have other rows or columns, and the views that read them. */
+  readonly datasets: readonly { readonly id: string; readonly path: readonly string[] }[];
+  /** Names, columns, definitions or notes have changed: anything but rows, reflections and streams. */
+  readonly catalog: boolean;
+  readonly reflections: boolean;
+  readonly streams: boolean;
+}
+
 /** What the broker calls in the page. */
 export interface PageApi {
+  changed(change: Change): Promise<void>;
   confirmFetch(bytes: number, job: string): Promise<boolean>;
   progress(job: string, progress: JobProgress): Promise<void>;
   /** Resolves when the page is ready for more. */

@@ -45,6 +45,10 @@ export interface StoredTable extends Named {
   /** The last commit that changed it by anything but adding rows at its end. */
   readonly rewrittenAt: number;
   readonly imports?: Imports;
+  /** For each producer that has appended with offsets, the last one, as decimal text. */
+  readonly offsets?: readonly (readonly [producer: string, offset: string])[];
+  /** Events gave it its columns, so later ones may add to them. */
+  readonly isInferred?: boolean;
   /** The last commit that updated or deleted rows, or altered it, since it was created or replaced. */
   readonly editedAt?: number;
   /** For the stored copy of a remote file that cannot be read by ranges. Statements may not change such a table. */

@@ -16,6 +16,7 @@ import { HOME, pathName, pathOf, type Path } from './path';
 import { sourceKey, type RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
 import type { Edits, Snapshot } from './snapshot';
+import type { Stream } from './stream';
 import type { Table } from './table';
 
 export interface TableContents {
@@ -44,6 +45,7 @@ export class Draft implements Edits {
   readonly policies = new Map<string, Partial<RefreshPolicy> | undefined>();
   readonly folders = new Map<string, Folder | undefined>();
   readonly notes = new Map<string, Notes | undefined>();
+  readonly streams = new Map<string, Stream | undefined>();
   /** The bytes of small segments that are stored by the commit itself, by segment id. */
   readonly enclosed = new Map<string, ArrayBuffer>();
   /** The number that the commit will have. */
@@ -60,11 +62,13 @@ export class Draft implements Edits {
     return dataset;
   }
 
-  /** Its reflections go with it. */
+  /** Its reflections, and the streams that fill it, go with it. */
   drop({ id }: Dataset): void {
     this.datasets.set(id, undefined);
     if (this.snapshot.notes.has(id)) this.notes.set(id, undefined);
     if (this.snapshot.policies.has(id)) this.policies.set(id, undefined);
+    for (const stream of this.snapshot.streams.values())
+      if (stream.tableId === id) this.streams.set(stream.id, undefined);
     for (const reflection of this.snapshot.reflections.values()) {
       if (reflection.datasetId === id) this.dropReflection(reflection.id);
     }

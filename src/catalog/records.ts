@@ -65,6 +65,7 @@ export function toRecords(snapshot: Snapshot, edits: Edits): Map<string, unknown
   for (const [key, policy] of edits.policies) records.set(`policy/${key}`, policy);
   for (const [key, folder] of edits.folders) records.set(`folder/${key}`, folder);
   for (const [key, notes] of edits.notes) records.set(`notes/${key}`, notes);
+  for (const [id, stream] of edits.streams) records.set(`stream/${id}`, stream);
   const before = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const after = segmentsIn(entriesOf(edits), { storedOnly: true });
   for (const id of before.keys()) if (!after.has(id)) records.set(`segment/${id}`, undefined);
@@ -87,6 +88,7 @@ export function fromRecords(snapshot: Snapshot, { records, whole }: Changes): Ed
     policies: section('policy', snapshot.policies),
     folders: section('folder', snapshot.folders),
     notes: section('notes', snapshot.notes),
+    streams: section('stream', snapshot.streams),
   };
   const known = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const segment = (id: string): unknown => present(known.get(id) ?? records.get(`segment/${id}`), 'a listed segment');

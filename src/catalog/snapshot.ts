@@ -3,6 +3,7 @@ import { folderKey, HOME_SPACE, type Folder, type Notes } from './folder';
 import { pathKey } from './path';
 import type { Policies, RefreshPolicy } from './policy';
 import type { Reflection } from './reflection';
+import type { Stream } from './stream';
 
 /** What a commit does, by id. `undefined` removes. */
 export interface Edits {
@@ -11,6 +12,7 @@ export interface Edits {
   readonly policies: ReadonlyMap<string, Partial<RefreshPolicy> | undefined>;
   readonly folders: ReadonlyMap<string, Folder | undefined>;
   readonly notes: ReadonlyMap<string, Notes | undefined>;
+  readonly streams: ReadonlyMap<string, Stream | undefined>;
 }
 
 function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T | undefined>): ReadonlyMap<string, T> {
@@ -25,7 +27,7 @@ function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T |
 
 /** A workspace as one commit left it. It never changes, and shares all that did not change with the one before. */
 export class Snapshot {
-  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map(), new Map(), new Map());
+  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map(), new Map(), new Map(), new Map());
 
   private constructor(
     readonly commit: number,
@@ -38,6 +40,8 @@ export class Snapshot {
     readonly folders: ReadonlyMap<string, Folder>,
     /** By a dataset's id or a `folderKey`. */
     readonly notes: ReadonlyMap<string, Notes>,
+    /** By id. */
+    readonly streams: ReadonlyMap<string, Stream>,
     private readonly byPath: ReadonlyMap<string, Dataset>,
   ) {}
 
@@ -65,6 +69,7 @@ export class Snapshot {
       edited(this.policies, edits.policies),
       edited(this.folders, edits.folders),
       edited(this.notes, edits.notes),
+      edited(this.streams, edits.streams),
       edited(this.byPath, paths),
     );
   }

@@ -1,6 +1,6 @@
 import type { RecordBatch, Schema, Table } from 'apache-arrow';
 import { cancelled, unawaited } from '../broker/link';
-import type { Added, DatasetName, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
+import type { Added, Change, DatasetName, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
 import type { Sources } from '../broker/ingest';
 import { toRecordBatch, toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
@@ -16,6 +16,11 @@ type Query = QueryOptions & Pick<Request, 'output'>;
 
 function demandText(value: unknown, what: string): void {
   if (typeof value !== 'string') throw new LochanError('invalid_argument', `${what} must be a string.`);
+}
+
+function lend(job: Job): Promise<Request['over']> {
+  if (job instanceof SubmittedJob) return job.lend();
+  throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
@@ -53,7 +58,11 @@ export async function connect(
 ): Promise<Lochan> {
   const listeners = new Map<string, Listener>();
   const receivers = new Map<string, FileReceiver>();
+  const subscribers = new Set<(change: Change) => void>();
   const threads = new Threads(options, spawn, {
+    // Each is called by itself, so that one that throws is reported and stops no other.
+    changed: async (change) =>
+      subscribers.forEach((tell) => queueMicrotask(() => subscribers.has(tell) && tell(change))),
     confirmFetch: async (bytes, job) => (await confirmFetch?.(bytes, job)) ?? !confirmFetch,
     progress: async (job, progress) => listeners.get(job)?.(progress),
     receive: async (job, piece) => receivers.get(job)?.receive(piece),
@@ -93,7 +102,7 @@ export async function connect(
   }
 
   async function run(job: string, text: string, query: Query, onProgress?: Listener): Promise<Outcome> {
-    const request = toRequest(job, text, query);
+    const request = { ...toRequest(job, text, query), over: query.over && (await lend(query.over)) };
     const unwatch = watch(job, query.signal, onProgress);
     return receiving(job, query, () => broker.run(request, onProgress ? 'keep' : 'send')).finally(unwatch);
   }
@@ -130,8 +139,8 @@ export async function connect(
       return { ...findings, rows: toTable(toSchema(findings.columns, {}), batches) };
     },
 
-    export: (text, { params, signal, ...output } = {}) =>
-      new Promise((onFile, reject) => void run(newId(), text, { params, signal, output, onFile }).catch(reject)),
+    export: (text, { params, signal, over, ...output } = {}) =>
+      new Promise((onFile, reject) => void run(newId(), text, { params, signal, over, output, onFile }).catch(reject)),
 
     async sql(text, query = {}): Promise<Table> {
       const { heading, batches = [] } = await run(newId(), text, query);
@@ -144,7 +153,7 @@ export async function connect(
     },
 
     async *stream(text, query = {}): AsyncGenerator<RecordBatch, void> {
-      const request = toRequest(newId(), text, query);
+      const request = { ...toRequest(newId(), text, query), over: query.over && (await lend(query.over)) };
       const unwatch = watch(request.job, query.signal);
       let schema: Schema | undefined;
       try {
@@ -162,6 +171,14 @@ export async function connect(
     submit(text, query = {}): Job {
       const job = newId();
       return new SubmittedJob(job, broker, (onProgress) => run(job, text, query, onProgress));
+    },
+
+    subscribe(listener) {
+      const tell = (change: Change): void => listener(change);
+      if (subscribers.add(tell).size === 1) unawaited(broker.watch(true));
+      return () => {
+        if (subscribers.delete(tell) && subscribers.size === 0) unawaited(broker.watch(false));
+      };
     },
 
     close: () => threads.close(),

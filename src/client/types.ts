@@ -1,6 +1,7 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import type {
   Added,
+  Change,
   DatasetName,
   HostOptions,
   LocalFile,
@@ -33,6 +34,8 @@ export interface QueryOptions {
   /** Values for `?` and `$1` in a list, or for `$name` in an object. */
   readonly params?: readonly unknown[] | Readonly<Record<string, unknown>>;
   readonly signal?: AbortSignal;
+  /** A job whose rows the SQL reads as the table `sys.result`, without running its query again. */
+  readonly over?: Job;
   /** Takes each file that `COPY … TO` writes. The statement runs as the stream is read, and waits for a promise. */
   readonly onFile?: (file: OutputFile) => unknown;
 }
@@ -58,8 +61,8 @@ export interface Job {
   readonly id: string;
   /** The whole result. It is brought to the page when this is first read. */
   readonly result: Promise<Table>;
-  /** Some rows of the result, once the job is done. The rest stays in the workers. */
-  window(offset: number, limit: number): Promise<Table>;
+  /** Some rows of the result, once the job is done, and with `columns` only those positions. The rest stays in the workers. */
+  window(offset: number, limit: number, columns?: readonly number[]): Promise<Table>;
   /** Resolves when the job is done, and rejects as `result` does, but moves no rows. */
   profile(): Promise<Profile>;
   /** Tells of progress about ten times a second, and of the end. Returns a function that unsubscribes. */
@@ -102,6 +105,8 @@ export interface Lochan {
   /** The query runs only as fast as its batches are taken. Leaving the loop cancels it. */
   stream(text: string, options?: QueryOptions): AsyncGenerator<RecordBatch, void>;
   submit(text: string, options?: QueryOptions): Job;
+  /** Tells of changes to datasets and the catalog, by any tab, up to ten times a second. Returns a function that unsubscribes. */
+  subscribe(listener: (change: Change) => void): () => void;
   /** Cancels what is running and ends the workers. */
   close(): Promise<void>;
 }
