@@ -71,8 +71,7 @@ export class Leaf implements QueryRunner, Peer {
 
 function peerAt(port: MessagePort): Peer {
   const { remote } = new Link<Peer>(port);
-  const buffers = (parcel: Parcel): ArrayBuffer[] => [...new Set(parcel.blocks.map(({ buffer }) => buffer))];
-  return { deliver: (parcel) => remote.deliver(transfer(parcel, buffers(parcel))) };
+  return { deliver: (parcel) => remote.deliver(transfer(parcel, parcel.rows ? [parcel.rows.bytes.buffer] : [])) };
 }
 
 /** What the page calls in a leaf's thread. */

@@ -7,33 +7,26 @@ import type { Route } from '../plan/physical/operators';
 import type { I32 } from '../wasm/expressions';
 import type { Pipeline } from './pipeline/pipeline';
 import { drain } from './pipeline/run';
-import type { Parcel } from './protocol';
 import type { Query } from './query';
-import { packRun, unpackRun } from './rows/packing';
+import { packRuns, unpackRuns, type Packed } from './rows/packing';
 import { emitAppend, Rows, rowSink, storeColumns, type Run } from './rows/rows';
 
 const PARCEL_BYTES = 1 << 20;
 const PARCELS_IN_FLIGHT = 4;
 
-type Block = Parcel['blocks'][number];
+/** Something to send, which is packed only when its turn comes. */
+type Load = () => Packed;
 
-async function send(query: Query, exchange: number, to: number, blocks: Iterable<Block>): Promise<void> {
+async function send(query: Query, exchange: number, to: number, loads: readonly Load[]): Promise<void> {
   const peer = present(query.leaf.peers[to], 'a link to every other leaf');
   const inFlight: Promise<void>[] = [];
-  let [parcel, size]: [Block[], number] = [[], 0];
-  const post = (last: boolean): void => {
-    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, blocks: parcel, last });
+  for (let i = 0; i < Math.max(1, loads.length); i++) {
+    if (inFlight.length >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
+    const last = i + 1 >= loads.length;
+    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, rows: loads[i]?.(), last });
     // Not every delivery is awaited. One fails only if its leaf has died, and then the broker ends the query.
     inFlight.push(delivery.catch(() => undefined));
-    [parcel, size] = [[], 0];
-  };
-  for (const block of blocks) {
-    parcel.push(block);
-    if ((size += block.buffer.byteLength) < PARCEL_BYTES) continue;
-    post(false);
-    if (inFlight.length >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
   }
-  post(true);
 }
 
 function untilAborted(signal: AbortSignal, work: Promise<void> | undefined): Promise<void> {
@@ -46,28 +39,44 @@ function untilAborted(signal: AbortSignal, work: Promise<void> | undefined): Pro
 }
 
 /**
- * Sends each other leaf its blocks, and hands over those that they send here. `blocksFor` gives nothing for a leaf that
- * expects nothing from anyone.
+ * Sends each other leaf its loads, and hands over what they send here, which is good only during that call. `loadsFor`
+ * gives nothing for a leaf that expects nothing from anyone.
  */
 export async function trade(
   query: Query,
-  blocksFor: (leaf: number) => Iterable<Block> | undefined,
-  receive: (block: Block, from: number) => void,
+  loadsFor: (leaf: number) => readonly Load[] | undefined,
+  receive: (rows: Packed, from: number) => void,
 ): Promise<void> {
   const exchange = query.nextExchange();
   const { index } = query.leaf;
   const work: Promise<void>[] = [];
   const collect = async (): Promise<void> => {
     for await (const parcel of query.mailbox.take(exchange, query.leafCount - 1, query.signal)) {
-      for (const block of parcel.blocks) receive(block, parcel.from);
+      if (!parcel.rows) continue;
+      receive(parcel.rows, parcel.from);
+      query.leaf.buffers.keep(parcel.rows.bytes.buffer);
     }
   };
   for (let leaf = 0; leaf < query.leafCount; leaf++) {
-    const blocks = blocksFor(leaf);
-    if (blocks) work.push(leaf === index ? collect() : send(query, exchange, leaf, blocks));
+    const loads = loadsFor(leaf);
+    if (loads) work.push(leaf === index ? collect() : send(query, exchange, leaf, loads));
   }
   // All of it must have stopped before a failure lets the query's memory go.
   for (const outcome of await Promise.allSettled(work)) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+function inParcels(runs: readonly Run[], stride: number): Run[][] {
+  const parcels: Run[][] = [];
+  let room = 0;
+  for (const run of runs) {
+    if (parcels.length === 0 || run.count * stride > room) {
+      parcels.push([]);
+      room = PARCEL_BYTES;
+    }
+    parcels[parcels.length - 1].push(run);
+    room -= run.count * stride;
+  }
+  return parcels;
 }
 
 /**
@@ -76,18 +85,19 @@ export async function trade(
  */
 export async function tradeRows(query: Query, outgoing: readonly (Rows | undefined)[], kept: Rows): Promise<void> {
   const { runtime, heap } = query;
-  const runsFor = outgoing.map((rows) => rows && [...rows.runs]);
+  const { layout } = kept;
   const senders = kept.runs.map(() => query.leafIndex);
-  function* pack(runs: readonly Run[]): Generator<Block> {
-    for (const run of runs)
-      yield { sequence: run.sequence, rowCount: run.count, buffer: packRun(runtime, kept.layout, run) };
-  }
+  const load =
+    (runs: readonly Run[]): Load =>
+    () =>
+      packRuns(runtime, layout, runs, (size) => query.leaf.buffers.take(size));
+  const loads = outgoing.map((rows) => rows && inParcels(rows.runs, layout.stride).map(load));
   await trade(
     query,
-    (leaf) => runsFor[leaf] && pack(runsFor[leaf]),
-    ({ buffer, rowCount, sequence }, from) => {
-      unpackRun(runtime, kept, heap, buffer, rowCount, sequence);
-      senders.push(from);
+    (leaf) => loads[leaf],
+    (packed, from) => {
+      unpackRuns(runtime, kept, heap, packed);
+      for (let i = 0; i < packed.runs.length; i++) senders.push(from);
     },
   );
   const ranked = kept.runs.map((run, i) => ({ run, sender: senders[i] }));

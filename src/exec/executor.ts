@@ -13,6 +13,7 @@ import { drain } from './pipeline/run';
 import type { Parcel, Peer, QueryRunner, Report, Task } from './protocol';
 import { Query, type Resources } from './query';
 import { StripeCache } from './scan/cache';
+import { SpareBuffers } from './spare-buffers';
 
 export interface ExecutorOptions {
   /** Which leaf this is. */
@@ -37,7 +38,8 @@ export class Executor implements QueryRunner, Peer {
 
   constructor({ index, memoryLimit, readStripes }: ExecutorOptions) {
     const runtime = new Runtime(memoryLimit);
-    this.#resources = { index, runtime, stripes: new StripeCache(runtime.memory, readStripes), peers: [] };
+    const stripes = new StripeCache(runtime.memory, readStripes);
+    this.#resources = { index, runtime, stripes, buffers: new SpareBuffers(), peers: [] };
   }
 
   /** `peers` has every leaf at its index. */
@@ -47,7 +49,7 @@ export class Executor implements QueryRunner, Peer {
 
   /** Frees what is cached of segments that no longer exist. */
   forget(segments: Iterable<string>): void {
-    this.#resources.stripes.forget(new Set(segments));
+    this.#resources.stripes.forget(segments);
   }
 
   /** For a segment that was just written, which spares the first query reading it back. */

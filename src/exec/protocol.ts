@@ -1,6 +1,7 @@
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
 import type { PhysicalPlan, Spreading } from '../plan/physical/operators';
+import type { Packed } from './rows/packing';
 
 /** Knobs that change no answer. Tests turn them to reach rare paths with little data. */
 export interface Tuning {
@@ -48,7 +49,8 @@ export interface Parcel {
   readonly query: number;
   readonly exchange: number;
   readonly from: number;
-  readonly blocks: readonly { readonly sequence: number; readonly rowCount: number; readonly buffer: ArrayBuffer }[];
+  /** Absent where the sender has no rows. */
+  readonly rows?: Packed;
   readonly last: boolean;
 }
 

@@ -6,12 +6,14 @@ import type { Mailbox } from './mailbox';
 import type { Peer, Task, Tuning } from './protocol';
 import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
+import type { SpareBuffers } from './spare-buffers';
 
 /** What a leaf keeps from one query to the next. */
 export interface Resources {
   readonly index: number;
   readonly runtime: Runtime;
   readonly stripes: StripeCache;
+  readonly buffers: SpareBuffers;
   readonly peers: readonly (Peer | undefined)[];
 }
 

@@ -166,10 +166,13 @@ export class I32 extends Integer<I32, number> {
     return new V128([this.code, memoryAccess(simd(0x00), offset)]);
   }
 
+  loadUnsigned(width: LaneWidth, offset = 0): I32 {
+    return width === 1 ? this.loadU8(offset) : width === 2 ? this.loadU16(offset) : this.loadI32(offset);
+  }
+
   /** Element `index` of the array of unsigned integers at this address. */
-  element(index: I32, width: 1 | 2 | 4): I32 {
-    if (width === 1) return this.add(index).loadU8();
-    return width === 2 ? this.add(index.shl(1)).loadU16() : this.add(index.shl(2)).loadI32();
+  element(index: I32, width: LaneWidth): I32 {
+    return this.add(width === 1 ? index : index.shl(width >> 1)).loadUnsigned(width);
   }
 
   splat(width: LaneWidth): V128 {

@@ -42,9 +42,8 @@ async function shareMatches(query: Query, { address, count, layout }: JoinTable)
   for (let row = 0; row < count; row++) flags[row] = memory.bytes[flagAt(row)];
   await trade(
     query,
-    () => [{ sequence: 0, rowCount: count, buffer: flags.slice().buffer }],
-    ({ buffer }) => {
-      const theirs = new Uint8Array(buffer);
+    () => [() => ({ runs: [], bytes: flags.slice() })],
+    ({ bytes: theirs }) => {
       for (let row = 0; row < count; row++) memory.bytes[flagAt(row)] |= theirs[row];
     },
   );

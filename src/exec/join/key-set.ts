@@ -54,6 +54,10 @@ export class KeySet {
     this.bitmap = this.size <= affordable ? query.arena.zeroed(this.#bitmapBytes) : 0;
   }
 
+  get least(): bigint {
+    return this.range[0];
+  }
+
   bounds(): Bound[] {
     const [min, max] = this.range.map((end) => fromInteger(end, this.field.facts.type));
     return [

@@ -4,7 +4,7 @@ import type { RowField, RowLayout } from '../../codegen/layout';
 import { routine } from '../../codegen/routine';
 import type { Runtime } from '../../codegen/runtime';
 import { i32 } from '../../wasm/expressions';
-import type { Rows, Run } from './rows';
+import { countOf, type Rows, type Run } from './rows';
 
 // These walk one text field of some rows: `field` is its address in the first row, and `size` the rows' bytes.
 
@@ -53,31 +53,37 @@ export function textOf(
   return memory.bytes.subarray(start, start + length);
 }
 
-/** A run as bytes that mean the same in any memory: the rows, and then their text. */
-export function packRun(runtime: Runtime, layout: RowLayout, run: Run): ArrayBuffer {
-  const size = run.count * layout.stride;
-  const text = textOf(runtime, [run], layout.stride, textFields(layout));
-  const packed = new Uint8Array(size + text.length);
-  packed.set(runtime.memory.bytes.subarray(run.address, run.address + size));
-  packed.set(text, size);
-  return packed.buffer;
+/** Runs as bytes that mean the same in any memory: all their rows, and then the text. */
+export interface Packed {
+  readonly runs: readonly Pick<Run, 'count' | 'sequence'>[];
+  readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
-/** Adds a packed run to some rows, with its text in `heap`. */
-export function unpackRun(
+export function packRuns(
   runtime: Runtime,
-  rows: Rows,
-  heap: Heap,
-  buffer: ArrayBuffer,
-  count: number,
-  sequence: number,
-): void {
+  layout: RowLayout,
+  runs: readonly Run[],
+  allocate = (byteCount: number): Packed['bytes'] => new Uint8Array(byteCount),
+): Packed {
+  const text = textOf(runtime, runs, layout.stride, textFields(layout));
+  const bytes = allocate(countOf(runs) * layout.stride + text.length);
+  let at = 0;
+  for (const { address, count } of runs) {
+    bytes.set(runtime.memory.bytes.subarray(address, address + count * layout.stride), at);
+    at += count * layout.stride;
+  }
+  bytes.set(text, at);
+  return { runs: runs.map(({ count, sequence }) => ({ count, sequence })), bytes };
+}
+
+/** Adds packed runs to some rows, with their text in `heap`. */
+export function unpackRuns(runtime: Runtime, rows: Rows, heap: Heap, { runs, bytes }: Packed): void {
   const { stride } = rows.layout;
-  const size = count * stride;
-  const address = rows.addRun(count, sequence);
-  let text = heap.allocate(buffer.byteLength - size);
-  runtime.memory.bytes.set(new Uint8Array(buffer, 0, size), address);
-  runtime.memory.bytes.set(new Uint8Array(buffer, size), text);
+  const size = countOf(runs) * stride;
+  const address = rows.addRuns(runs);
+  let text = heap.allocate(bytes.length - size);
+  runtime.memory.bytes.set(bytes.subarray(0, size), address);
+  runtime.memory.bytes.set(bytes.subarray(size), text);
   for (const { offset } of textFields(rows.layout))
     text += runtime.routine(pointAtText)(address + offset, size, stride, text) >>> 0;
 }

@@ -14,6 +14,8 @@ export interface Run {
   readonly sequence: number;
 }
 
+export const countOf = (runs: readonly Pick<Run, 'count'>[]): number => runs.reduce((sum, { count }) => sum + count, 0);
+
 const FIRST_PAGE = 1024;
 const LARGEST_PAGE = 1 << 20;
 
@@ -73,18 +75,27 @@ export class Rows {
 
   /** Adds a run of rows for the caller to fill, and gives its address. */
   addRun(count: number, sequence: number): number {
+    return this.addRuns([{ count, sequence }]);
+  }
+
+  /** The same for several, which lie one after another. */
+  addRuns(runs: readonly Omit<Run, 'address'>[]): number {
     this.#closeRun();
-    const address = this.#newPage(count * this.layout.stride);
-    if (count > 0) this.#runs.push({ address, count, sequence });
-    this.#closedCount += count;
-    return address;
+    const page = this.#newPage(countOf(runs) * this.layout.stride);
+    let address = page;
+    for (const { count, sequence } of runs) {
+      if (count > 0) this.#runs.push({ address, count, sequence });
+      this.#closedCount += count;
+      address += count * this.layout.stride;
+    }
+    return page;
   }
 
   /** Puts the runs in another order, or leaves rows out. */
   arrange(runs: readonly Run[]): void {
     this.#closeRun();
     this.#runs = [...runs];
-    this.#closedCount = runs.reduce((count, run) => count + run.count, 0);
+    this.#closedCount = countOf(runs);
   }
 
   /** Moves all rows into one run, and gives its address. */

@@ -14,7 +14,9 @@ export interface LoadedStripe extends StripeHeader {
 
 interface Entry extends LoadedStripe {
   readonly segment: string;
+  readonly key: string;
   users: number;
+  index?: BitmapIndex;
 }
 
 /** Stripes that stay where they are until `release` is called. */
@@ -25,27 +27,34 @@ export interface Lease {
   release(): void;
 }
 
+/** A scan makes the same requests of each of its segments. */
+const plainKeys = new WeakMap<StripeRequest, string>();
+
 /** Datasets that share a file number its fields differently, and may widen them, so a stripe goes by what it holds. */
-function keyOf({ id, adapter }: SegmentAddress, { field, type }: StripeRequest): string {
-  const content = adapter
-    ? (adapter.fields[field] ?? fingerprint(literal(adapter.constants[field] ?? null, type)))
-    : field;
-  return `${id}/${content}/${typeName(type)}`;
+function keyOf({ adapter }: SegmentAddress, request: StripeRequest): string {
+  const { field, type } = request;
+  if (adapter)
+    return `${adapter.fields[field] ?? fingerprint(literal(adapter.constants[field] ?? null, type))}/${typeName(type)}`;
+  let key = plainKeys.get(request);
+  if (key === undefined) plainKeys.set(request, (key = `${field}/${typeName(type)}`));
+  return key;
 }
 
 /** Keeps the stripes that queries have read, and gives up the least recently used when memory runs short. */
 export class StripeCache {
+  readonly #bySegment = new Map<string, Map<string, Entry>>();
   /** The least recently used first. */
-  readonly #entries = new Map<string, Entry>();
-  /** Every cached stripe is a key. */
-  readonly #indexes = new Map<LoadedStripe, BitmapIndex | undefined>();
-  readonly #toIndex = new Set<LoadedStripe>();
+  readonly #entries = new Set<Entry>();
+  readonly #toIndex = new Set<Entry>();
 
   constructor(
     private readonly memory: Memory,
     private readonly read: StripeReader,
   ) {
-    memory.evict = () => this.#evict(() => true, 1);
+    memory.evict = () => {
+      for (const entry of this.#entries) if (this.#evict(entry)) return true;
+      return false;
+    };
   }
 
   async lease(
@@ -57,10 +66,10 @@ export class StripeCache {
     const keys = requests.map((request) => keyOf(segment, request));
     const held: Entry[] = [];
     const hold = (index: number): boolean => {
-      const entry = this.#entries.get(keys[index]);
+      const entry = this.#bySegment.get(segment.id)?.get(keys[index]);
       if (!entry) return false;
-      this.#entries.delete(keys[index]);
-      this.#entries.set(keys[index], entry);
+      this.#entries.delete(entry);
+      this.#entries.add(entry);
       entry.users++;
       held[index] = entry;
       return true;
@@ -80,9 +89,11 @@ export class StripeCache {
         if (hold(missing[i])) return;
         const address = this.memory.allocate(bytes.length);
         this.memory.bytes.set(bytes, address);
-        const entry = { ...header, address, segment: segment.id, users: 0 };
-        this.#entries.set(keys[missing[i]], entry);
-        this.#indexes.set(entry, undefined);
+        const entry = { ...header, address, segment: segment.id, key: keys[missing[i]], users: 0 };
+        this.#bySegment.set(
+          segment.id,
+          (this.#bySegment.get(segment.id) ?? new Map<string, Entry>()).set(entry.key, entry),
+        );
         hold(missing[i]);
       });
       return { stripes: held, ...counts, release };
@@ -103,11 +114,12 @@ export class StripeCache {
    * reading it would. `build` says when to make one that is missing: later is when the leaf is idle.
    */
   indexOf(stripe: LoadedStripe, build: 'now' | 'later' | 'never'): BitmapIndex | undefined {
-    if (!this.#indexes.has(stripe)) return undefined;
-    if (this.#indexes.get(stripe)) return this.#indexes.get(stripe);
-    if (build === 'now') this.#indexes.set(stripe, BitmapIndex.build(this.memory, stripe));
-    if (build === 'later') this.#toIndex.add(stripe);
-    return this.#indexes.get(stripe);
+    const entry = stripe as Entry;
+    // The leaf of a struct is no entry of its own.
+    if (!this.#entries.has(entry)) return undefined;
+    if (build === 'now') entry.index ??= BitmapIndex.build(this.memory, entry);
+    if (build === 'later' && !entry.index) this.#toIndex.add(entry);
+    return entry.index;
   }
 
   get hasIndexesToBuild(): boolean {
@@ -119,22 +131,18 @@ export class StripeCache {
     if (this.#toIndex.delete(stripe) && !this.indexOf(stripe, 'now')) this.#toIndex.clear();
   }
 
-  forget(segments: ReadonlySet<string>): void {
-    this.#evict((entry) => segments.has(entry.segment), Infinity);
+  forget(segments: Iterable<string>): void {
+    for (const id of segments) for (const entry of this.#bySegment.get(id)?.values() ?? []) this.#evict(entry);
   }
 
-  #evict(isUnwanted: (entry: Entry) => boolean, most: number): boolean {
-    let count = 0;
-    for (const [key, entry] of this.#entries) {
-      if (entry.users > 0 || !isUnwanted(entry)) continue;
-      this.#entries.delete(key);
-      this.memory.free(entry.address);
-      const index = this.#indexes.get(entry);
-      if (index) this.memory.free(index.address);
-      this.#indexes.delete(entry);
-      this.#toIndex.delete(entry);
-      if (++count >= most) break;
-    }
-    return count > 0;
+  #evict(entry: Entry): boolean {
+    if (entry.users > 0) return false;
+    const siblings = this.#bySegment.get(entry.segment);
+    if (siblings?.delete(entry.key) && siblings.size === 0) this.#bySegment.delete(entry.segment);
+    this.#entries.delete(entry);
+    this.#toIndex.delete(entry);
+    this.memory.free(entry.address);
+    if (entry.index) this.memory.free(entry.index.address);
+    return true;
   }
 }

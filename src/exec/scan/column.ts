@@ -8,6 +8,8 @@ import type { Encoding } from '../../segments/stripe';
 import type { I32 } from '../../wasm/expressions';
 import type { Binding, Scope } from '../pipeline/scope';
 import type { LoadedStripe } from './cache';
+import type { Hint } from './hints';
+import type { Membership } from './members';
 
 type EncodingOf<Kind extends Encoding['kind']> = Extract<Encoding, { kind: Kind }>;
 export type CodedEncoding = EncodingOf<'packed' | 'dictionary'>;
@@ -51,6 +53,19 @@ export class ScannedColumn {
   /** Where the stripe starts. */
   emitAddress(emitter: Emitter): I32 {
     return emitter.parameter(() => this.stripe.address);
+  }
+
+  /** How to test the codes against a set, where they are consecutive integers. Some other rows may pass too. */
+  membership(emitter: Emitter, { bitmap, least, size }: Required<Hint>['set']): Membership | undefined {
+    const encoding = this.specialize(emitter);
+    if (encoding.kind !== 'packed' || encoding.step !== 1n) return undefined;
+    return {
+      width: encoding.width,
+      codes: this.emitAddress(emitter),
+      shift: emitter.parameter(() => Number(BigInt.asUintN(32, this.encoding<'packed'>().base - least))),
+      size: emitter.parameter(size),
+      bitmap: emitter.parameter(bitmap),
+    };
   }
 
   bind(scope: Scope, row: I32): void {

@@ -15,6 +15,10 @@ export interface Hint {
   readonly set?: {
     /** Gives 1 or 0. */
     emitContains(emitter: Emitter, value: Compiled): I32;
+    /** Bit `i` of the bitmap stands for `least + i`. Bit `size` is clear. */
+    readonly bitmap: number;
+    readonly least: bigint;
+    readonly size: number;
     /** Whether it may have a value in this range. */
     mayHave(min: bigint, max: bigint): boolean;
     /** The share of its range that it fills. */

@@ -112,8 +112,14 @@ export class Scan implements Source {
     if (isMarked) selection.keepMarked(emitter.parameter(() => this.#marks));
     if (vectors.length > 0) selection.keepVectors(vectors);
     for (const { row, vector, isCostly } of tests) if (!isCostly && (isMarked || !vector)) selection.keep(row);
-    for (const { id, set } of sets)
-      selection.keepIfWorthwhile((row) => set.emitContains(emitter, scopeOf(row).column(id)));
+    for (const { id, set } of sets) {
+      const members = (this.#columns.get(id) as ScannedColumn).membership(emitter, set);
+      selection.ifWorthwhile(() =>
+        members
+          ? selection.keepMembers(members)
+          : selection.keep((row) => set.emitContains(emitter, scopeOf(row).column(id))),
+      );
+    }
     for (const { row, isCostly } of tests) if (isCostly) selection.keep(row);
     selection.forEach(visit);
   }

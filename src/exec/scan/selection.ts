@@ -1,32 +1,13 @@
 import type { Emitter } from '../../codegen/emitter';
-import type { Memory } from '../../codegen/memory';
 import { ZONE_ROWS } from '../../segments/stripe';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
+import { ALL_ROWS_AT, emitSelectBits, emitTrim, tablesIn } from './bit-places';
 import type { Test } from './filter';
+import { keepMembers, type Membership } from './members';
 
 type VectorTest = Required<Test>['vector'];
 type RowTest = Test['row'];
-
-// For each byte, the positions of its set bits as eight 16-bit lanes; then the bytes that those positions take;
-// then the selection of all rows.
-const SIZES_AT = 256 * 16;
-const ALL_ROWS_AT = SIZES_AT + 256;
-const tablesByMemory = new WeakMap<Memory, number>();
-
-function tablesIn(memory: Memory): number {
-  let address = tablesByMemory.get(memory);
-  if (address !== undefined) return address;
-  tablesByMemory.set(memory, (address = memory.allocate(ALL_ROWS_AT + 2 * ZONE_ROWS)));
-  const lanes = new Uint16Array(memory.wasm.buffer, address, ALL_ROWS_AT / 2 + ZONE_ROWS);
-  for (let byte = 0; byte < 256; byte++) {
-    let count = 0;
-    for (let bit = 0; bit < 8; bit++) if ((byte >> bit) & 1) lanes[8 * byte + count++] = bit;
-    memory.bytes[address + SIZES_AT + byte] = 2 * count;
-  }
-  for (let row = 0; row < ZONE_ROWS; row++) lanes[ALL_ROWS_AT / 2 + row] = row;
-  return address;
-}
 
 /** A test that lets nearly every row of a batch pass is left out for this many batches. */
 const RESTING_BATCHES = 15;
@@ -74,15 +55,12 @@ export class Selection {
       for (const vector of passing) {
         const bits = f.let(vector.bitmask());
         for (const half of [bits.and(0xff), bits.shrU(8)]) {
-          const byte = f.let(half);
-          f.store(end, tables.add(byte.shl(4)).loadV128().add(distances, 2));
-          f.set(end, end.add(tables.add(byte).loadU8(SIZES_AT)));
+          emitSelectBits(f, tables, end, half, distances);
           f.set(distances, distances.add(eight, 2));
         }
       }
     });
-    // The last vectors may have reached past the batch.
-    f.while(end.ne(this.#start).and(end.sub(2).loadU16().geU(count)), () => f.set(end, end.sub(2)));
+    emitTrim(f, this.#start, end, count);
   }
 
   /** Only as the first test. `marks` has a bit for each row of the segment. */
@@ -115,8 +93,16 @@ export class Selection {
     f.set(this.#end, kept);
   }
 
+  keepMembers({ width, codes, shift, size, bitmap }: Membership): void {
+    const { emitter } = this;
+    const selection = [this.#tables, this.#start, this.#end, this.#buffer] as const;
+    const batch = codes.add(this.from.mul(width));
+    emitter.f.set(this.#end, emitter.call(keepMembers[width], ...selection, batch, shift, size, bitmap));
+    emitter.f.set(this.#start, this.#buffer);
+  }
+
   /** For a test that only saves later work: it rests while it drops too few rows to pay for itself. */
-  keepIfWorthwhile(test: RowTest): void {
+  ifWorthwhile(keep: () => void): void {
     const { f, frame, program } = this.emitter;
     const restAt = program.reserve(4);
     const before = f.let(this.#end.sub(this.#start));
@@ -124,7 +110,7 @@ export class Selection {
       frame.loadI32(restAt),
       () => f.store(frame, frame.loadI32(restAt).sub(1), restAt),
       () => {
-        this.keep(test);
+        keep();
         f.if(this.#end.sub(this.#start).mul(8).gtU(before.mul(7)), () => f.store(frame, i32(RESTING_BATCHES), restAt));
       },
     );

@@ -8,7 +8,7 @@ import type { Opener } from '../open';
 import type { Pipeline, Sink } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
 import type { Query } from '../query';
-import { packRun, unpackRun } from '../rows/packing';
+import { packRuns, unpackRuns } from '../rows/packing';
 import { Rows, rowSink } from '../rows/rows';
 import { idsOf, readRows } from '../rows/source';
 import type { Bound } from '../scan/bounds';
@@ -39,10 +39,10 @@ function topRows(
 
   async function cut(): Promise<void> {
     // Packing and unpacking leaves behind the text of the rows that were cut.
-    const packed = packRun(runtime, layout, { address: await sorter.sort(limit), count: limit, sequence: 0 });
+    const packed = packRuns(runtime, layout, [{ address: await sorter.sort(limit), count: limit, sequence: 0 }]);
     rows.clear();
     heap.reset();
-    unpackRun(runtime, rows, heap, packed, limit, 0);
+    unpackRuns(runtime, rows, heap, packed);
     const lastKept = rows.runs[0].address + (limit - 1) * layout.stride;
     runtime.memory.view.setUint32(lastKeptAt, lastKept, true);
     const value = fieldReader(runtime.memory, fields[0].field)(lastKept);

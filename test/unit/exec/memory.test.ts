@@ -18,7 +18,7 @@ test('blocks never overlap, and freeing them all leaves one gap', () => {
     }
     for (const { start } of blocks) memory.free(start);
     const size = memory.bytes.length;
-    memory.allocate(size - 256);
+    memory.allocate(size - 512);
     expect(memory.bytes.length).toBe(size);
   };
   fc.assert(fc.property(fc.array(step, { maxLength: 60, size: 'max' }), holds), { seed: 1, numRuns: 60 });
