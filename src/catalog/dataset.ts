@@ -2,6 +2,7 @@ import type { Field } from '../core/types';
 import { countRows } from '../segments/statistics';
 import type { FieldId, Segment } from '../segments/segment';
 import type { Origin } from '../sources/origin';
+import type { Datasource } from './datasource';
 import type { Imports } from './imports';
 import type { Path } from './path';
 import type { Table, TableColumn } from './table';
@@ -45,6 +46,7 @@ export interface StoredTable extends Named {
   /** The last commit that changed it by anything but adding rows at its end. */
   readonly rewrittenAt: number;
   readonly imports?: Imports;
+  readonly datasource?: Datasource;
   /** For each producer that has appended with offsets, the last one, as decimal text. */
   readonly offsets?: readonly (readonly [producer: string, offset: string])[];
   /** Events gave it its columns, so later ones may add to them. */
