@@ -12,6 +12,7 @@ import { leafBudget } from './budget';
 import { chores, type ChoreName, type LeafContext } from './chores';
 import { cancelled, Link, serve } from './link';
 import type { EngineOptions } from './protocol';
+import { withHeld, type HeldRows } from './result-table';
 
 const moved = (report: Report): Report => transfer(report, buffersOf(report.pieces.map(({ batch }) => batch)));
 
@@ -22,8 +23,14 @@ export class Leaf implements QueryRunner, Peer {
   readonly #chores = new Map<number, AbortController>();
 
   /** `peers` has every leaf by its index, with a gap in this one's place. */
-  constructor(peers: readonly (Peer | undefined)[], store: ChunkStore, options: EngineOptions, cache?: CacheSettings) {
-    const sources = new LeafSources(stripeReader(store), cache);
+  constructor(
+    peers: readonly (Peer | undefined)[],
+    store: ChunkStore,
+    broker: HeldRows,
+    options: EngineOptions,
+    cache?: CacheSettings,
+  ) {
+    const sources = new LeafSources(withHeld(broker, stripeReader(store)), cache);
     const { readStripes } = sources;
     this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit: leafBudget(options), readStripes });
     // A store in memory takes the chunks away, and gives them back quickly.
@@ -85,11 +92,12 @@ export function serveLeaf(page: Endpoint): void {
     async start(options, ports) {
       const [broker, ...others] = ports;
       const stored = options.storage === 'memory' ? undefined : openChunks(options.workspace);
-      const store = stored ?? new Link<ChunkStore>(present(broker, 'a port to the broker')).remote;
+      const { remote } = new Link<ChunkStore & HeldRows>(present(broker, 'a port to the broker'));
       const { fetchCacheBytes: budget = DEFAULT_FETCH_CACHE_BYTES } = options;
       const leaf = new Leaf(
         others.map((port) => port && peerAt(port)),
-        store,
+        stored ?? remote,
+        remote,
         options,
         stored && budget > 0 ? { columns: stored.fetched, budget } : undefined,
       );

@@ -4,6 +4,8 @@ import type { ChunkStore } from '../store/store';
 import type { ChoreInput, ChoreName, ChoreOutput } from './chores';
 import type { Leaf } from './leaf';
 import { Link, serve, unawaited } from './link';
+import type { HeldRows } from './result-table';
+import type { Results } from './results';
 
 /** A leaf as one job sees it: cancelling the job cancels its chores. */
 export interface LeafApi {
@@ -19,6 +21,7 @@ export class Leaves {
   constructor(
     ports: readonly MessagePort[],
     private readonly chunks: ChunkStore,
+    private readonly results: Results,
   ) {
     this.#connect(ports);
   }
@@ -56,6 +59,11 @@ export class Leaves {
 
   #connect(ports: readonly MessagePort[]): void {
     this.#links = ports.map((port) => new Link<Leaf>(port));
-    for (const port of ports) serve(this.chunks, port);
+    const api: ChunkStore & HeldRows = {
+      read: (...args) => this.chunks.read(...args),
+      write: (...args) => this.chunks.write(...args),
+      rowsOf: async (...args) => this.results.window(...args),
+    };
+    for (const port of ports) serve(api, port);
   }
 }

@@ -1,4 +1,6 @@
+import { transfer } from 'comlink';
 import { LochanError } from '../core/errors';
+import { copyRows } from '../core/slice';
 import { buffersOf, type Batch } from '../core/vector';
 
 /** A job's rows, as far as they have come. */
@@ -43,6 +45,12 @@ export class Results {
     const result = this.#held.get(job);
     if (!result) throw new LochanError('closed', 'The job was released. Run the query again to read it.');
     return result.batches;
+  }
+
+  /** A copy of some rows, to be moved to another thread. */
+  window(job: string, offset: number, limit: number, columns?: readonly number[]): Batch[] {
+    const batches = copyRows(this.batchesOf(job), offset, limit, columns);
+    return transfer(batches, buffersOf(batches));
   }
 
   release(job: string): void {

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import type { Catalog, Snapshot } from '../catalog/catalog';
+import type { Table } from '../catalog/table';
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
 import type { Library } from '../functions/definition';
@@ -23,12 +24,15 @@ import type { LeafApi } from './leaves';
 import { unlessAborted } from './link';
 import { Names } from './names';
 import type { EngineOptions, FilePiece } from './protocol';
+import { isResultPath } from './result-table';
 import { collectValues } from './rows';
 import type { Settings } from './settings';
 import { withReports } from './statements/reports';
 
 export interface ScopeOptions {
   readonly parameters?: Environment['parameters'];
+  /** What `sys.result` stands for. */
+  readonly result?: Table;
   /** In place of the setting. */
   readonly timeZone?: string;
 }
@@ -64,12 +68,12 @@ export class Scope implements StatementContext {
     readonly engine: Engine,
     readonly job: Job,
     public snapshot: Snapshot,
-    { parameters, timeZone = engine.settings.TimeZone }: ScopeOptions,
+    { parameters, result, timeZone = engine.settings.TimeZone }: ScopeOptions,
   ) {
     ({ catalog: this.catalog, store: this.store, options: this.options, settings: this.settings } = engine);
     this.session = { timeZone, now: BigInt(Date.now()) * 1000n };
     this.signal = job.signal;
-    this.#isRepeatable = job.purpose.text.length <= LONGEST_REMEMBERED;
+    this.#isRepeatable = !result && job.purpose.text.length <= LONGEST_REMEMBERED;
     this.planContext = new PlanContext((expr) => {
       this.#isRepeatable &&= !isFleeting(expr);
       return engine.folder.evaluate(expr, this.session, this.missing);
@@ -78,7 +82,10 @@ export class Scope implements StatementContext {
     this.environment = {
       context: this.planContext,
       parameters,
-      lookup: (reference) => this.#names.lookup(reference),
+      lookup: (reference) =>
+        result && reference.kind === 'path' && isResultPath(reference.path)
+          ? { kind: 'table', table: result }
+          : this.#names.lookup(reference),
       datasetNames: () => this.#names.all(),
     };
   }

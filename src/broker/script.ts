@@ -1,3 +1,4 @@
+import type { Table } from '../catalog/table';
 import { TIMESTAMP, type Field } from '../core/types';
 import type { Batch } from '../core/vector';
 import type { Constant } from '../plan/bind';
@@ -44,17 +45,19 @@ function inZone(parameters: Request['parameters'], zone: string): Request['param
 
 /**
  * Runs the statements of a text in turn, and gives the last one's result. All are parsed first, so none runs where one is
- * misspelled. With `streamed`, rows that were given cannot be taken back.
+ * misspelled. With `streamed`, rows that were given cannot be taken back. `result` is what `sys.result` stands for.
  */
 export async function* runScript(
   engine: Engine,
   job: Job,
   request: Request,
   streamed: boolean,
+  result?: Table,
 ): AsyncGenerator<Output, void> {
   const start = performance.now();
   const statements = parse(request.text);
   job.planned(start);
+  if (result && statements.every(({ kind }) => kind === 'query')) job.isLookUp = true;
   if (request.output) (await import('./export')).checkExport(statements, request.output);
   if (statements.length === 0) yield headingOf([], { engine, job });
 
@@ -76,6 +79,10 @@ export async function* runScript(
       }
     }
     const parameters = inZone(request.parameters, engine.settings.TimeZone);
-    yield* attempts(engine, job, outputs, { parameters, mayRepeat: () => !job.isSending && !(streamed && gaveRows) });
+    yield* attempts(engine, job, outputs, {
+      parameters,
+      result,
+      mayRepeat: () => !job.isSending && !(streamed && gaveRows),
+    });
   }
 }

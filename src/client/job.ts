@@ -2,7 +2,7 @@ import type { Table } from 'apache-arrow';
 import type { Broker } from '../broker/broker';
 import { unawaited } from '../broker/link';
 import type { JobProgress, Profile } from '../broker/profile';
-import type { Outcome } from '../broker/protocol';
+import type { Outcome, Request } from '../broker/protocol';
 import { toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
 import { copyRows } from '../core/slice';
@@ -25,6 +25,8 @@ export class SubmittedJob implements Job {
   /** The rows, once they are in the page or on their way. */
   #batches?: Promise<readonly Batch[]>;
   #result?: Promise<Table>;
+  /** The way back to the broker of rows that are in the page. */
+  #returned?: Promise<void>;
 
   constructor(
     readonly id: string,
@@ -48,13 +50,28 @@ export class SubmittedJob implements Job {
     return (this.#result ??= this.#read(() => (this.#batches ??= this.#broker.take(this.id))));
   }
 
-  async window(offset: number, limit: number): Promise<Table> {
+  async window(offset: number, limit: number, columns?: readonly number[]): Promise<Table> {
     if (!Number.isInteger(offset) || offset < 0 || !(limit >= 0) || Math.floor(limit) !== limit) {
       throw new LochanError('invalid_argument', "A window's offset and limit must be whole numbers from 0.");
     }
-    return this.#read(async () =>
-      this.#batches ? copyRows(await this.#batches, offset, limit) : this.#broker.window(this.id, offset, limit),
+    return this.#read(
+      async () =>
+        this.#batches
+          ? copyRows(await this.#batches, offset, limit, columns)
+          : this.#broker.window(this.id, offset, limit, columns),
+      columns,
     );
+  }
+
+  /** Sees that the broker has the rows, for a query over them. */
+  async lend(): Promise<Request['over']> {
+    const { heading } = await this.#outcome;
+    this.#returned ??= this.#batches?.then((batches) => {
+      abandoned.register(this, { broker: this.#broker, id: this.id });
+      return this.#broker.hold(this.id, batches);
+    });
+    await this.#returned;
+    return { job: this.id, fields: heading.fields };
   }
 
   async profile(): Promise<Profile> {
@@ -77,10 +94,13 @@ export class SubmittedJob implements Job {
     unawaited(this.#broker.release(this.id));
   }
 
-  async #read(rows: () => Promise<readonly Batch[]>): Promise<Table> {
+  async #read(rows: () => Promise<readonly Batch[]>, columns?: readonly number[]): Promise<Table> {
     const { heading } = await this.#outcome;
     if (this.#released) throw new LochanError('closed', 'The job was released. Run the query again to read it.');
-    return toTable(toSchema(heading.fields, heading.metadata), await rows());
+    const fields = columns?.map((column) => heading.fields[column]) ?? heading.fields;
+    if (!fields.every(Boolean))
+      throw new LochanError('invalid_argument', "A window's columns must be positions in the result, from 0.");
+    return toTable(toSchema(fields, heading.metadata), await rows());
   }
 
   #tell(progress: JobProgress): void {

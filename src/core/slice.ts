@@ -71,14 +71,21 @@ export function takeRows(vector: FlatVector, rows: Int32Array): FlatVector {
   return { ...base, values: new Values(to.buffer) } as FlatVector;
 }
 
-/** Up to `limit` rows from `offset` on, sharing no buffer with `batches`. */
-export function copyRows(batches: readonly Batch[], offset: number, limit: number): Batch[] {
+/** Up to `limit` rows from `offset` on, of all columns or of those at some positions, sharing no buffer with `batches`. */
+export function copyRows(
+  batches: readonly Batch[],
+  offset: number,
+  limit: number,
+  columns?: readonly number[],
+): Batch[] {
   const copies: Batch[] = [];
   let first = 0;
   for (const { rowCount, vectors } of batches) {
     const [start, end] = [Math.max(0, offset - first), Math.min(rowCount, offset + limit - first)];
-    if (start < end) copies.push({ rowCount: end - start, vectors: vectors.map((v) => copyVector(v, start, end)) });
     first += rowCount;
+    if (start >= end) continue;
+    const chosen = columns?.map((column) => vectors[column]) ?? vectors;
+    copies.push({ rowCount: end - start, vectors: chosen.map((vector) => copyVector(vector, start, end)) });
   }
   return copies;
 }

@@ -32,6 +32,8 @@ export interface SegmentAddress {
   readonly rowCount: number;
   /** For a row group of a file that is read in place; absent for a segment in the store. */
   readonly rowGroup?: { readonly file: FileAddress; readonly index: number };
+  /** For rows of a job's result, which the broker holds. */
+  readonly held?: { readonly job: string; readonly first: number };
   /** For a segment of one file among many. */
   readonly adapter?: Adapter;
 }

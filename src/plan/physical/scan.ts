@@ -17,9 +17,9 @@ export function lowerScan(
   const segments: ScanSegment[] = [];
   let firstRow = 0;
   scan.table.segments.forEach((segment, index) => {
-    const { id, rowCount, rowGroup, adapter } = segment;
+    const { id, rowCount, rowGroup, held, adapter } = segment;
     if (surviving.has(segment))
-      segments.push({ id, rowCount, rowGroup, adapter, firstRow, leaf: index % lowering.leafCount });
+      segments.push({ id, rowCount, rowGroup, held, adapter, firstRow, leaf: index % lowering.leafCount });
     firstRow += rowCount;
   });
   const read = columnsIn(conditions, new Set(live));

@@ -2,6 +2,7 @@
 import { formatValue } from '../../core/format';
 import { jsonWriter, quoteJson } from '../../core/json/write';
 import { isNested } from '../../core/nested';
+import { FORMULA } from '../../core/spreadsheet';
 import type { Field, SqlType } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Value } from '../../core/values';
@@ -9,9 +10,6 @@ import { valueAt, type Batch, type Vector } from '../../core/vector';
 import type { WriteOptions } from './options';
 
 type Writer = (value: Value) => string;
-
-/** Spreadsheets pass over white space before a formula, and some take the full-width signs too. */
-const FORMULA = /^\s*[-=+@＝＋－＠]|^[\t\r]/;
 
 /** Besides what would break a row, whatever another reader may take for a delimiter, trim, or read as NULL. */
 const NEEDS_QUOTES = /^$|[",;\t\r\n]|^[\s#]|\s$/;
