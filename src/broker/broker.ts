@@ -10,6 +10,7 @@ import type { Store } from '../store/store';
 import { attempt } from './attempts';
 import { resultBudget, storeBudget } from './budget';
 import { watchChanges } from './changes';
+import type { DocumentRequest, StoredDocument } from './documents';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { History } from './history';
@@ -169,6 +170,10 @@ export class Broker {
   async watch(isWanted: boolean): Promise<void> {
     this.#unwatch?.();
     if (isWanted) this.#unwatch = watchChanges(this.#engine.catalog, (change) => unawaited(this.page.changed(change)));
+  }
+
+  async documents(request: DocumentRequest): Promise<StoredDocument[]> {
+    return (await import('./documents')).answer(request, this.#engine.catalog);
   }
 
   async cancel(job: string): Promise<void> {

@@ -11,6 +11,7 @@ import {
   type UniqueKey,
   type View,
 } from './dataset';
+import type { Document } from './document';
 import { folderKey, HOME_SPACE, parentOf, type Folder, type Notes } from './folder';
 import { HOME, pathName, pathOf, type Path } from './path';
 import { sourceKey, type RefreshPolicy } from './policy';
@@ -46,6 +47,7 @@ export class Draft implements Edits {
   readonly folders = new Map<string, Folder | undefined>();
   readonly notes = new Map<string, Notes | undefined>();
   readonly streams = new Map<string, Stream | undefined>();
+  readonly documents = new Map<string, Document | undefined>();
   /** The bytes of small segments that are stored by the commit itself, by segment id. */
   readonly enclosed = new Map<string, ArrayBuffer>();
   /** The number that the commit will have. */
@@ -62,11 +64,13 @@ export class Draft implements Edits {
     return dataset;
   }
 
-  /** Its reflections, and the streams that fill it, go with it. */
+  /** Its reflections and documents, and the streams that fill it, go with it. */
   drop({ id }: Dataset): void {
     this.datasets.set(id, undefined);
     if (this.snapshot.notes.has(id)) this.notes.set(id, undefined);
     if (this.snapshot.policies.has(id)) this.policies.set(id, undefined);
+    for (const [key, { datasetId }] of this.snapshot.documents)
+      if (datasetId === id) this.documents.set(key, undefined);
     for (const stream of this.snapshot.streams.values())
       if (stream.tableId === id) this.streams.set(stream.id, undefined);
     for (const reflection of this.snapshot.reflections.values()) {

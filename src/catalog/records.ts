@@ -65,6 +65,7 @@ export function toRecords(snapshot: Snapshot, edits: Edits): Map<string, unknown
   for (const [key, policy] of edits.policies) records.set(`policy/${key}`, policy);
   for (const [key, folder] of edits.folders) records.set(`folder/${key}`, folder);
   for (const [key, notes] of edits.notes) records.set(`notes/${key}`, notes);
+  for (const [key, document] of edits.documents) records.set(`document/${key}`, document);
   for (const [id, stream] of edits.streams) records.set(`stream/${id}`, stream);
   const before = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });
   const after = segmentsIn(entriesOf(edits), { storedOnly: true });
@@ -88,6 +89,7 @@ export function fromRecords(snapshot: Snapshot, { records, whole }: Changes): Ed
     policies: section('policy', snapshot.policies),
     folders: section('folder', snapshot.folders),
     notes: section('notes', snapshot.notes),
+    documents: section('document', snapshot.documents),
     streams: section('stream', snapshot.streams),
   };
   const known = segmentsIn(editedEntries(snapshot, edits), { storedOnly: true });

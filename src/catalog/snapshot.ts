@@ -1,4 +1,5 @@
 import type { Dataset } from './dataset';
+import type { Document } from './document';
 import { folderKey, HOME_SPACE, type Folder, type Notes } from './folder';
 import { pathKey } from './path';
 import type { Policies, RefreshPolicy } from './policy';
@@ -13,6 +14,7 @@ export interface Edits {
   readonly folders: ReadonlyMap<string, Folder | undefined>;
   readonly notes: ReadonlyMap<string, Notes | undefined>;
   readonly streams: ReadonlyMap<string, Stream | undefined>;
+  readonly documents: ReadonlyMap<string, Document | undefined>;
 }
 
 function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T | undefined>): ReadonlyMap<string, T> {
@@ -27,7 +29,17 @@ function edited<T>(items: ReadonlyMap<string, T>, edits: ReadonlyMap<string, T |
 
 /** A workspace as one commit left it. It never changes, and shares all that did not change with the one before. */
 export class Snapshot {
-  static readonly empty = new Snapshot(0, new Map(), new Map(), new Map(), new Map(), new Map(), new Map(), new Map());
+  static readonly empty = new Snapshot(
+    0,
+    new Map(),
+    new Map(),
+    new Map(),
+    new Map(),
+    new Map(),
+    new Map(),
+    new Map(),
+    new Map(),
+  );
 
   private constructor(
     readonly commit: number,
@@ -42,6 +54,8 @@ export class Snapshot {
     readonly notes: ReadonlyMap<string, Notes>,
     /** By id. */
     readonly streams: ReadonlyMap<string, Stream>,
+    /** By `documentKey`. */
+    readonly documents: ReadonlyMap<string, Document>,
     private readonly byPath: ReadonlyMap<string, Dataset>,
   ) {}
 
@@ -70,6 +84,7 @@ export class Snapshot {
       edited(this.folders, edits.folders),
       edited(this.notes, edits.notes),
       edited(this.streams, edits.streams),
+      edited(this.documents, edits.documents),
       edited(this.byPath, paths),
     );
   }

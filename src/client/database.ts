@@ -6,6 +6,7 @@ import { toRecordBatch, toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
+import { documentsOf } from './documents';
 import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
@@ -120,6 +121,7 @@ export async function connect(
 
   return {
     storage,
+    documents: documentsOf(broker),
     addFile: async (name, file, options = {}) => add(name, toBlob(file), options),
     addUrl: async (name, url, options = {}) => add(name, [url].flat().map(toAbsolute), options),
     addFiles: async (name, files, options = {}) => add(name, { files: Array.from(files, toLocalFile) }, options),

@@ -5,5 +5,7 @@ export type { ReflectionOutcome } from '../reflections/outcome';
 export type { Change, DatasetName, HostOptions, LocalFile } from '../broker/protocol';
 export type { Added } from '../sources/options';
 export type { Changes, PreviewOptions } from '../sources/preview';
+export type { DocumentKey, StoredDocument } from '../broker/documents';
+export type { Documents } from './documents';
 export { open } from './open';
 export type { AddOptions, ExportOptions, OutputFile, Preview, Job, Lochan, OpenOptions, QueryOptions } from './types';

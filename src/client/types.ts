@@ -12,6 +12,7 @@ import type {
   SourceOptions,
 } from '../broker/protocol';
 import type { JobProgress, Profile } from '../broker/profile';
+import type { Documents } from './documents';
 
 export interface OpenOptions {
   /** Workspaces share nothing. The default is `'default'`. */
@@ -76,6 +77,7 @@ export interface Job {
 export interface Lochan {
   /** `'memory'` where that was asked for or storage is denied. */
   readonly storage: 'indexeddb' | 'memory';
+  readonly documents: Documents;
   /** Imports a file as a table, and resolves once it is stored. */
   addFile(name: DatasetName, file: Blob | ArrayBuffer | ArrayBufferView, options?: AddOptions): Promise<Added>;
   /** Imports many files, or with `inPlace` reads them where they lie, as one dataset. */
