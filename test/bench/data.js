@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 
 /** Rows in each of `sales` and `events`. */
-export const SIZES = { small: 200_000, large: 5_000_000 };
+export const SIZES = { tiny: 1000, small: 200_000, medium: 1_000_000, large: 10_000_000 };
 
 const EVENT_FILES = ['events.csv', 'events.jsonl'];
 

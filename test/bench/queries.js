@@ -7,6 +7,10 @@ export const queries = {
   'scan-or': `
     SELECT count(*), avg(latency) FROM events
     WHERE (kind = 'error' AND country IN ('DE', 'FR', 'PL')) OR latency > 4500 OR latency IS NULL`,
+  // Each of these keeps about 0.1% of the rows.
+  'scan-rare-text': `SELECT count(*), avg(latency) FROM events WHERE country = 'IS' AND kind = 'error'`,
+  'scan-rare-mixed': `SELECT count(*), sum(price) FROM sales WHERE store_id = 7 AND channel = 'phone'`,
+  'scan-rare-number': `SELECT count(*), sum(price) FROM sales WHERE price BETWEEN 100 AND 100.29`,
   'scan-needle': `SELECT * FROM events WHERE user_id = 1000003::BIGINT * 777`,
   'scan-case': `
     SELECT sum(CASE WHEN channel = 'web' THEN price ELSE 0 END), count(*) FILTER (WHERE discount > 0.2),
