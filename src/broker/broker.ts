@@ -15,6 +15,7 @@ import type { Engine } from './engine';
 import { Folder } from './folder';
 import { History } from './history';
 import { Sources } from './ingest';
+import { Job } from './job';
 import { Jobs } from './jobs';
 import { Leaves } from './leaves';
 import { Link, serve, unawaited } from './link';
@@ -107,6 +108,8 @@ export class Broker {
           else results.add(result, output);
         }
         heading = present(heading, "a result's heading");
+        if (job.partial.size > 0)
+          heading = { ...heading, metadata: { ...heading.metadata, 'lochan.partial': [...job.partial].join() } };
         const profile = { ...job.profile(), rowCount: result.rowCount, fields: heading.fields };
         if (delivery === 'keep' && result.byteCount > SMALL_RESULT_BYTES) {
           job.signal.throwIfAborted();
@@ -170,6 +173,19 @@ export class Broker {
   async watch(isWanted: boolean): Promise<void> {
     this.#unwatch?.();
     if (isWanted) this.#unwatch = watchChanges(this.#engine.catalog, (change) => unawaited(this.page.changed(change)));
+  }
+
+  async check({ job: id, text, parameters }: Request): Promise<void> {
+    const { check } = await import('./check');
+    await attempt(this.#engine, new Job(id, { type: 'QUERY', text }), (scope) => check(text, scope), { parameters });
+  }
+
+  async fetchedBytes(): Promise<number> {
+    return this.#engine.store.fetched?.size() ?? 0;
+  }
+
+  async clearFetched(): Promise<void> {
+    await this.#engine.store.fetched?.clear();
   }
 
   async documents(request: DocumentRequest): Promise<StoredDocument[]> {

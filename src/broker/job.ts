@@ -16,6 +16,8 @@ export class Job {
   /** The tables and views that it named, by id. */
   readonly datasets = new Map<string, Dataset>();
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
+  /** Why its result is not the whole answer. */
+  readonly partial = new Set<Profile['partial'][number]>();
   readsSystemTables = false;
   /** It only describes a dataset, as a page may do unasked, and stays out of the history. */
   isLookUp = false;
@@ -112,6 +114,7 @@ export class Job {
       bytesRead: this.#bytesRead,
       timings: this.timings,
       checkedAt: this.#checkedAt,
+      partial: [...this.partial],
     };
   }
 }

@@ -25,6 +25,8 @@ export interface Profile {
   readonly fields: readonly Field[];
   /** Milliseconds in the broker. Planning covers parsing and checking sources. */
   readonly timings: { readonly planning: number; readonly execution: number; readonly total: number };
+  /** Why the result is not the whole answer: `sampleRows` left rows unread, or `rowLimit` cut it short. */
+  readonly partial: readonly ('sampled' | 'truncated')[];
   /** Set where a host could not be reached: when its file was last seen unchanged, in milliseconds since 1970. */
   readonly checkedAt?: number;
 }

@@ -39,6 +39,8 @@ export interface Request {
   readonly parameters?: Environment['parameters'];
   /** The held result that `sys.result` stands for. */
   readonly over?: { readonly job: string; readonly fields: Profile['fields'] };
+  readonly rowLimit?: number;
+  readonly sampleRows?: number;
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
 }

@@ -26,6 +26,7 @@ import { Names } from './names';
 import type { EngineOptions, FilePiece } from './protocol';
 import { isResultPath } from './result-table';
 import { collectValues } from './rows';
+import { sampleOf } from './sampling';
 import type { Settings } from './settings';
 import { withReports } from './statements/reports';
 
@@ -33,6 +34,8 @@ export interface ScopeOptions {
   readonly parameters?: Environment['parameters'];
   /** What `sys.result` stands for. */
   readonly result?: Table;
+  /** Tables stand for samples of about this many rows. */
+  readonly sampleRows?: number;
   /** In place of the setting. */
   readonly timeZone?: string;
 }
@@ -68,12 +71,13 @@ export class Scope implements StatementContext {
     readonly engine: Engine,
     readonly job: Job,
     public snapshot: Snapshot,
-    { parameters, result, timeZone = engine.settings.TimeZone }: ScopeOptions,
+    { parameters, result, sampleRows, timeZone = engine.settings.TimeZone }: ScopeOptions,
   ) {
-    ({ catalog: this.catalog, store: this.store, options: this.options, settings: this.settings } = engine);
+    ({ catalog: this.catalog, store: this.store, options: this.options } = engine);
+    this.settings = sampleRows ? { ...engine.settings, use_reflections: false } : engine.settings;
     this.session = { timeZone, now: BigInt(Date.now()) * 1000n };
     this.signal = job.signal;
-    this.#isRepeatable = !result && job.purpose.text.length <= LONGEST_REMEMBERED;
+    this.#isRepeatable = !result && !sampleRows && job.purpose.text.length <= LONGEST_REMEMBERED;
     this.planContext = new PlanContext((expr) => {
       this.#isRepeatable &&= !isFleeting(expr);
       return engine.folder.evaluate(expr, this.session, this.missing);
@@ -85,7 +89,7 @@ export class Scope implements StatementContext {
       lookup: (reference) =>
         result && reference.kind === 'path' && isResultPath(reference.path)
           ? { kind: 'table', table: result }
-          : this.#names.lookup(reference),
+          : sampleOf(this.#names.lookup(reference), sampleRows, job),
       datasetNames: () => this.#names.all(),
     };
   }
@@ -208,8 +212,9 @@ export class Scope implements StatementContext {
     yield* this.dispatch(await this.optimize(plan, options));
   }
 
-  async query(query: Query): Promise<Rows> {
-    const plan = await this.bind(query);
+  async query(query: Query, mostRows?: number): Promise<Rows> {
+    const bound = await this.bind(query);
+    const plan: Plan = mostRows ? { kind: 'limit', input: bound, count: mostRows, offset: 0 } : bound;
     this.job.queries.push({ query, statement: this });
     return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan) };
   }

@@ -1,12 +1,16 @@
 import type { Table } from '../catalog/table';
+import { copyRows } from '../core/slice';
 import { TIMESTAMP, type Field } from '../core/types';
 import type { Batch } from '../core/vector';
 import type { Constant } from '../plan/bind';
+import type { Query } from '../sql/ast';
 import { parse } from '../sql/parser';
 import { attempts } from './attempts';
+import type { Rows } from './context';
 import type { Engine } from './engine';
 import type { Job } from './job';
 import type { Heading, Request } from './protocol';
+import { refuseChanges } from './sampling';
 import type { Scope } from './scope';
 import { execute } from './statements';
 
@@ -43,6 +47,19 @@ function inZone(parameters: Request['parameters'], zone: string): Request['param
   return Object.fromEntries(Object.entries(parameters).map(([name, constant]) => [name, retyped(constant)]));
 }
 
+/** A query's first rows. It asks for one more, to learn whether there are others. */
+async function limited(query: Query, rowLimit: number, scope: Scope): Promise<Rows> {
+  const { fields, batches } = await scope.query(query, rowLimit + 1);
+  async function* first(room: number): AsyncGenerator<Batch> {
+    for await (const batch of batches) {
+      if (batch.rowCount > room) scope.job.partial.add('truncated');
+      yield* batch.rowCount > room ? copyRows([batch], 0, room) : [batch];
+      room = Math.max(0, room - batch.rowCount);
+    }
+  }
+  return { fields, batches: first(rowLimit) };
+}
+
 /**
  * Runs the statements of a text in turn, and gives the last one's result. All are parsed first, so none runs where one is
  * misspelled. With `streamed`, rows that were given cannot be taken back. `result` is what `sys.result` stands for.
@@ -59,13 +76,18 @@ export async function* runScript(
   job.planned(start);
   if (result && statements.every(({ kind }) => kind === 'query')) job.isLookUp = true;
   if (request.output) (await import('./export')).checkExport(statements, request.output);
+  const { rowLimit, sampleRows } = request;
+  if (sampleRows) refuseChanges(statements);
   if (statements.length === 0) yield headingOf([], { engine, job });
 
   for (const statement of statements) {
     const isLast = statement === statements.at(-1);
     let gaveRows = false;
     async function* outputs(scope: Scope): AsyncGenerator<Output> {
-      const rows = (await execute(statement, scope)) ?? { fields: [], batches: [] };
+      const rows =
+        isLast && rowLimit && statement.kind === 'query'
+          ? await limited(statement, rowLimit, scope)
+          : ((await execute(statement, scope)) ?? { fields: [], batches: [] });
       const output = isLast && request.output;
       const { fields, batches } = output
         ? await (await import('./export')).exportRows(rows, undefined, output, scope)
@@ -82,6 +104,7 @@ export async function* runScript(
     yield* attempts(engine, job, outputs, {
       parameters,
       result,
+      sampleRows,
       mayRepeat: () => !job.isSending && !(streamed && gaveRows),
     });
   }

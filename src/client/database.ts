@@ -11,7 +11,7 @@ import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
-import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions } from './types';
+import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, SubmitOptions } from './types';
 
 type Query = QueryOptions & Pick<Request, 'output'>;
 
@@ -22,6 +22,14 @@ function demandText(value: unknown, what: string): void {
 function lend(job: Job): Promise<Request['over']> {
   if (job instanceof SubmittedJob) return job.lend();
   throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
+}
+
+function toLimits({ rowLimit, sampleRows }: SubmitOptions): Pick<Request, 'rowLimit' | 'sampleRows'> {
+  for (const [name, count] of Object.entries({ rowLimit, sampleRows })) {
+    if (count !== undefined && !(Number.isSafeInteger(count) && count > 0))
+      throw new LochanError('invalid_argument', `The option ${name} must be a whole number from 1.`);
+  }
+  return { rowLimit, sampleRows };
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
@@ -102,8 +110,18 @@ export async function connect(
     }
   }
 
-  async function run(job: string, text: string, query: Query, onProgress?: Listener): Promise<Outcome> {
-    const request = { ...toRequest(job, text, query), over: query.over && (await lend(query.over)) };
+  async function run(
+    job: string,
+    text: string,
+    query: Query,
+    onProgress?: Listener,
+    limits?: SubmitOptions,
+  ): Promise<Outcome> {
+    const request = {
+      ...toRequest(job, text, query),
+      ...(limits && toLimits(limits)),
+      over: query.over && (await lend(query.over)),
+    };
     const unwatch = watch(job, query.signal, onProgress);
     return receiving(job, query, () => broker.run(request, onProgress ? 'keep' : 'send')).finally(unwatch);
   }
@@ -172,8 +190,12 @@ export async function connect(
 
     submit(text, query = {}): Job {
       const job = newId();
-      return new SubmittedJob(job, broker, (onProgress) => run(job, text, query, onProgress));
+      return new SubmittedJob(job, broker, (onProgress) => run(job, text, query, onProgress, query));
     },
+
+    check: async (text, query = {}) => broker.check(toRequest(newId(), text, query)),
+    fetchedBytes: () => broker.fetchedBytes(),
+    clearFetched: () => broker.clearFetched(),
 
     subscribe(listener) {
       const tell = (change: Change): void => listener(change);

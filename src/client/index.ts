@@ -8,4 +8,14 @@ export type { Changes, PreviewOptions } from '../sources/preview';
 export type { DocumentKey, StoredDocument } from '../broker/documents';
 export type { Documents } from './documents';
 export { open } from './open';
-export type { AddOptions, ExportOptions, OutputFile, Preview, Job, Lochan, OpenOptions, QueryOptions } from './types';
+export type {
+  AddOptions,
+  ExportOptions,
+  OutputFile,
+  Preview,
+  Job,
+  Lochan,
+  OpenOptions,
+  QueryOptions,
+  SubmitOptions,
+} from './types';

@@ -41,6 +41,14 @@ export interface QueryOptions {
   readonly onFile?: (file: OutputFile) => unknown;
 }
 
+/** Each gives less than the whole answer, and the job's profile tells whether it did. */
+export interface SubmitOptions extends QueryOptions {
+  /** A query stops after this many rows. */
+  readonly rowLimit?: number;
+  /** Queries read about this many rows of each table, and no reflection. Statements that change anything are refused. */
+  readonly sampleRows?: number;
+}
+
 export interface OutputFile extends FileHeading {
   /** It fails if the query does, and cancelling it cancels the query. */
   readonly stream: ReadableStream<Uint8Array<ArrayBuffer>>;
@@ -106,7 +114,13 @@ export interface Lochan {
   rows<Row = Record<string, unknown>>(text: string, options?: QueryOptions): Promise<Row[]>;
   /** The query runs only as fast as its batches are taken. Leaving the loop cancels it. */
   stream(text: string, options?: QueryOptions): AsyncGenerator<RecordBatch, void>;
-  submit(text: string, options?: QueryOptions): Job;
+  submit(text: string, options?: SubmitOptions): Job;
+  /** Rejects with the first mistake that it finds in the SQL. It runs nothing, asks no host and is no job. */
+  check(text: string, options?: Pick<QueryOptions, 'params'>): Promise<void>;
+  /** The bytes of storage that hold columns fetched from remote files. */
+  fetchedBytes(): Promise<number>;
+  /** Frees that storage. Queries fetch again what they need. */
+  clearFetched(): Promise<void>;
   /** Tells of changes to datasets and the catalog, by any tab, up to ten times a second. Returns a function that unsubscribes. */
   subscribe(listener: (change: Change) => void): () => void;
   /** Cancels what is running and ends the workers. */

@@ -83,6 +83,21 @@ export class FetchedColumns {
     });
   }
 
+  /** The bytes of all the columns. */
+  async size(): Promise<number> {
+    const total = await this.database.read(['fetchedUse'], (transaction) =>
+      transaction.objectStore('fetchedUse').get(TOTAL),
+    );
+    return total?.bytes ?? 0;
+  }
+
+  clear(): Promise<void> {
+    return this.#change(async (transaction) => {
+      await Promise.all([transaction.objectStore('fetched').clear(), transaction.objectStore('fetchedUse').clear()]);
+      return 0;
+    });
+  }
+
   #change(work: (transaction: Transaction<'readwrite'>, total: number) => Promise<number>): Promise<void> {
     return this.database.write(['fetched', 'fetchedUse'], async (transaction) => {
       const uses = transaction.objectStore('fetchedUse');
