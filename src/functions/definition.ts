@@ -90,6 +90,8 @@ interface Entry {
   readonly usage: string;
   /** One sentence. */
   readonly help: string;
+  /** The URL that an application registered it from. */
+  readonly module?: string;
 }
 
 export interface ScalarFunction extends Entry {

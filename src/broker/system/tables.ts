@@ -2,6 +2,7 @@ import { jobTables } from '../history/system-table';
 import { sourceTables } from '../ingest/system-tables';
 import { reflectionTables } from '../reflections/system-table';
 import { catalogTables } from './catalog-tables';
+import { functionTables } from './function-table';
 import { informationSchema } from './information-schema';
 import { lineageTables } from './lineage-tables';
 import type { SystemTable } from './table';
@@ -11,6 +12,7 @@ const systemTables = new Map(
     ...informationSchema,
     ...catalogTables,
     ...lineageTables,
+    ...functionTables,
     ...reflectionTables,
     ...jobTables,
     ...sourceTables,
