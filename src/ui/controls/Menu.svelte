@@ -3,7 +3,14 @@
   import { stepFocus } from './focus';
   import type { MenuItem } from './menu-item';
 
-  const { label, items, children }: { label: string; items: readonly MenuItem[]; children: Snippet } = $props();
+  interface Props {
+    label: string;
+    items: readonly MenuItem[];
+    tabindex?: number;
+    children: Snippet;
+  }
+
+  const { label, items, tabindex, children }: Props = $props();
   const id = $props.id();
   const MARGIN = 6;
 
@@ -11,12 +18,13 @@
   let menu: HTMLElement;
   let open = $state(false);
 
-  /** Below its button where there is room, and otherwise above. */
+  /** Below its button where there is room, otherwise above, and otherwise as low as it fits. */
   function place(): void {
     const { top, right, bottom } = button.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = menu;
     menu.style.left = `${Math.max(MARGIN, right - width)}px`;
-    menu.style.top = `${Math.max(MARGIN, bottom + height + MARGIN < innerHeight ? bottom : top - height)}px`;
+    const lowest = innerHeight - height - MARGIN;
+    menu.style.top = `${bottom < lowest ? bottom : top - height > MARGIN ? top - height : lowest}px`;
     menu.querySelector('button')?.focus();
   }
 
@@ -36,7 +44,7 @@
   }
 </script>
 
-<button bind:this={button} class="quiet" aria-label={label} aria-haspopup="menu" popovertarget={id}>
+<button bind:this={button} class="quiet" {tabindex} aria-label={label} aria-haspopup="menu" popovertarget={id}>
   {@render children()}
 </button>
 <div
@@ -51,6 +59,7 @@
 >
   {#if open}
     {#each items as item (item.label)}
+      {#if item.divided}<hr />{/if}
       <button role="menuitem" tabindex="-1" onclick={() => choose(item)}>{item.label}</button>
     {/each}
   {/if}
@@ -60,12 +69,18 @@
   div {
     inset: auto;
     min-width: 170px;
+    max-height: calc(100dvh - 12px);
     padding: 4px;
     border: 1px solid var(--edge);
     border-radius: 7px;
     background: var(--surface);
     color: var(--text);
     box-shadow: 0 6px 20px #0003;
+  }
+  hr {
+    margin: 4px -4px;
+    border: 0;
+    border-top: 1px solid var(--line);
   }
   div:not(:has(button)) {
     opacity: 0;
