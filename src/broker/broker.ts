@@ -2,6 +2,7 @@ import { transfer, type Endpoint } from 'comlink';
 import { Catalog } from '../catalog/catalog';
 import type { Table } from '../catalog/table';
 import { LochanError, present } from '../core/errors';
+import type { Events } from '../core/events';
 import { copyRows } from '../core/slice';
 import { buffersOf, type Batch } from '../core/vector';
 import { PlanMemory } from '../plan/memory';
@@ -14,13 +15,17 @@ import type { DocumentRequest, StoredDocument } from './documents';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { History } from './history';
+import type { JobPurpose } from './history/record';
 import { Sources } from './ingest';
 import { Job } from './job';
 import { Jobs } from './jobs';
 import { Leaves } from './leaves';
 import { Link, serve, unawaited } from './link';
+import type { JobProfile } from './profile';
 import type {
   Added,
+  Appended,
+  AppendOptions,
   DatasetName,
   EngineOptions,
   Heading,
@@ -37,11 +42,14 @@ import { resultTable } from './result-table';
 import { Results } from './results';
 import { runScript } from './script';
 import { defaultSettings } from './settings';
+import { LazyStreams } from './streams';
 
 /** A result of up to this size goes to the page unasked, which spares small queries a second round trip. */
 const SMALL_RESULT_BYTES = 256 << 10;
 
 const moved = <T extends object>(message: T, batches: readonly Batch[]): T => transfer(message, buffersOf(batches));
+
+const purposeOf = ({ text, label }: Request): JobPurpose => ({ type: 'QUERY', text, label });
 
 /** The root of the serving tree, as the page calls it. */
 export class Broker {
@@ -71,7 +79,7 @@ export class Broker {
     catalog.subscribe(({ retired }) => leaves.forget(retired));
     // Columns that stay behind are never read again, and make room for others in time.
     catalog.subscribe(({ retired }) => void store.fetched?.forget(retired).catch(() => undefined));
-    const history = new History(store.jobs);
+    const history = new History(store.jobs, store.profiles);
     const jobs = new Jobs(history, (job, progress) => unawaited(this.page.progress(job, progress)));
     const reflections = new Reflections({
       catalog,
@@ -81,11 +89,19 @@ export class Broker {
       settings: () => this.#engine.settings,
       run: (purpose, work, signal, timeZone) =>
         jobs.inBackground(purpose, (job) => attempt(this.#engine, job, work, { timeZone }), signal),
+      queue: (purpose) => {
+        const { run, withdraw } = jobs.queue(purpose);
+        return {
+          withdraw,
+          run: (work, signal, timeZone) => run((job) => attempt(this.#engine, job, work, { timeZone }), signal),
+        };
+      },
       idle: () => jobs.idle(),
       onWork: (listener) => jobs.onWork(listener),
     });
     const parts = {
       sources: new Sources(catalog, (bytes, job) => this.page.confirmFetch(bytes, job)),
+      streams: new LazyStreams(() => this.#engine),
       folder: new Folder(),
       plans: new PlanMemory(),
       settings: defaultSettings,
@@ -93,13 +109,14 @@ export class Broker {
     catalog.subscribe(() => parts.plans.clear());
     const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
     this.#opened = { engine, jobs, results };
+    parts.streams.resumeAll();
     return store.kind;
   }
 
   /** With `keep`, a large result waits here for `window`, `take` or `release`. */
   run(request: Request, delivery: 'send' | 'keep'): Promise<Outcome> {
     const results = this.#results;
-    return this.#jobs.run(request.job, { type: 'QUERY', text: request.text }, async (job) => {
+    return this.#jobs.run(request.job, purposeOf(request), async (job) => {
       let heading: Heading | undefined;
       let result = results.begin(request.job);
       try {
@@ -157,6 +174,10 @@ export class Broker {
     );
   }
 
+  async append(path: readonly string[], parts: readonly Events[], options: AppendOptions): Promise<Appended> {
+    return (await this.#engine.streams.load()).appends.append(path, parts, options);
+  }
+
   addSource(id: string, name: string, url: string, options: HostOptions): Promise<void> {
     return this.#jobs.run(id, { type: 'IMPORT', text: `Add the source ${name}` }, (job) =>
       attempt(this.#engine, job, async (scope) => (await scope.sources.hosts()).named.add(name, url, options, scope)),
@@ -192,8 +213,12 @@ export class Broker {
     return (await import('./documents')).answer(request, this.#engine.catalog);
   }
 
-  async cancel(job: string): Promise<void> {
-    this.#jobs.cancel(job);
+  async cancel(job: string): Promise<boolean> {
+    return this.#jobs.cancel(job);
+  }
+
+  profile(job: string): Promise<JobProfile | undefined> {
+    return this.#engine.history.profile(job);
   }
 
   async release(job: string): Promise<void> {
@@ -212,8 +237,8 @@ export class Broker {
     this.#unwatch?.();
     const { reflections, history, catalog } = this.#engine;
     const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
-    await Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
-    await Promise.all([ended, reflections.close()]);
+    const streams = Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
+    await Promise.all([ended, streams, reflections.close(), this.#engine.streams.close()]);
     this.#engine.sources.started?.close();
     await history.flush();
     // The leaves end with the workspace, and may still be storing what they fetched.
@@ -226,7 +251,7 @@ export class Broker {
   }
 
   async *#parts(request: Request): AsyncGenerator<Part, void> {
-    const { job, end } = this.#jobs.begin(request.job, { type: 'QUERY', text: request.text });
+    const { job, end } = this.#jobs.begin(request.job, purposeOf(request));
     let failure: unknown;
     let heading: Heading | undefined;
     try {

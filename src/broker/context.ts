@@ -11,6 +11,7 @@ import type { History } from './history';
 import type { JobPurpose } from './history/record';
 import type { Sources } from './ingest';
 import type { Job } from './job';
+import type { Queued } from './jobs';
 import type { LeafApi } from './leaves';
 import type { EngineOptions, FilePiece } from './protocol';
 import type { Settings } from './settings';
@@ -74,6 +75,8 @@ export interface Background {
     signal?: AbortSignal,
     timeZone?: string,
   ): Promise<T>;
+  /** As `run`, for a job that is listed from now on and runs later. */
+  queue(purpose: JobPurpose): Queued<StatementContext>;
   /** Resolves when none of the user's jobs is running. */
   idle(): Promise<void>;
   /** Tells whenever one of the user's jobs turns to any data. */

@@ -1,6 +1,6 @@
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
-import type { Piece, Progress, QueryRunner, Report, Tuning } from '../exec/protocol';
+import type { Figures, Piece, Progress, QueryRunner, Report, Tuning } from '../exec/protocol';
 import type { Plan } from '../plan/logical';
 import { planPhysical } from '../plan/physical';
 
@@ -10,6 +10,7 @@ export interface DispatchOptions {
   readonly signal?: AbortSignal;
   /** Gets the query's totals so far. */
   readonly onProgress?: (progress: Progress) => void;
+  readonly onFigures?: (leaf: number, figures: Figures) => void;
 }
 
 /** What has come from one leaf and has not been passed on. */
@@ -32,7 +33,7 @@ export async function* dispatch(
   logical: Plan,
   options: DispatchOptions,
 ): AsyncGenerator<Batch> {
-  const { session, tuning = {}, signal, onProgress } = options;
+  const { session, tuning = {}, signal, onProgress, onFigures } = options;
   signal?.throwIfAborted();
   const task = { query: ++queries, plan: planPhysical(logical, runners.length, tuning.spread), session, tuning };
   const feeds: Feed[] = runners.slice(0, task.plan.leafCount).map((runner) => ({ runner, pieces: [], isAsked: false }));
@@ -47,6 +48,7 @@ export async function* dispatch(
     try {
       feed.last = await (feed.last ? feed.runner.resume(task.query) : feed.runner.start(task));
       feed.pieces.push(...feed.last.pieces);
+      onFigures?.(feeds.indexOf(feed), feed.last.figures);
       onProgress?.({
         rowsScanned: total('rowsScanned'),
         bytesFetched: total('bytesFetched'),

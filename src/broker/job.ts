@@ -3,11 +3,13 @@ import type { Progress } from '../exec/protocol';
 import type { ReflectionOutcome } from '../reflections/outcome';
 import type { Query } from '../sql/ast';
 import type { StatementContext } from './context';
-import type { JobPurpose } from './history/record';
+import type { Execution } from './history/execution';
+import type { JobPurpose, JobState } from './history/record';
 import type { JobProgress, Profile } from './profile';
 
 /** A job that ends sooner than this sends no progress at all. */
 const REPORT_MILLIS = 100;
+const EXECUTIONS_KEPT = 20;
 
 /** One request in the broker: the way to cancel it, and the account of what it has done. */
 export class Job {
@@ -18,6 +20,13 @@ export class Job {
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
   /** Why its result is not the whole answer. */
   readonly partial = new Set<Profile['partial'][number]>();
+  /** The first plans that it ran, and the last. */
+  readonly executions: Execution[] = [];
+  executionsLeftOut = 0;
+  state: JobState = 'RUNNING';
+  hasParameters = false;
+  /** It is one query and nothing else. */
+  isQuery = false;
   readsSystemTables = false;
   /** It only describes a dataset, as a page may do unasked, and stays out of the history. */
   isLookUp = false;
@@ -27,7 +36,8 @@ export class Job {
   /** The dataset whose automatic reflection it dropped. */
   dismissed?: string;
   readonly #controller = new AbortController();
-  readonly #began = performance.now();
+  readonly #created = performance.now();
+  #began = this.#created;
   readonly #counts = { rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
   #bytesRead = 0;
   #fraction?: number;
@@ -44,8 +54,28 @@ export class Job {
   ) {}
 
   get timings(): Profile['timings'] {
-    const [total, planning] = [performance.now() - this.#began, this.#planningMillis];
+    const [total, planning] = [this.state === 'QUEUED' ? 0 : performance.now() - this.#began, this.#planningMillis];
     return { planning, execution: Math.max(0, total - planning), total };
+  }
+
+  /** On the clock of `performance.now()`, after any time in the queue. */
+  get began(): number {
+    return this.#began;
+  }
+
+  get queuedMillis(): number {
+    return (this.state === 'QUEUED' ? performance.now() : this.#began) - this.#created;
+  }
+
+  leaveQueue(): void {
+    this.state = 'RUNNING';
+    this.#began = performance.now();
+  }
+
+  execute(execution: Execution): void {
+    this.state = 'RUNNING';
+    if (this.executions.length === EXECUTIONS_KEPT && this.executions.pop()) this.executionsLeftOut++;
+    this.executions.push(execution);
   }
 
   use(dataset: Dataset): void {
@@ -76,6 +106,7 @@ export class Job {
 
   /** Counts the time since `start` as planning. */
   planned(start: number): void {
+    this.state = 'RUNNING';
     this.#planningMillis += performance.now() - start;
   }
 

@@ -12,6 +12,13 @@ interface Running {
   readonly ended: Promise<void>;
 }
 
+/** A job of the broker's own, which is listed while it waits for its turn. */
+export interface Queued<Context> {
+  run<T>(work: (context: Context) => Promise<T>, signal?: AbortSignal, timeZone?: string): Promise<T>;
+  /** Takes it off the list, unless it has run or was cancelled. */
+  withdraw(): void;
+}
+
 const ending = <T>(result: Promise<T>, end: (failure?: unknown) => void): Promise<T> =>
   result.then(
     (value) => (end(), value),
@@ -40,8 +47,8 @@ export class Jobs {
     return {
       job,
       end: (failure) => {
+        if (!this.#running.delete(id)) return;
         this.history.end(job, failure);
-        this.#running.delete(id);
         settle();
       },
     };
@@ -53,11 +60,27 @@ export class Jobs {
   }
 
   async inBackground<T>(purpose: JobPurpose, work: (job: Job) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.queue(purpose).run(work, signal);
+  }
+
+  queue(purpose: JobPurpose): Queued<Job> {
     const { job, end } = this.begin(newId(), purpose, true);
     const cancel = (): void => job.cancel(cancelled());
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    return ending(work(job), end).finally(() => signal?.removeEventListener('abort', cancel));
+    const endIfQueued = (): void => (job.state === 'QUEUED' ? end(job.signal.reason) : undefined);
+    job.state = 'QUEUED';
+    job.signal.addEventListener('abort', endIfQueued);
+    return {
+      run(work, signal) {
+        if (!job.signal.aborted) job.leaveQueue();
+        if (signal?.aborted) cancel();
+        signal?.addEventListener('abort', cancel);
+        return ending(work(job), end).finally(() => signal?.removeEventListener('abort', cancel));
+      },
+      withdraw() {
+        job.isLookUp ||= job.state === 'QUEUED';
+        endIfQueued();
+      },
+    };
   }
 
   /** Tells whenever one of the user's jobs turns to any data. */
@@ -67,8 +90,11 @@ export class Jobs {
 
   readonly #announceWork = (): void => this.#workListeners.forEach((listener) => listener());
 
-  cancel(id: string): void {
-    this.#running.get(id)?.job.cancel(cancelled());
+  /** Tells whether there was such a job. */
+  cancel(id: string): boolean {
+    const running = this.#running.get(id);
+    running?.job.cancel(cancelled());
+    return running !== undefined;
   }
 
   /** Resolves when none of the user's jobs is running. */

@@ -72,7 +72,9 @@ export class Names {
       else if (target.origin) checks.push(this.#check(target.id));
     }
     if (checks.length === 0) return;
+    job.state = 'METADATA_RETRIEVAL';
     for (const checkedAt of await Promise.all(checks)) job.markUnchecked(checkedAt);
+    job.state = 'RUNNING';
     await context.refresh();
   }
 

@@ -1,5 +1,8 @@
 import type { Field } from '../core/types';
+import type { Stretch } from '../exec/protocol';
+import type { Plan } from '../plan/logical';
 import type { ReflectionOutcome } from '../reflections/outcome';
+import type { JobRecord } from './history/record';
 
 /** How far a job has come. The counts cover all of its statements. */
 export interface JobProgress {
@@ -29,4 +32,75 @@ export interface Profile {
   readonly partial: readonly ('sampled' | 'truncated')[];
   /** Set where a host could not be reached: when its file was last seen unchanged, in milliseconds since 1970. */
   readonly checkedAt?: number;
+}
+
+export interface ScanProfile {
+  /** All that the table has. */
+  readonly segments: number;
+  readonly segmentsScanned: number;
+  /** Those that were never loaded. It is known once the query has run to its end. */
+  readonly segmentsSkipped?: number;
+  readonly bytesFetched: number;
+  readonly bytesRead: number;
+}
+
+/** One line of EXPLAIN, as it ran. Times are those of the slowest leaf, and counts are of all leaves. */
+export interface OperatorProfile {
+  readonly kind: Plan['kind'];
+  readonly description: string;
+  /** Places in `operators`. */
+  readonly inputs: readonly number[];
+  readonly estimatedRows: number;
+  /** The rows that it gave. For a scan, those that it read. */
+  readonly rows: number;
+  /** Work outside any pipeline, such as sorting, building a hash table or merging groups. */
+  readonly ownMillis: number;
+  /** Sending rows to other leaves, and waiting for theirs. */
+  readonly exchangeMillis: number;
+  readonly scan?: ScanProfile;
+}
+
+/** Operators that were compiled into one loop. Its time cannot be divided among them. */
+export interface PipelineProfile {
+  /** From the one that gives the rows to the one that keeps them. */
+  readonly operators: readonly number[];
+  readonly millis: number;
+}
+
+export interface TimeSpan {
+  /** The pipeline that starts at the operator, the operator's own work, or its exchange. */
+  readonly kind: Stretch['kind'];
+  readonly operator: number;
+  /** Milliseconds from the start of the leaf's part in the query. */
+  readonly start: number;
+  readonly millis: number;
+  /** Set where the pipeline ran over one segment. `number` is its place in its table, from 1. */
+  readonly segment?: Omit<NonNullable<Stretch['segment']>, 'firstRow'> & { readonly number: number };
+}
+
+export interface LeafProfile {
+  readonly spans: readonly TimeSpan[];
+  /** There were more spans than are kept. */
+  readonly isCut: boolean;
+}
+
+/** One plan that a job ran on the leaves. */
+export interface QueryProfile {
+  /** Milliseconds from the start of the job. */
+  readonly start: number;
+  readonly millis: number;
+  /** False while it runs, and if it failed or was stopped. */
+  readonly isComplete: boolean;
+  /** The root first, and each operator before its inputs. */
+  readonly operators: readonly OperatorProfile[];
+  readonly pipelines: readonly PipelineProfile[];
+  readonly leaves: readonly LeafProfile[];
+}
+
+/** All that is known of a job in the history. Its last three fields are kept only for the latest that had a plan. */
+export interface JobProfile extends Omit<JobRecord, 'reflections' | 'patterns' | 'dismissed'> {
+  readonly reflections?: readonly ReflectionOutcome[];
+  readonly queries?: readonly QueryProfile[];
+  /** How many more queries it ran, before the last one. */
+  readonly queriesLeftOut?: number;
 }

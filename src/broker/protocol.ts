@@ -36,6 +36,7 @@ export interface EngineOptions {
 export interface Request {
   readonly job: string;
   readonly text: string;
+  readonly label?: string;
   readonly parameters?: Environment['parameters'];
   /** The held result that `sys.result` stands for. */
   readonly over?: { readonly job: string; readonly fields: Profile['fields'] };
@@ -62,6 +63,19 @@ export interface Outcome {
 export interface Part {
   readonly heading: Heading;
   readonly batch: Batch;
+}
+
+export interface AppendOptions {
+  /** Whose offsets these are. The default is the empty name. */
+  readonly producer?: string;
+  /** A batch is skipped unless this is above the last offset that the producer stored in the table. */
+  readonly offset?: number | bigint;
+}
+
+/** Counts of events. One of them is 0. */
+export interface Appended {
+  readonly appended: number;
+  readonly skipped: number;
 }
 
 /** What one or more commits have done, in this tab or another. */

@@ -19,6 +19,7 @@ import type { Rows, StatementContext } from './context';
 import { dispatch } from './dispatch';
 import type { Engine } from './engine';
 import type { History } from './history';
+import { Execution } from './history/execution';
 import type { Job } from './job';
 import type { LeafApi } from './leaves';
 import { unlessAborted } from './link';
@@ -121,6 +122,7 @@ export class Scope implements StatementContext {
   async bind(query: Query, targets?: readonly Target[]): Promise<Plan> {
     const start = performance.now();
     await this.resolve(query);
+    this.job.state = 'PLANNING';
     const [key, input, firstId] = [
       this.#keyOf('bind'),
       [query, targets, this.environment.parameters],
@@ -168,6 +170,7 @@ export class Scope implements StatementContext {
   /** The plan that `run` would run. */
   async optimize(bound: Plan, { reflections = true } = {}): Promise<Plan> {
     const start = performance.now();
+    this.job.state = 'PLANNING';
     const hints = new Hints(this.#hints, reflections && this.settings.use_reflections);
     const normalized = await this.normalize(bound);
     const { plan, outcomes } = await this.engine.reflections.substitute(normalized, this, hints);
@@ -194,14 +197,22 @@ export class Scope implements StatementContext {
   async *dispatch(given: Plan): AsyncGenerator<Batch> {
     const { session, signal } = this;
     const readsFiles = nodesOf(given).some((node) => node.kind === 'scan' && !node.table.stored);
+    if (readsFiles) this.job.state = 'METADATA_RETRIEVAL';
     const plan = readsFiles ? await (await this.sources.hosts()).prepare(given, this) : given;
-    const onProgress = this.job.follower();
-    yield* dispatch(this.engine.leaves.runners, plan, {
-      session,
-      tuning: this.options.tuning ?? {},
-      signal,
-      onProgress,
-    });
+    const execution = new Execution(plan, given);
+    this.job.execute(execution);
+    try {
+      yield* dispatch(this.engine.leaves.runners, plan, {
+        session,
+        tuning: this.options.tuning ?? {},
+        signal,
+        onProgress: this.job.follower(),
+        onFigures: (leaf, figures) => execution.note(leaf, figures),
+      });
+      execution.isComplete = true;
+    } finally {
+      execution.ended = performance.now();
+    }
   }
 
   async *runNormalized(plan: Plan): AsyncGenerator<Batch> {

@@ -74,6 +74,8 @@ export async function* runScript(
   const start = performance.now();
   const statements = parse(request.text);
   job.planned(start);
+  job.hasParameters = request.parameters !== undefined;
+  job.isQuery = statements.length === 1 && statements[0].kind === 'query';
   if (result && statements.every(({ kind }) => kind === 'query')) job.isLookUp = true;
   if (request.output) (await import('./export')).checkExport(statements, request.output);
   const { rowLimit, sampleRows } = request;

@@ -136,3 +136,7 @@ export interface Reflection {
   /** Set where Lochan made it from the job history, and may drop it. Times are in milliseconds since 1970. */
   readonly automatic?: { readonly reason: string; readonly savedMillis: number; readonly usedAt: number };
 }
+
+/** Whether it has a proven join, which queries may leave out. */
+export const isStarflake = ({ materialization }: Reflection): boolean =>
+  !!materialization?.proofs?.some(({ fault }) => !fault);

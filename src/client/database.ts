@@ -7,6 +7,7 @@ import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
 import { documentsOf } from './documents';
+import { toEvents } from './events';
 import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
@@ -14,6 +15,8 @@ import { Threads, type Spawn } from './threads';
 import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, SubmitOptions } from './types';
 
 type Query = QueryOptions & Pick<Request, 'output'>;
+
+const LONGEST_LABEL = 200;
 
 function demandText(value: unknown, what: string): void {
   if (typeof value !== 'string') throw new LochanError('invalid_argument', `${what} must be a string.`);
@@ -91,9 +94,10 @@ export async function connect(
     };
   }
 
-  function toRequest(job: string, text: string, { params, output }: Query): Request {
+  function toRequest(job: string, text: string, { params, output, label }: Query): Request {
     demandText(text, 'The SQL');
-    return { job, text, parameters: params && toParameters(params), output };
+    if (label !== undefined) demandText(label, 'A label');
+    return { job, text, label: label?.slice(0, LONGEST_LABEL), parameters: params && toParameters(params), output };
   }
 
   /** Takes the files that a job sends while `call` is under way. */
@@ -144,6 +148,11 @@ export async function connect(
     addUrl: async (name, url, options = {}) => add(name, [url].flat().map(toAbsolute), options),
     addFiles: async (name, files, options = {}) => add(name, { files: Array.from(files, toLocalFile) }, options),
 
+    async append(name, rows, options = {}) {
+      for (const part of [name].flat()) demandText(part, "A dataset's name");
+      return broker.append([name].flat(), toEvents(rows), options);
+    },
+
     async addSource(name, url, { signal, ...options } = {}) {
       demandText(name, "A source's name");
       const job = newId();
@@ -159,8 +168,10 @@ export async function connect(
       return { ...findings, rows: toTable(toSchema(findings.columns, {}), batches) };
     },
 
-    export: (text, { params, signal, over, ...output } = {}) =>
-      new Promise((onFile, reject) => void run(newId(), text, { params, signal, over, output, onFile }).catch(reject)),
+    export: (text, { params, signal, over, label, ...output } = {}) =>
+      new Promise(
+        (onFile, reject) => void run(newId(), text, { params, signal, over, label, output, onFile }).catch(reject),
+      ),
 
     async sql(text, query = {}): Promise<Table> {
       const { heading, batches = [] } = await run(newId(), text, query);
@@ -204,6 +215,9 @@ export async function connect(
         if (subscribers.delete(tell) && subscribers.size === 0) unawaited(broker.watch(false));
       };
     },
+
+    cancel: async (job) => (demandText(job, "A job's id"), broker.cancel(job)),
+    profile: async (job) => (demandText(job, "A job's id"), broker.profile(job)),
 
     close: () => threads.close(),
   };

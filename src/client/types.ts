@@ -1,6 +1,8 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import type {
   Added,
+  Appended,
+  AppendOptions,
   Change,
   DatasetName,
   HostOptions,
@@ -11,7 +13,7 @@ import type {
   WriteOptions,
   SourceOptions,
 } from '../broker/protocol';
-import type { JobProgress, Profile } from '../broker/profile';
+import type { JobProfile, JobProgress, Profile } from '../broker/profile';
 import type { Documents } from './documents';
 
 export interface OpenOptions {
@@ -37,6 +39,8 @@ export interface QueryOptions {
   readonly signal?: AbortSignal;
   /** A job whose rows the SQL reads as the table `sys.result`, without running its query again. */
   readonly over?: Job;
+  /** Names the job in `sys.jobs`. With it, even a query of the system tables is listed. */
+  readonly label?: string;
   /** Takes each file that `COPY … TO` writes. The statement runs as the stream is read, and waits for a promise. */
   readonly onFile?: (file: OutputFile) => unknown;
 }
@@ -96,6 +100,8 @@ export interface Lochan {
     url: string | URL | readonly (string | URL)[],
     options?: AddOptions & HostOptions,
   ): Promise<Added>;
+  /** Adds events to a table, which it makes if there is none. Resolves once they are stored, all or none. */
+  append(name: DatasetName, rows: readonly object[] | Table, options?: AppendOptions): Promise<Appended>;
   /** Adds a bucket or a remote folder as a space, whose files and folders are datasets. */
   addSource(
     name: string,
@@ -123,6 +129,10 @@ export interface Lochan {
   clearFetched(): Promise<void>;
   /** Tells of changes to datasets and the catalog, by any tab, up to ten times a second. Returns a function that unsubscribes. */
   subscribe(listener: (change: Change) => void): () => void;
+  /** Cancels any of this tab's jobs by its id in `sys.jobs`. Resolves to whether it was under way. */
+  cancel(job: string): Promise<boolean>;
+  /** A job's plans, timelines and reflections, even while it runs. Absent once it has left the history. */
+  profile(job: string): Promise<JobProfile | undefined>;
   /** Cancels what is running and ends the workers. */
   close(): Promise<void>;
 }

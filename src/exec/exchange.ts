@@ -48,6 +48,7 @@ export async function trade(
   receive: (rows: Packed, from: number) => void,
 ): Promise<void> {
   const exchange = query.nextExchange();
+  const outer = query.meter.turnTo({ kind: 'exchange', node: query.meter.node });
   const { index } = query.leaf;
   const work: Promise<void>[] = [];
   const collect = async (): Promise<void> => {
@@ -63,6 +64,7 @@ export async function trade(
   }
   // All of it must have stopped before a failure lets the query's memory go.
   for (const outcome of await Promise.allSettled(work)) if (outcome.status === 'rejected') throw outcome.reason;
+  query.meter.turnTo(outer);
 }
 
 function inParcels(runs: readonly Run[], stride: number): Run[][] {

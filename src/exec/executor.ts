@@ -97,6 +97,7 @@ export class Executor implements QueryRunner, Peer {
     } catch (error) {
       output.fail(error);
     } finally {
+      query.meter.close();
       arena.release();
     }
   }

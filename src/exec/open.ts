@@ -20,6 +20,9 @@ import { openWindow } from './window/window';
 
 export type Opener = (operator: Operator, hints: readonly Hint[]) => Promise<Pipeline[]>;
 
+/** These do all of their work within pipelines. */
+const FUSED = new Set<Operator['kind']>(['scan', 'range', 'filter', 'compute', 'unnest', 'union', 'reference']);
+
 /** A hint about a column that merely renames another is a hint about that one. */
 const hintsBelow = ({ columns }: OperatorOf<'compute'>, hints: readonly Hint[]): Hint[] =>
   hints.map((hint) => {
@@ -43,6 +46,18 @@ async function openLimit(
  * that will produce its rows. A pipeline is compiled only when it runs, so its code can lean on what was found.
  */
 export async function openOperator(query: Query, operator: Operator, hints: readonly Hint[]): Promise<Pipeline[]> {
+  const { node, counts } = operator;
+  if (node === undefined) return pipelinesOf(query, operator, hints);
+  const { meter } = query;
+  const outer = FUSED.has(operator.kind) ? undefined : meter.turnTo({ kind: 'operator', node });
+  const pipelines = (await pipelinesOf(query, operator, hints)).map((pipeline) => ({ node, ...pipeline }));
+  if (outer) meter.turnTo(outer);
+  if (query.leafIndex !== query.leaf.index) meter.markRepeated(node);
+  else if (counts !== undefined) return extend(pipelines, meter.countStep(counts));
+  return pipelines;
+}
+
+async function pipelinesOf(query: Query, operator: Operator, hints: readonly Hint[]): Promise<Pipeline[]> {
   const open: Opener = (input, inputHints) => openOperator(query, input, inputHints);
   switch (operator.kind) {
     case 'scan':

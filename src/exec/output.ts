@@ -63,7 +63,8 @@ export class Output {
     const pieces = this.#pieces.splice(0);
     this.#waitingBytes = 0;
     this.#wakeQuery?.();
-    return { pieces, reached: this.#reached, progress: { ...this.query.progress }, done: this.#end !== undefined };
+    const [progress, figures] = [{ ...this.query.progress }, this.query.meter.read()];
+    return { pieces, reached: this.#reached, progress, figures, done: this.#end !== undefined };
   }
 
   async #handOver(): Promise<void> {

@@ -29,6 +29,33 @@ export interface Progress {
   readonly segmentsScanned: number;
 }
 
+/** Some time that a leaf gave to one thing, in milliseconds from the start of its part in the query. */
+export interface Stretch {
+  /** Running the pipeline that starts at the node, doing work that is the node's alone, or trading rows for it. */
+  readonly kind: 'pipeline' | 'operator' | 'exchange';
+  readonly node: number;
+  readonly start: number;
+  readonly end: number;
+  readonly segment?: Omit<Progress, 'segmentsScanned'> & { readonly firstRow: number; readonly loadMillis: number };
+}
+
+/** What one leaf did for one node of the logical plan: its counts, and its milliseconds for each kind of stretch. */
+export interface Tally extends Partial<Record<keyof Progress | Stretch['kind'], number>> {
+  /** The rows that it gave, unless they are those that it read or was given. */
+  rows?: number;
+  /** Where the pipeline that starts at it ends: a node, or -1 for the result. */
+  sink?: number;
+  isRepeated?: boolean;
+}
+
+export interface Figures {
+  readonly tallies: ReadonlyMap<number, Tally>;
+  /** Those since the last report. */
+  readonly stretches: readonly Stretch[];
+  /** There were too many stretches to list. */
+  readonly isCut: boolean;
+}
+
 /** Rows of a result. Merging the leaves' pieces by `sequence` gives the result's order. */
 export interface Piece {
   readonly sequence: number;
@@ -41,6 +68,7 @@ export interface Report {
   /** No later piece of this leaf has a lower sequence. */
   readonly reached: number;
   readonly progress: Progress;
+  readonly figures: Figures;
   readonly done: boolean;
 }
 

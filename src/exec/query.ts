@@ -3,6 +3,7 @@ import type { Environment } from '../codegen/program';
 import type { Runtime } from '../codegen/runtime';
 import type { Session } from '../core/session';
 import type { Mailbox } from './mailbox';
+import { Meter } from './meter';
 import type { Peer, Task, Tuning } from './protocol';
 import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
@@ -38,6 +39,7 @@ export class Query implements Environment {
   readonly constantHash?: boolean;
   readonly runtime: Runtime;
   readonly heap: Heap;
+  readonly meter: Meter;
   arena: Arena;
   /** This leaf among those that share the work at hand. */
   leafIndex: number;
@@ -68,6 +70,7 @@ export class Query implements Environment {
     this.runtime = leaf.runtime;
     this.arena = new Arena(leaf.runtime.memory);
     this.heap = new Heap(this.arena);
+    this.meter = new Meter(task.plan.nodeCount, this.arena, leaf.runtime.memory, this.progress);
   }
 
   // All leaves open the same operators in the same order, so these counters agree among them.

@@ -22,8 +22,8 @@ function showValue(value: Value, type: SqlType): string {
 const isInfix = (expr: Expr): boolean => expr.kind === 'call' && expr.args.length === 2 && !/^\w/.test(expr.name);
 
 /** An expression much as SQL spells it. */
-export function explainExpr(expr: Expr, nameOf: NameOf): string {
-  const args = expr.args.map((arg) => explainExpr(arg, nameOf));
+export function explainExpr(expr: Expr, nameOf: NameOf, spell = showValue): string {
+  const args = expr.args.map((arg) => explainExpr(arg, nameOf, spell));
   const operands = expr.args.map((arg, i) => {
     const isLoose =
       arg.kind === 'and' || arg.kind === 'or' || (arg.kind === 'compare' && expr.kind !== 'and' && expr.kind !== 'or');
@@ -33,7 +33,7 @@ export function explainExpr(expr: Expr, nameOf: NameOf): string {
     case 'column':
       return nameOf(expr.id);
     case 'literal':
-      return showValue(expr.value, expr.type);
+      return spell(expr.value, expr.type);
     case 'call':
       return isInfix(expr) ? operands.join(` ${expr.name} `) : `${expr.name}(${args.join(', ')})`;
     case 'cast':
@@ -41,7 +41,7 @@ export function explainExpr(expr: Expr, nameOf: NameOf): string {
     case 'compare':
       return operands.join(` ${OPERATORS[expr.op] ?? expr.op} `);
     case 'in': {
-      const shown = expr.values.slice(0, LONGEST_LIST).map((value) => showValue(value, expr.args[0].type));
+      const shown = expr.values.slice(0, LONGEST_LIST).map((value) => spell(value, expr.args[0].type));
       const more = expr.values.length - shown.length;
       return `${operands[0]} IN (${shown.join(', ')}${more ? ` and ${more} more` : ''})`;
     }
@@ -118,8 +118,8 @@ function namesIn(plan: Plan): NameOf {
   return (id) => names.get(id) ?? `#${id}`;
 }
 
-function describe(plan: Plan, nameOf: NameOf, relations: readonly number[]): string {
-  const show = (expr: Expr): string => explainExpr(expr, nameOf);
+function describe(plan: Plan, nameOf: NameOf, relations: readonly number[], spell: typeof showValue): string {
+  const show = (expr: Expr): string => explainExpr(expr, nameOf, spell);
   const clause = (lead: string, items: readonly string[], separator = ', '): string =>
     items.length ? lead + items.join(separator) : '';
   const columns = (list: readonly Column[]): string => `(${list.map(({ id }) => nameOf(id)).join(', ')})`;
@@ -180,14 +180,20 @@ function describe(plan: Plan, nameOf: NameOf, relations: readonly number[]): str
   }
 }
 
-/** One line for each operator, with its inputs indented below it and the rows that it is expected to give. */
-export function explain(plan: Plan): string {
+/** A line for each of `nodesOf(plan)`. */
+export function describeNodes(plan: Plan, hidesValues = false): string[] {
   linkReferences(plan);
   const nameOf = namesIn(plan);
   const relations = [...new Set(nodesOf(plan).flatMap((node) => ('relation' in node ? [node.relation] : [])))];
+  return nodesOf(plan).map((node) => describe(node, nameOf, relations, hidesValues ? () => '…' : showValue));
+}
+
+/** One line for each operator, with its inputs indented below it and the rows that it is expected to give. */
+export function explain(plan: Plan): string {
+  const descriptions = describeNodes(plan).values();
   const lines = (node: Plan, indent: string): string[] => {
     const rows = Math.round(estimateRows(node));
-    const line = `${indent}${describe(node, nameOf, relations)}  ~${rows.toLocaleString('en-US')} ${rows === 1 ? 'row' : 'rows'}`;
+    const line = `${indent}${descriptions.next().value}  ~${rows.toLocaleString('en-US')} ${rows === 1 ? 'row' : 'rows'}`;
     return [line, ...inputsOf(node).flatMap((input) => lines(input, `${indent}  `))];
   };
   return lines(plan, '').join('\n');

@@ -5,6 +5,11 @@ export interface ReflectionOutcome {
   readonly outcome: 'used' | 'too_expensive' | 'did_not_cover' | 'unavailable';
   /** A sentence for the person who wonders why. */
   readonly reason: string;
+  readonly type?: 'raw' | 'aggregate' | 'external';
+  /** Set where it has a proven join, which queries may leave out. */
+  readonly starflake?: true;
+  /** How long before the query it was built. */
+  readonly ageMillis?: number;
 }
 
 /** What a reflection must have in common with a query, in the order in which it is checked. */

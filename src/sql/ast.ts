@@ -382,7 +382,13 @@ export type AlterAction =
   /** Without `default`, it is DROP DEFAULT. */
   | { readonly kind: 'setDefault'; readonly column: Name; readonly default?: StoredExpression }
   | { readonly kind: 'setNotNull'; readonly column: Name; readonly notNull: boolean }
-  | { readonly kind: 'createReflection'; readonly name: Name; readonly definition: ReflectionDefinition }
+  | {
+      readonly kind: 'createReflection';
+      readonly name: Name;
+      readonly definition: ReflectionDefinition;
+      readonly orReplace?: boolean;
+    }
+  | { readonly kind: 'renameReflection'; readonly name: Name; readonly to: Name }
   | { readonly kind: 'exportReflection'; readonly name: Name; readonly file: string }
   | { readonly kind: 'dropReflection' | 'enableReflection' | 'disableReflection'; readonly name: Name }
   | { readonly kind: 'refreshReflections' | 'refreshMetadata' | 'forgetMetadata' };
@@ -469,9 +475,23 @@ export type Statement =
       readonly ifExists?: boolean;
       readonly cascade?: boolean;
     })
+  | (Node<'createStream'> & {
+      readonly name: Name;
+      readonly orReplace: boolean;
+      readonly ifNotExists: boolean;
+      readonly table: DatasetName;
+      readonly connector: 'websocket' | 'sse' | 'poll' | 'generator';
+      readonly url?: Name;
+      readonly options: readonly NamedOption[];
+    })
+  | (Node<'controlStream'> & {
+      readonly name: Name;
+      readonly ifExists: boolean;
+      readonly action: 'pause' | 'resume' | 'drop';
+    })
   | (Node<'sourceRefresh'> & { readonly name: Name; readonly change?: PolicyChange })
-  /** Without a dataset, from the job history. */
-  | (Node<'suggestReflections'> & { readonly name?: DatasetName })
+  /** Without a dataset or a query, from the job history. */
+  | (Node<'suggestReflections'> & { readonly name?: DatasetName; readonly query?: Query })
   | Node<'optimizeReflections'>;
 
 export type StatementOf<Kind extends Statement['kind']> = Statement & { readonly kind: Kind };

@@ -114,7 +114,8 @@ export async function indexedDbStore(workspace: string): Promise<Store> {
   return {
     kind: 'indexeddb',
     chunks: chunksIn(database),
-    jobs: journalIn(database),
+    jobs: journalIn(database, 0),
+    profiles: journalIn(database, -1),
     fetched: new FetchedColumns(database),
     locks,
     tabs: {

@@ -80,6 +80,7 @@ export function memoryStore(limit = Infinity): Store {
     kind: 'memory',
     chunks,
     jobs: memoryJournal(),
+    profiles: memoryJournal(),
     tabs: { alone: true, onCommit: () => undefined },
     locks: localLocks(),
     changesSince: async () => undefined,

@@ -57,6 +57,7 @@ export interface Store {
   readonly kind: 'indexeddb' | 'memory';
   readonly chunks: ChunkStore;
   readonly jobs: Journal;
+  readonly profiles: Journal;
   /** Absent in memory, where the leaves' own caches do its work. */
   readonly fetched?: FetchedColumns;
   /** Absent where tabs cannot hear of one another. */

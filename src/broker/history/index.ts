@@ -3,7 +3,8 @@ import { LochanError } from '../../core/errors';
 import type { Pattern } from '../../reflections/advice/pattern';
 import type { Journal } from '../../store/store';
 import type { Job } from '../job';
-import type { Profile } from '../profile';
+import type { JobProfile, Profile } from '../profile';
+import { detailsOf, Profiles } from './profiles';
 import type { JobRecord } from './record';
 import { withoutSecrets } from './secrets';
 
@@ -23,13 +24,19 @@ interface Entry extends Pick<JobRecord, 'status' | 'error'> {
 }
 
 function recordOf({ job, status, error, timings }: Entry, patterns?: readonly Pattern[]): JobRecord {
-  const { rowsScanned, bytesRead, bytesFetched, reflections } = job.profile();
+  const { rowsScanned, bytesRead, bytesFetched, reflections, partial } = job.profile();
+  const { type, text, label } = job.purpose;
+  const texts = withoutSecrets(text, error);
   return {
     id: job.id,
-    type: job.purpose.type,
+    type,
+    label,
     status,
-    ...withoutSecrets(job.purpose.text, error),
+    ...texts,
+    partial: partial.length > 0 ? partial : undefined,
+    isRepeatable: job.isQuery && !job.hasParameters && texts.text === text,
     submittedAt: job.submittedAt,
+    queuedMillis: job.queuedMillis,
     planningMillis: timings.planning,
     totalMillis: timings.total,
     rowsScanned,
@@ -37,19 +44,26 @@ function recordOf({ job, status, error, timings }: Entry, patterns?: readonly Pa
     bytesRead,
     bytesFetched,
     datasets: Array.from(job.datasets.values(), ({ id, path }) => ({ id, name: pathName(path) })),
-    reflections: reflections.map(({ id, outcome }) => ({ id, outcome })),
+    reflections: reflections.map(({ id, outcome, starflake }) =>
+      starflake && outcome === 'used' ? { id, outcome, starflake } : { id, outcome },
+    ),
     patterns,
     dismissed: job.dismissed,
   };
 }
 
 /** A page that keeps looking at the system tables would otherwise push all else out of the history. */
-const isListed = (job: Job): boolean => !job.isLookUp && (!job.readsSystemTables || job.datasets.size > 0);
+const isListed = (job: Job): boolean =>
+  !job.isLookUp && (!job.readsSystemTables || job.datasets.size > 0 || job.purpose.label !== undefined);
+
+const recordSoFar = (job: Job): JobRecord =>
+  recordOf({ job, status: job.signal.aborted ? 'CANCELLATION_REQUESTED' : job.state, timings: job.timings });
 
 /** The latest jobs of all tabs. A job pays only for being put in a list. */
 export class History {
   readonly #running = new Set<Job>();
   readonly #listeners = new Set<(records: readonly JobRecord[]) => void>();
+  readonly #profiles: Profiles;
   #ended: Entry[] = [];
   #stored: JobRecord[] = [];
   #position = 0;
@@ -58,7 +72,12 @@ export class History {
   #timer?: ReturnType<typeof setTimeout>;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly journal: Journal) {}
+  constructor(
+    private readonly journal: Journal,
+    profiles: Journal,
+  ) {
+    this.#profiles = new Profiles(profiles);
+  }
 
   /** The jobs that had ended at the last `catchUp`, oldest first. */
   get records(): readonly JobRecord[] {
@@ -67,7 +86,16 @@ export class History {
 
   /** This tab's. */
   running(): JobRecord[] {
-    return [...this.#running].filter(isListed).map((job) => recordOf({ job, status: 'RUNNING', timings: job.timings }));
+    return [...this.#running].filter(isListed).map(recordSoFar);
+  }
+
+  async profile(id: string): Promise<JobProfile | undefined> {
+    const job = [...this.#running].find((running) => running.id === id);
+    if (!job) await this.catchUp();
+    const record = job ? recordSoFar(job) : this.#stored.findLast((stored) => stored.id === id);
+    if (!record) return undefined;
+    const details = job ? detailsOf(job) : await this.#profiles.find(id);
+    return { ...record, reflections: undefined, ...details };
   }
 
   begin(job: Job): void {
@@ -98,10 +126,12 @@ export class History {
     this.#timer = undefined;
     this.#waitingCharacters = 0;
     return this.#inTurn(async () => {
-      const records = await this.#describe(this.#ended.splice(0).slice(-JOBS_KEPT));
-      if (records.length === 0) return;
+      const entries = this.#ended.splice(0).slice(-JOBS_KEPT);
+      if (entries.length === 0) return;
+      const records = await this.#describe(entries);
       await this.journal.append(records, JOBS_KEPT);
       for (const listener of this.#listeners) listener(records);
+      await this.#profiles.keep(entries.map(({ job }) => job));
     });
   }
 

@@ -14,10 +14,15 @@ const USER_INFO = /:\/\/(?:[^/:[]*:(?!\d+\/)[^]*|[^/]*)@/g;
 const bareUrl = (text: string): string =>
   text.replace(USER_INFO, '://').replace(/(:\/\/[^?#]*)[?#][^]*/, `$1?${HIDDEN}`);
 
-const bareUrls = (prose: string): string => prose.replace(/\S*:\/\/\S*/g, bareUrl);
+export const bareUrls = (prose: string): string => prose.replace(/\S*:\/\/\S*/g, bareUrl);
+
+export const hasSecrets = (sql: string): boolean => SECRET_WORD.test(sql) || /:\/\/[^]*[?#@]/.test(sql);
+
+/** Prose that quotes SQL, without the constants in that. */
+export const withoutValues = (prose: string): string => prose.replace(/(?<!\w)(?:'[^]*'|\d[\d.]*)/g, HIDDEN);
 
 /** Text that does not split into tokens is cut where that fails, since it may be an open string. */
-function readablePart(text: string): { text: string; tokens: Token[] } {
+export function readablePart(text: string): { text: string; tokens: Token[] } {
   try {
     return { text, tokens: tokenize(text) };
   } catch (error) {
@@ -40,7 +45,7 @@ export function withoutSecrets(sql: string, message?: string): { text: string; e
     if (isUrl) shown = bareUrl(token.text);
     else if (hidesStrings && token.kind === 'string') shown = HIDDEN;
     // The rest of a URL may be joined to it from further strings.
-    hidesStrings ||= isUrl ? /[?&=:]$/.test(token.text) : SECRET_WORD.test(token.text);
+    hidesStrings ||= isUrl ? /[?&=:]$/.test(token.text) : SECRET_WORD.test(token.text) || token.key === 'subscribe';
     if (shown === token.text || token.text === '') continue;
     const quote = token.kind === 'string' ? "'" : '"';
     kept += bareUrls(text.slice(at, token.start)) + quote + shown.replaceAll(quote, quote + quote) + quote;

@@ -5,12 +5,14 @@ import type { ReflectionLayout } from '../../catalog/reflection';
 import { BIGINT, VARCHAR } from '../../core/types';
 import type { Value } from '../../core/values';
 import { isTemporal, suggestFields } from '../../reflections/advice/profile';
+import type { Query } from '../../sql/ast';
 import { phrase, quoteName, quotePath } from '../../sql/names';
 import type { Background, Rows, StatementContext } from '../context';
 import { fieldsOf, rowsOf } from '../rows';
 import { nameFor, optimize, reasonFor, recommendAll } from './automatic/optimize';
 import { layoutFor } from './automatic/sizes';
 import { anchorText } from './binding';
+import { coveringFor } from './covering';
 import { profileOf } from './profiling';
 import { spellDimensions, spellMeasures, spellNames } from './spelling';
 
@@ -90,6 +92,15 @@ export async function suggestFromData(dataset: Dataset, statement: StatementCont
   };
   if (fields.dimensions.length + fields.measures.length > 0)
     rows.push(suggestion(dataset, { ...layoutFor(fields), sortBy: [] }, grounds, statement));
+  return rowsOf(suggestionFields, rows);
+}
+
+export async function suggestForQuery(query: Query, statement: StatementContext): Promise<Rows> {
+  statement.job.isLookUp = true;
+  const rows = (await coveringFor(query, statement)).map(({ dataset, layout }) => {
+    const reason = `It has the ${layout.type === 'raw' ? 'columns' : 'dimensions and measures'} that the query needs.`;
+    return suggestion(dataset, layout, { reason }, statement);
+  });
   return rowsOf(suggestionFields, rows);
 }
 

@@ -24,6 +24,9 @@ export interface Build {
 const countBytes = (segments: readonly Segment[] = []): number =>
   segments.flatMap(({ statistics }) => Object.values(statistics)).reduce((sum, { byteCount }) => sum + byteCount, 0);
 
+/** What plans call a materialization. */
+export const tableNameFor = (reflection: string): string => `reflection ${reflection}`;
+
 export const footprintOf = ({ materialization }: Reflection): number => countBytes(materialization?.table.segments);
 
 /** Computes and stores a reflection's rows. Nothing lists them yet, so this runs within `catalog.writing`. */
@@ -51,7 +54,7 @@ export async function build(
   const table = {
     ...written,
     id,
-    name: `reflection ${name}`,
+    name: tableNameFor(name),
     version: String(snapshot.commit),
     segments,
     stored: true,

@@ -36,6 +36,7 @@ export class Reflections {
     const advice = await import('./advice');
     if (statement.kind === 'optimizeReflections') return advice.optimizeNow(context, this.background);
     assert(statement.kind === 'suggestReflections', 'a statement about reflections');
+    if (statement.query) return advice.suggestForQuery(statement.query, context);
     if (!statement.name) return advice.suggestFromHistory(context, this.background);
     return advice.suggestFromData(requireDataset(statement.name, context), context);
   }

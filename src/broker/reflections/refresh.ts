@@ -12,9 +12,10 @@ import { inBuildOrder } from './dependencies';
 import { sameVersions } from './freshness';
 import { expiresAt, policiesOf, renewalAt } from './schedule';
 
-export const purposeOf = ({ id }: Reflection): JobPurpose => ({
+export const purposeOf = ({ id, name }: Reflection): JobPurpose => ({
   type: 'ACCELERATOR_CREATE',
   text: `REFRESH REFLECTION '${id}'`,
+  label: name,
 });
 
 /** Runs work once no tab is refreshing any of these reflections. Whoever waited then finds the work done. */

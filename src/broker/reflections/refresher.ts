@@ -2,6 +2,7 @@ import type { Snapshot } from '../../catalog/catalog';
 import type { Reflection } from '../../catalog/reflection';
 import type { ErrorCode } from '../../core/errors';
 import type { Background, StatementContext } from '../context';
+import type { Queued } from '../jobs';
 import { chainsOf } from './dependencies';
 import { isAmong, putFailure, type Attempt } from './failures';
 import { sameVersions, versionsNow } from './freshness';
@@ -96,17 +97,19 @@ export class Refresher {
 
   async #refreshDue(): Promise<void> {
     const { snapshot } = this.background.catalog;
-    if (Date.now() < this.#restsUntil) return;
+    if (Date.now() < this.#restsUntil || this.#stop.signal.aborted) return;
     const due = [...snapshot.reflections.values()].filter(
       (reflection) => this.#dueAt(reflection, snapshot) <= Date.now(),
     );
     for (const { id } of due) this.states.set(id, 'PENDING');
-    const queue = chainsOf(due);
+    const queue = chainsOf(due).map((chain) =>
+      chain.map((reflection) => ({ reflection, job: this.background.queue(purposeOf(reflection)) })),
+    );
     let restMillis = 0;
     const serve = async (): Promise<void> => {
       for (let chain; (chain = queue.shift());) {
-        for (const reflection of chain) {
-          const rest = await this.#takeTurn(reflection);
+        for (const { reflection, job } of chain) {
+          const rest = await this.#takeTurn(reflection, job);
           restMillis += rest;
         }
       }
@@ -117,7 +120,7 @@ export class Refresher {
   }
 
   /** Gives the time to rest for. */
-  async #takeTurn(reflection: Reflection): Promise<number> {
+  async #takeTurn(reflection: Reflection, job: Queued<StatementContext>): Promise<number> {
     const { store } = this.background;
     await this.background.idle();
     const signal = reflection.automatic ? this.lulls.signal : this.#stop.signal;
@@ -125,7 +128,7 @@ export class Refresher {
       if (!signal || this.#stop.signal.aborted) return 0;
       const start = Date.now();
       this.states.set(reflection.id, 'RUNNING');
-      await inTurn([reflection], { store, signal }, () => this.#refresh(reflection.id, signal));
+      await inTurn([reflection], { store, signal }, () => this.#refresh(reflection.id, job, signal));
       return (Date.now() - start) * REST_FACTOR;
     } catch (error) {
       if (signal?.aborted || isAmong(error, INTERRUPTIONS)) return 0;
@@ -133,11 +136,12 @@ export class Refresher {
       return LONGEST_WAIT_MILLIS;
     } finally {
       this.states.delete(reflection.id);
+      job.withdraw();
     }
   }
 
   /** Runs in the reflection's turn, so another tab that waits sees its outcome, a failure too. */
-  async #refresh(id: string, signal: AbortSignal): Promise<void> {
+  async #refresh(id: string, job: Queued<StatementContext>, signal: AbortSignal): Promise<void> {
     const { catalog } = this.background;
     const snapshot = await catalog.reread();
     const reflection = snapshot.reflections.get(id);
@@ -161,7 +165,7 @@ export class Refresher {
       });
     }
     try {
-      await this.background.run(purposeOf(reflection), (statement) => work(statement, reflection), signal, timeZone);
+      await job.run((statement) => work(statement, reflection), signal, timeZone);
     } catch (error) {
       if (signal.aborted || isAmong(error, INTERRUPTIONS)) throw error;
       await catalog.commit((draft) => putFailure(draft, id, error, attempt));

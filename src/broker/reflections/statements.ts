@@ -1,15 +1,16 @@
 import type { Snapshot } from '../../catalog/catalog';
 import type { Dataset } from '../../catalog/dataset';
+import type { Draft } from '../../catalog/draft';
 import { pathName } from '../../catalog/path';
 import type { Reflection } from '../../catalog/reflection';
 import { assert, LochanError } from '../../core/errors';
 import { newId } from '../../core/ids';
 import { didYouMean } from '../../core/suggest';
 import { sameName } from '../../reflections/definition';
-import type { DatasetName, Name, ReflectionDefinition, StatementOf } from '../../sql/ast';
+import type { AlterAction, DatasetName, Name, StatementOf } from '../../sql/ast';
 import type { Background, Rows, StatementContext } from '../context';
 import { allRowsOf, bindAnchor, datasetOf } from './binding';
-import { build, refreshed } from './build';
+import { build, refreshed, tableNameFor } from './build';
 import { define } from './definition';
 import { layoutOf } from './layout';
 import { datasetsUnder, setDatasetPolicy, setSourcePolicy } from './policies';
@@ -33,23 +34,38 @@ function findReflection({ text, span }: Name, dataset: Dataset, snapshot: Snapsh
   );
 }
 
-async function create(
+/** The reflection that has a name, which only `mayHaveIt` lets pass. */
+function holderOf(
   name: Name,
-  written: ReflectionDefinition,
+  dataset: Dataset,
+  snapshot: Snapshot,
+  mayHaveIt: (holder: Reflection) => unknown,
+): Reflection | undefined {
+  if (!name.text.trim()) throw new LochanError('invalid_query', 'A reflection needs a name.', name.span);
+  const holder = reflectionsOn(dataset, snapshot).find((other) => sameName(other.name, name.text));
+  if (!holder || mayHaveIt(holder)) return holder;
+  throw new LochanError(
+    'already_exists',
+    `"${pathName(dataset.path)}" already has a reflection named "${name.text}". Drop it, or choose another name.`,
+    name.span,
+  );
+}
+
+function rename(from: Name, to: Name, dataset: Dataset, draft: Draft): void {
+  const reflection = findReflection(from, dataset, draft.snapshot);
+  holderOf(to, dataset, draft.snapshot, ({ id }) => id === reflection.id);
+  const { materialization: stored } = reflection;
+  const materialization = stored && { ...stored, table: { ...stored.table, name: tableNameFor(to.text) } };
+  draft.putReflection({ ...reflection, name: to.text, materialization, updatedAt: Date.now() });
+}
+
+async function create(
+  { name, definition: written, orReplace }: AlterAction & { kind: 'createReflection' },
   dataset: Dataset,
   statement: StatementContext,
 ): Promise<void> {
   const { catalog, session, planContext } = statement;
-  if (!name.text.trim()) throw new LochanError('invalid_query', 'A reflection needs a name.', name.span);
-  const requireFreeName = (snapshot: Snapshot): void => {
-    if (reflectionsOn(dataset, snapshot).some((other) => sameName(other.name, name.text)))
-      throw new LochanError(
-        'already_exists',
-        `"${pathName(dataset.path)}" already has a reflection named "${name.text}". Drop it, or choose another name.`,
-        name.span,
-      );
-  };
-  requireFreeName(statement.snapshot);
+  holderOf(name, dataset, statement.snapshot, () => orReplace);
   await statement.resolve(allRowsOf(dataset));
   const contents =
     written.kind === 'external'
@@ -71,7 +87,8 @@ async function create(
     const built = 'external' in reflection ? undefined : await build(reflection, definition, statement);
     await catalog.commit((draft) => {
       datasetOf(reflection, draft);
-      requireFreeName(draft.snapshot);
+      const replaced = holderOf(name, dataset, draft.snapshot, () => orReplace);
+      if (replaced) draft.dropReflection(replaced.id);
       draft.putReflection(built ? refreshed(reflection, built, draft.commit) : reflection);
     });
   });
@@ -122,7 +139,9 @@ export async function alterReflections(
   const dataset = requireDataset(name, statement);
   switch (action.kind) {
     case 'createReflection':
-      return create(action.name, action.definition, dataset, statement);
+      return create(action, dataset, statement);
+    case 'renameReflection':
+      return catalog.commit((draft) => rename(action.name, action.to, dataset, draft));
     case 'exportReflection':
       return (await import('./export')).exportReflection(
         findReflection(action.name, dataset, snapshot),

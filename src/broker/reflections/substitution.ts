@@ -1,4 +1,4 @@
-import type { Reflection } from '../../catalog/reflection';
+import { isStarflake, type Reflection } from '../../catalog/reflection';
 import type { Plan } from '../../plan/logical';
 import type { Candidate } from '../../reflections/candidate';
 import { chooseReflections } from '../../reflections/choose';
@@ -51,6 +51,15 @@ async function chooseAmong(
   return chosen;
 }
 
+function described(outcome: ReflectionOutcome, { snapshot, job }: StatementContext): ReflectionOutcome {
+  const reflection = snapshot.reflections.get(outcome.id);
+  if (!reflection) return outcome;
+  const { external, layout, materialization } = reflection;
+  const ageMillis = materialization && Math.max(0, job.submittedAt - materialization.builtAt);
+  const known = { ...outcome, type: external ? ('external' as const) : layout.type, ageMillis };
+  return isStarflake(reflection) ? { ...known, starflake: true } : known;
+}
+
 /** The cheapest plan for a normalized query, and what became of each reflection that reads one of its tables. */
 export async function substitute(
   plan: Plan,
@@ -78,5 +87,5 @@ export async function substitute(
     else candidates.push(found);
   }
   const { plan: chosen, outcomes } = await chooseAmong(candidates, plan, statement, hints);
-  return { plan: chosen, outcomes: [...outcomes, ...refused] };
+  return { plan: chosen, outcomes: [...outcomes, ...refused].map((outcome) => described(outcome, statement)) };
 }

@@ -2,12 +2,13 @@
 import type { Dataset } from '../../catalog/dataset';
 import { pathName } from '../../catalog/path';
 import { policyOf, type RefreshPolicy } from '../../catalog/policy';
-import type { Reflection, Refresh } from '../../catalog/reflection';
+import { isStarflake, type Reflection, type Refresh } from '../../catalog/reflection';
 import { BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
 import { countRows } from '../../segments/statistics';
 import { describeUrl } from '../../sources/http/url';
 import { quoteName } from '../../sql/names';
 import type { StatementContext } from '../context';
+import { timeSaved } from '../history/patterns';
 import { count, instant, tableOf, type Columns } from '../system/table';
 import { datasetOf } from './binding';
 import { footprintOf } from './build';
@@ -19,12 +20,14 @@ import { isAvailable, refreshStatusOf, statusOf } from './status';
 interface Listed extends Reflection {
   readonly reflection: Reflection;
   readonly context: StatementContext;
+  readonly savedMillis?: number;
 }
 
-const reflections = (context: StatementContext): Listed[] =>
-  [...context.snapshot.reflections.values()]
-    .sort((a, b) => a.createdAt - b.createdAt)
-    .map((reflection) => ({ ...reflection, reflection, context }));
+function reflections(context: StatementContext): Listed[] {
+  const all = [...context.snapshot.reflections.values()].sort((a, b) => a.createdAt - b.createdAt);
+  const saved = timeSaved(all.length > 0 ? context.history.records : []);
+  return all.map((reflection) => ({ ...reflection, reflection, context, savedMillis: saved.get(reflection.id) }));
+}
 
 const anchorOf = ({ reflection, context }: Listed): Dataset => datasetOf(reflection, context);
 const expiryOf = ({ materialization, context }: Listed): number | undefined =>
@@ -102,6 +105,8 @@ const reflectionColumns: Columns<Listed> = {
   automatic: [BOOLEAN, ({ automatic }) => !!automatic],
   automatic_reason: [VARCHAR, ({ automatic }) => automatic?.reason],
   estimated_saving_millis: count(({ automatic }) => automatic?.savedMillis),
+  time_saved_millis: count(({ savedMillis }) => savedMillis),
+  starflake: [BOOLEAN, isStarflake],
 };
 
 interface ListedRefresh extends Refresh {

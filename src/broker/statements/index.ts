@@ -18,6 +18,7 @@ async function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Row
       return scope.engine.reflections.execute(statement, scope);
     case 'createReflection':
     case 'exportReflection':
+    case 'renameReflection':
     case 'dropReflection':
     case 'enableReflection':
     case 'disableReflection':
@@ -49,6 +50,9 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return alter(statement, scope);
     case 'source':
       return (await import('../ingest/hosts')).executeOnSource(await scope.sources.hosts(), statement, scope);
+    case 'createStream':
+    case 'controlStream':
+      return (await engine.streams.load()).execute(statement, scope);
     case 'sourceRefresh':
       engine.sources.distrust();
       return engine.reflections.execute(statement, scope);

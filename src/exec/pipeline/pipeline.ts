@@ -36,6 +36,8 @@ export interface Stage {
   bookmark(): Variable<I32>;
   /** Returns from the call, so that the next one starts the current row again. */
   suspend(): void;
+  /** Emits `rest`, and adds the rows that reach it to the 64-bit number at an address. */
+  count(address: I32, rest: () => void): void;
   /** Emits code that runs whenever the call returns. */
   atExit(emit: () => void): void;
 }
@@ -56,7 +58,9 @@ export interface Sink {
 export interface Pipeline {
   readonly source: Source;
   readonly steps: readonly Step[];
+  /** For the profile: the node of the logical plan at which it starts. */
+  readonly node?: number;
 }
 
 export const extend = (pipelines: readonly Pipeline[], step: Step): Pipeline[] =>
-  pipelines.map(({ source, steps }) => ({ source, steps: [...steps, step] }));
+  pipelines.map((pipeline) => ({ ...pipeline, steps: [...pipeline.steps, step] }));

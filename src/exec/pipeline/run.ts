@@ -1,7 +1,7 @@
 import type { Emitter } from '../../codegen/emitter';
 import { Variants } from '../../codegen/program';
 import { ZONE_ROWS } from '../../segments/stripe';
-import { i32, type I32 } from '../../wasm/expressions';
+import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
 import type { Query } from '../query';
 import type { Pipeline, Sink, Stage } from './pipeline';
@@ -28,6 +28,8 @@ function emitPipeline(
     source.loop(scope, from, to, (row, nextRow) => {
       let fuel: Variable<I32> | undefined;
       const rowStart = f.reserve();
+      /** Those that the current row has passed, and will pass again if it is suspended. */
+      const counters: Variable<I64>[] = [];
       const stage: Stage = {
         emitter,
         scope,
@@ -38,7 +40,16 @@ function emitPipeline(
           exits.push(() => f.store(emitter.frame, stoppedAt.eq(to).select(i32(0), variable), offset));
           return variable;
         },
+        count(address, rest) {
+          const counter = f.atEntry(() => f.variable(i64(0)));
+          exits.push(() => f.store(address, address.loadI64().add(counter)));
+          f.set(counter, counter.add(1));
+          counters.push(counter);
+          rest();
+          counters.pop();
+        },
         suspend() {
+          for (const counter of counters) f.set(counter, counter.sub(1));
           f.set(stoppedAt, row);
           f.jump(exit);
         },
@@ -110,7 +121,9 @@ export class Runner {
 export async function drain(query: Query, pipelines: readonly Pipeline[], sink: Sink): Promise<void> {
   for (const pipeline of pipelines) {
     const runner = new Runner(query, pipeline, sink);
+    const outer = query.meter.runPipeline(pipeline.node);
     await runner.run();
+    query.meter.turnTo(outer);
     runner.release();
   }
 }

@@ -81,7 +81,9 @@ export class Scan implements Source {
           lease.catch(() => undefined);
           leases.push(lease);
         }
+        query.meter.beginSegment(segment.firstRow);
         const lease = await leases[0];
+        query.meter.segmentLoaded();
         query.signal.throwIfAborted();
         if (this.#enter(segment, lease)) yield this.#morsel(segment, this.sequence + index / operator.segments.length);
         void leases.shift();

@@ -22,9 +22,23 @@ class Planner {
   readonly #relations = new Map<number, { readonly columns: readonly Kept[] } & Omit<Lowered, 'operator'>>();
   readonly #recursions = new Set<number>();
 
-  constructor(private readonly lowering: Lowering) {}
+  constructor(
+    private readonly lowering: Lowering,
+    private readonly places: ReadonlyMap<Plan, number>,
+  ) {}
 
-  readonly lower: Lower = (plan, live) => {
+  readonly lower: Lower = (plan, live) => this.#metered(plan, this.#lower(plan, live));
+
+  /** Ties a node's last operator to it, if it has one of its own. */
+  #metered(plan: Plan, lowered: Lowered): Lowered {
+    const { operator } = lowered;
+    if (operator.node !== undefined) return lowered;
+    const node = this.places.get(plan.kind === 'filter' && operator.kind === 'scan' ? plan.input : plan);
+    const isKnown = plan.kind === 'scan' || plan.kind === 'project' || plan.kind === 'with';
+    return { ...lowered, operator: { ...operator, node, counts: isKnown ? undefined : this.places.get(plan) } };
+  }
+
+  readonly #lower: Lower = (plan, live) => {
     const { lowering, lower } = this;
     switch (plan.kind) {
       case 'scan':
@@ -144,7 +158,7 @@ class Planner {
     const { lowering } = this;
     const end = offset + count;
     const isTop = below.kind === 'sort' && below.keys.length > 0 && count > 0;
-    let input = isTop ? this.#sort(below, live, end) : this.lower(below, live);
+    let input = isTop ? this.#metered(below, this.#sort(below, live, end)) : this.lower(below, live);
     const columns = lowering.keptOf(below, live);
     const limited = (operator: Operator, from: number, length: number): Operator => ({
       kind: 'limit',
@@ -225,7 +239,14 @@ function callsWithLibraries(nodes: readonly Plan[]): ExprOf<'call' | 'cast'>[] {
 export function planPhysical(plan: Plan, availableLeaves: number, forced?: Spreading): PhysicalPlan {
   const nodes = nodesOf(plan);
   const lowering = new Lowering(leavesWorthUsing(nodes, availableLeaves, forced), forced);
-  const { operator } = new Planner(lowering).lower(plan, allOf(plan));
+  const places = new Map(nodes.map((node, place) => [node, place]));
+  const { operator } = new Planner(lowering, places).lower(plan, allOf(plan));
   const columns = outputOf(plan).map(({ id }) => lowering.kept(id));
-  return { root: operator, columns, needLibraries: callsWithLibraries(nodes), leafCount: lowering.leafCount };
+  return {
+    root: operator,
+    columns,
+    needLibraries: callsWithLibraries(nodes),
+    leafCount: lowering.leafCount,
+    nodeCount: nodes.length,
+  };
 }

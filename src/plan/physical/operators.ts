@@ -55,7 +55,14 @@ export type Route =
   { readonly kind: 'gather' | 'broadcast' } | { readonly kind: 'hash'; readonly keys: readonly ColumnId[] };
 
 /** Every leaf runs the same tree of these on its share of the rows. They meet only in exchanges. */
-export type Operator =
+export type Operator = Work & {
+  /** For the profile: the place in `nodesOf` of the logical node whose last operator this is. */
+  readonly node?: number;
+  /** The node whose rows it gives, unless their number is known without counting. */
+  readonly counts?: number;
+};
+
+type Work =
   | {
       readonly kind: 'scan';
       readonly segments: readonly ScanSegment[];
@@ -164,6 +171,8 @@ export interface PhysicalPlan {
   readonly needLibraries: readonly ExprOf<'call' | 'cast'>[];
   /** The leaves with an index below this take part. */
   readonly leafCount: number;
+  /** Of the logical plan. */
+  readonly nodeCount: number;
 }
 
 /** Spreads even the smallest query over all leaves, with joins broadcast or partitioned whatever their size. */

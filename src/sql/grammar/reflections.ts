@@ -9,12 +9,14 @@ export function reflectionAction(cursor: Cursor): AlterAction | undefined {
   const change = policyChange(cursor);
   if (change) return { kind: 'setRefreshPolicy', change };
   if (cursor.accept('create')) {
+    const orReplace = cursor.accept('or', 'replace');
     const kind = cursor.expectOne(['raw', 'aggregate', 'aggregation', 'external']);
     cursor.expect('reflection');
     const name = cursor.name();
     cursor.expect('using');
-    if (kind === 'external') return { kind: 'createReflection', name, definition: { kind, target: target(cursor) } };
-    return { kind: 'createReflection', name, definition: kind === 'raw' ? raw(cursor) : aggregate(cursor) };
+    if (kind === 'external')
+      return { kind: 'createReflection', name, orReplace, definition: { kind, target: target(cursor) } };
+    return { kind: 'createReflection', name, orReplace, definition: kind === 'raw' ? raw(cursor) : aggregate(cursor) };
   }
   if (cursor.accept('refresh'))
     return {
@@ -25,6 +27,11 @@ export function reflectionAction(cursor: Cursor): AlterAction | undefined {
     cursor.expect('to');
     if (cursor.token.kind !== 'string') throw cursor.fail('a file name in single quotes');
     return { kind: 'exportReflection', name, file: cursor.next().text };
+  }
+  // `RENAME reflection TO r` renames a column of that name.
+  if (cursor.at('rename') && atReflectionName(cursor) && cursor.peek(3).key === 'to') {
+    cursor.expect('rename', 'reflection');
+    return { kind: 'renameReflection', name: cursor.name(), to: (cursor.expect('to'), cursor.name()) };
   }
   if (cursor.accept('forget', 'metadata')) return { kind: 'forgetMetadata' };
   // `DROP reflection` alone drops a column of that name.

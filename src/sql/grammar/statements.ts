@@ -8,6 +8,7 @@ import { deletion, insert, update } from './modifications';
 import { atQuery, query, queryAfter, selectAll, withClause } from './queries';
 import { sourceRefresh } from './refresh';
 import { sourceStatement } from './sources';
+import { streamStatement } from './streams';
 import { datasetName, tablePrimary } from './tables';
 
 const transactionWords = new Set(['begin', 'start', 'commit', 'rollback', 'abort', 'end', 'savepoint']);
@@ -18,7 +19,7 @@ const otherStatements = new Set(
 
 export function statement(cursor: Cursor): Statement {
   const first = cursor.token;
-  const aboutSource = sourceStatement(cursor);
+  const aboutSource = sourceStatement(cursor) ?? streamStatement(cursor);
   if (aboutSource) return aboutSource;
   switch (first.key) {
     case 'create':
@@ -43,8 +44,10 @@ export function statement(cursor: Cursor): Statement {
       return setting(cursor);
     case 'suggest': {
       cursor.expect('suggest', 'reflections');
-      const name = cursor.accept('for') ? datasetName(cursor) : undefined;
-      return { kind: 'suggestReflections', name, span: cursor.since(first) };
+      const isFor = cursor.accept('for');
+      const subject =
+        isFor && (cursor.at('(') || atQuery(cursor) ? { query: query(cursor) } : { name: datasetName(cursor) });
+      return { kind: 'suggestReflections', ...subject, span: cursor.since(first) };
     }
     case 'optimize':
       cursor.expect('optimize', 'reflections');

@@ -6,6 +6,9 @@ import { printItems, printQuery, printTable, printWith } from './queries';
 
 const quote = ({ text }: Name): string => quoteName(text);
 
+const printOptions = ({ options }: StatementOf<'copy' | 'createStream'>): string | false =>
+  options.length > 0 && `(${options.map(({ name, value }) => `${quote(name)} ${printExpression(value)}`).join(', ')})`;
+
 export function printStatement(node: Statement): string {
   switch (node.kind) {
     case 'query':
@@ -50,9 +53,16 @@ export function printStatement(node: Statement): string {
         printModification(node),
         node.returning && `RETURNING ${printItems(node.returning)}`,
       );
-    case 'copy': {
-      const options = node.options.map(({ name, value }) => `${quote(name)} ${printExpression(value)}`).join(', ');
-      return phrase(`COPY (${printQuery(node.query)}) TO ${quoteString(node.target.text)}`, options && `(${options})`);
+    case 'copy':
+      return phrase(`COPY (${printQuery(node.query)}) TO ${quoteString(node.target.text)}`, printOptions(node));
+    case 'createStream': {
+      const head = phrase('CREATE', node.orReplace && 'OR REPLACE', 'STREAM', node.ifNotExists && 'IF NOT EXISTS');
+      const source = phrase(node.connector.toUpperCase(), node.url && quoteString(node.url.text), printOptions(node));
+      return `${head} ${quote(node.name)} INTO ${quotePath(node.table.path)} FROM ${source}`;
+    }
+    case 'controlStream': {
+      const subject = phrase('STREAM', node.ifExists && 'IF EXISTS', quote(node.name));
+      return node.action === 'drop' ? `DROP ${subject}` : `ALTER ${subject} ${node.action.toUpperCase()}`;
     }
     case 'describe':
     case 'summarize':
@@ -72,7 +82,11 @@ export function printStatement(node: Statement): string {
     case 'sourceRefresh':
       return `ALTER SOURCE ${quote(node.name)} ${node.change ? printPolicy(node.change) : 'REFRESH REFLECTIONS'}`;
     case 'suggestReflections':
-      return phrase('SUGGEST REFLECTIONS', node.name && `FOR ${quotePath(node.name.path)}`);
+      return phrase(
+        'SUGGEST REFLECTIONS',
+        node.name && `FOR ${quotePath(node.name.path)}`,
+        node.query && `FOR ${printQuery(node.query)}`,
+      );
     case 'optimizeReflections':
       return 'OPTIMIZE REFLECTIONS';
   }
@@ -152,10 +166,12 @@ function printAction(action: AlterAction): string {
       return phrase('ALTER COLUMN', quote(action.column), action.notNull ? 'SET' : 'DROP', 'NOT NULL');
     case 'setRefreshPolicy':
       return printPolicy(action.change);
+    case 'renameReflection':
+      return phrase(words, quote(action.name), 'TO', quote(action.to));
     case 'exportReflection':
       return `EXPORT REFLECTION ${quote(action.name)} TO ${quoteString(action.file)}`;
     case 'createReflection':
-      return `CREATE ${action.definition.kind.toUpperCase()} REFLECTION ${quote(action.name)} USING ${printReflection(action.definition)}`;
+      return `CREATE ${action.orReplace ? 'OR REPLACE ' : ''}${action.definition.kind.toUpperCase()} REFLECTION ${quote(action.name)} USING ${printReflection(action.definition)}`;
     default:
       return phrase(words, 'name' in action && quote(action.name));
   }

@@ -20,7 +20,7 @@ export async function openOnClock(options: HarnessOptions = {}) {
 export async function pass(db, millis: number) {
   await db.sql('FROM sys.jobs LIMIT 0');
   await vi.advanceTimersByTimeAsync(millis);
-  const busy = `SELECT 1 FROM sys.jobs WHERE status = 'RUNNING'
+  const busy = `SELECT 1 FROM sys.jobs WHERE final_state_ts IS NULL
     UNION ALL SELECT 1 FROM sys.reflections WHERE refresh_status IN ('RUNNING', 'PENDING')`;
   for (let calm = 0; calm < 3; calm = (await db.rows(busy)).length ? 0 : calm + 1) {
     await new Promise((resolve) => realTimeout(resolve, 5));
