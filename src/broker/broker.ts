@@ -12,6 +12,8 @@ import { attempt } from './attempts';
 import { resultBudget, storeBudget } from './budget';
 import { watchChanges } from './changes';
 import type { DocumentRequest, StoredDocument } from './documents';
+import type { Background } from './context';
+import { Keeper } from './datasources/keeper';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { History } from './history';
@@ -56,6 +58,7 @@ export class Broker {
   readonly #streams = new Map<string, AsyncGenerator<Part, void>>();
   #opened?: { readonly engine: Engine; readonly results: Results; readonly jobs: Jobs };
   #unwatch?: () => void;
+  #keeper?: Keeper;
 
   constructor(private readonly page: PageApi) {}
 
@@ -81,7 +84,7 @@ export class Broker {
     catalog.subscribe(({ retired }) => void store.fetched?.forget(retired).catch(() => undefined));
     const history = new History(store.jobs, store.profiles);
     const jobs = new Jobs(history, (job, progress) => unawaited(this.page.progress(job, progress)));
-    const reflections = new Reflections({
+    const background: Background = {
       catalog,
       store,
       options,
@@ -98,7 +101,9 @@ export class Broker {
       },
       idle: () => jobs.idle(),
       onWork: (listener) => jobs.onWork(listener),
-    });
+    };
+    const reflections = new Reflections(background);
+    this.#keeper = new Keeper(background);
     const parts = {
       sources: new Sources(catalog, (bytes, job) => this.page.confirmFetch(bytes, job)),
       streams: new LazyStreams(() => this.#engine),
@@ -238,7 +243,7 @@ export class Broker {
     const { reflections, history, catalog } = this.#engine;
     const ended = this.#jobs.close(new LochanError('closed', 'This workspace was closed. Call open() again.'));
     const streams = Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
-    await Promise.all([ended, streams, reflections.close(), this.#engine.streams.close()]);
+    await Promise.all([ended, streams, reflections.close(), this.#keeper?.close(), this.#engine.streams.close()]);
     this.#engine.sources.started?.close();
     await history.flush();
     // The leaves end with the workspace, and may still be storing what they fetched.

@@ -3,6 +3,7 @@ import { intervalAround, microsOf, type Granularity, type TimeInterval } from '.
 import type { Field } from '../core/types';
 import type { Interval } from '../core/values';
 import type { FieldId, Segment } from '../segments/segment';
+import { countRows } from '../segments/statistics';
 
 /** A column whose values are combined by the aggregate `merge` when rows are rolled up. */
 export interface Metric {
@@ -79,6 +80,26 @@ export const intervalOf = (segment: TimedSegment, datasource: Datasource): TimeI
 
 export const countEvents = (segments: readonly TimedSegment[]): number =>
   segments.reduce((count, { eventCount, rowCount }) => count + (eventCount ?? rowCount), 0);
+
+/** How many events there are to a row. */
+export const reductionOf = (segments: readonly TimedSegment[]): number | undefined =>
+  segments.length > 0 ? countEvents(segments) / countRows(segments) : undefined;
+
+/** Spreads a count of events over segments by their rows. */
+export function withEvents(segments: readonly TimedSegment[], eventCount: number): TimedSegment[] {
+  let [events, rows] = [eventCount, countRows(segments)];
+  return segments.map((segment) => {
+    const own = Math.round((events * segment.rowCount) / rows);
+    [events, rows] = [events - own, rows - segment.rowCount];
+    return { ...segment, eventCount: own };
+  });
+}
+
+/** Which rows remain is not known, so they are taken to hold as many events each as the rows before did. */
+export const inheritEvents = (after: TimedSegment[], before: readonly TimedSegment[]): TimedSegment[] =>
+  before.some(({ eventCount }) => eventCount)
+    ? withEvents(after, Math.round((countEvents(before) * countRows(after)) / countRows(before)))
+    : after;
 
 /** New segments take the version of those that stay in their interval. Where none does, they get a higher one. */
 export function withVersions(

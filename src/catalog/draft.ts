@@ -11,6 +11,7 @@ import {
   type UniqueKey,
   type View,
 } from './dataset';
+import { withVersions } from './datasource';
 import type { Document } from './document';
 import { folderKey, HOME_SPACE, parentOf, type Folder, type Notes } from './folder';
 import { HOME, pathName, pathOf, type Path } from './path';
@@ -27,6 +28,7 @@ export interface TableContents {
   readonly checks?: StoredTable['checks'];
   readonly imports?: StoredTable['imports'];
   readonly origin?: Origin;
+  readonly datasource?: StoredTable['datasource'];
 }
 
 type FileContents = Pick<FileDataset, 'origin'> & Pick<Table, 'columns' | 'segments'>;
@@ -112,7 +114,8 @@ export class Draft implements Edits {
   }
 
   createTable(parts: readonly string[], contents: TableContents, replace = false): StoredTable {
-    const { columns, segments, keys = [], checks, origin, imports } = contents;
+    const { columns, keys = [], checks, origin, imports, datasource } = contents;
+    const segments = datasource ? withVersions(contents.segments, [], datasource) : contents.segments;
     const { id, path } = this.#place(parts, replace);
     const version = tableVersion(this.commit, segments);
     const table = { id, name: pathName(path), version, columns, segments, stored: true };
@@ -129,6 +132,7 @@ export class Draft implements Edits {
       rewrittenAt: this.commit,
       origin,
       imports,
+      datasource,
     });
   }
 

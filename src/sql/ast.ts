@@ -1,6 +1,7 @@
 /** The syntax tree. Names keep their case, except those of functions and types, which are in lower case. */
 import type { Span } from '../core/errors';
 import type { Grain, MeasureKind } from '../core/reflection-fields';
+import type { DatasourceAction, DatasourceStatement, EventsClause, Layout } from './datasource-ast';
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -326,6 +327,9 @@ export interface Creation {
   readonly orReplace: boolean;
   readonly ifNotExists: boolean;
   readonly temporary: boolean;
+  /** For a datasource. */
+  readonly layout?: Layout;
+  readonly events?: EventsClause;
 }
 
 export interface SetClause {
@@ -374,6 +378,7 @@ export type PolicyChange =
   | { readonly part: 'method'; readonly value: Name | 'auto' | 'full' | 'default' };
 
 export type AlterAction =
+  | DatasourceAction
   | { readonly kind: 'setRefreshPolicy'; readonly change: PolicyChange }
   | { readonly kind: 'addColumn'; readonly column: ColumnDefinition; readonly ifNotExists: boolean }
   | { readonly kind: 'dropColumn'; readonly column: Name; readonly ifExists: boolean; readonly cascade: boolean }
@@ -403,6 +408,7 @@ interface Modification {
 /** A statement's span covers its text without the semicolon. */
 export type Statement =
   | Query
+  | DatasourceStatement
   /** EXPLAIN PLAN FOR is EXPLAIN. */
   | (Node<'explain'> & { readonly analyze: boolean; readonly statement: Statement })
   | (Node<'createTable'> &

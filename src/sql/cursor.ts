@@ -116,7 +116,7 @@ export class Cursor {
   alias(): Name | undefined {
     if (this.accept('as'))
       return this.token.kind === 'string' ? { text: this.token.text, span: spanOf(this.next()) } : this.label();
-    if (!this.atName()) return undefined;
+    if (!this.atName() || this.at('partitioned', 'by')) return undefined;
     this.#lastBareAlias = this.token;
     return this.label();
   }

@@ -4,7 +4,7 @@ import type { Profile } from '../profile';
 
 /** What a job is for, as it is known when the job begins. */
 export interface JobPurpose {
-  readonly type: 'QUERY' | 'IMPORT' | 'ACCELERATOR_CREATE' | 'ACCELERATOR_ADVICE';
+  readonly type: 'QUERY' | 'IMPORT' | 'COMPACTION' | 'ACCELERATOR_CREATE' | 'ACCELERATOR_ADVICE';
   readonly text: string;
   /** What its sender calls it. */
   readonly label?: string;

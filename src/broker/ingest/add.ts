@@ -67,6 +67,7 @@ export async function add(
   const { segments, notes } =
     created ??
     (await modify({ path }, context, async (target) => {
+      if (target.datasource) return (await import('../datasources/files')).appendFile(target, options, load, context);
       const reading = await readAddition(target, options, load, context);
       await appendChecked(target, reading.segments, context, undefined, (table, draft) =>
         joinedBy(reading, table, draft),

@@ -36,6 +36,8 @@ function isOnlyReplaced(
   statement: StatementContext,
 ): boolean {
   const dataset = statement.snapshot.datasets.get(tableId);
+  // Late events and compaction change a datasource below any watermark.
+  if (dataset?.kind === 'table' && dataset.datasource) return false;
   if (dataset?.kind === 'table' && (dataset.editedAt ?? 0) > Number(old.table.version)) return false;
   const isSame = ({ id, version }: Materialization['inputs'][number], i: number): boolean =>
     id === inputs[i].id && (id === tableId || version === inputs[i].version);

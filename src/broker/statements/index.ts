@@ -24,6 +24,10 @@ async function alter(statement: StatementOf<'alter'>, scope: Scope): Promise<Row
     case 'disableReflection':
     case 'setRefreshPolicy':
       return scope.engine.reflections.execute(statement, scope);
+    case 'setLayout':
+    case 'setRetention':
+    case 'compact':
+      return (await import('../datasources/statements')).alterDatasource(statement, statement.action, scope);
     default:
       return executeWrite(statement, scope);
   }

@@ -1,6 +1,8 @@
+import { datasourceTables } from '../datasources/system-tables';
 import { jobTables } from '../history/system-table';
 import { sourceTables } from '../ingest/system-tables';
 import { reflectionTables } from '../reflections/system-table';
+import { streamTables } from '../streams/system-tables';
 import { catalogTables } from './catalog-tables';
 import { functionTables } from './function-table';
 import { informationSchema } from './information-schema';
@@ -11,11 +13,13 @@ const systemTables = new Map(
   Object.entries<SystemTable>({
     ...informationSchema,
     ...catalogTables,
+    ...datasourceTables,
     ...lineageTables,
     ...functionTables,
     ...reflectionTables,
     ...jobTables,
     ...sourceTables,
+    ...streamTables,
   }),
 );
 

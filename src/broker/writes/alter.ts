@@ -1,6 +1,7 @@
 import { alterTable } from '../../catalog/changes';
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
 import type { Draft, TableContents } from '../../catalog/draft';
+import { inheritEvents } from '../../catalog/datasource';
 import { LochanError } from '../../core/errors';
 import { bindType } from '../../plan/bind';
 import type { Segment } from '../../segments/segment';
@@ -13,8 +14,8 @@ import { bindDefault, defineColumn } from './columns';
 import { checkNotNull } from './constraints';
 import { dropWithDependents, requireKind } from './drop';
 import { runDirectly } from './plans';
+import { writeTableRows } from './table-rows';
 import { commit, findColumn, modify, requireColumn } from './target';
-import { writeSegments } from './writer';
 
 type ActionOf<Kind extends AlterAction['kind']> = Extract<AlterAction, { kind: Kind }>;
 type ColumnAction = ActionOf<'addColumn' | 'dropColumn' | 'renameColumn' | 'setType' | 'setDefault' | 'setNotNull'>;
@@ -30,6 +31,12 @@ const withColumn = ({ table }: StoredTable, before: StoredColumn, after: StoredC
 function refuseTaken(columns: readonly StoredColumn[], { text, span }: Name): void {
   if (findColumn(columns, text))
     throw new LochanError('already_exists', `The table already has a column named "${text}".`, span);
+}
+
+function refuseTimeColumn({ datasource }: StoredTable, column: StoredColumn, change: string, { span }: Name): void {
+  if (column.field !== datasource?.time) return;
+  const message = `The table is partitioned by "${column.name}", so that cannot ${change}. Copy the rows into a new table instead.`;
+  throw new LochanError('constraint', message, span);
 }
 
 function refuseKeyColumn(keys: StoredTable['keys'], column: StoredColumn, change: string, { span }: Name): void {
@@ -52,7 +59,8 @@ async function fillColumn(
   const from = { kind: 'table' as const, name: { path: table.path, span }, span };
   const targets = columns.map(({ type }) => ({ type }));
   const plan = await context.bind({ kind: 'query', span, body: { kind: 'select', span, items, from } }, targets);
-  return writeSegments(columns, runDirectly(plan, context), context);
+  const filled = { ...table, table: { ...table.table, columns } };
+  return inheritEvents(await writeTableRows(filled, runDirectly(plan, context), context), table.table.segments);
 }
 
 async function addColumn(
@@ -76,12 +84,17 @@ function dropColumn(stored: StoredTable, { column: name, ifExists }: ActionOf<'d
   if (ifExists && !findColumn(table.columns, name.text)) return undefined;
   const column = requireColumn(table.columns, name);
   refuseKeyColumn(keys, column, 'be dropped', name);
+  refuseTimeColumn(stored, column, 'be dropped', name);
   const checks = checksWithout(stored, column, name);
   if (table.columns.length > 1) return { columns: table.columns.filter((other) => other !== column), checks };
   throw new LochanError('invalid_query', 'A table must keep at least one column. Use DROP TABLE.', name.span);
 }
 
-async function alterColumns(table: StoredTable, action: ColumnAction, context: StatementContext): Promise<Alteration> {
+export async function alterColumns(
+  table: StoredTable,
+  action: ColumnAction,
+  context: StatementContext,
+): Promise<Alteration> {
   if (action.kind === 'addColumn') return addColumn(table, action, context);
   if (action.kind === 'dropColumn') return dropColumn(table, action);
   const column = requireColumn(table.table.columns, action.column);
@@ -96,6 +109,7 @@ async function alterColumns(table: StoredTable, action: ColumnAction, context: S
       if (action.default) await bindDefault(action.default.expr, { type: column.type }, context);
       return { columns: withColumn(table, column, { ...column, default: action.default?.sql }) };
     case 'setNotNull': {
+      if (!action.notNull) refuseTimeColumn(table, column, 'allow NULL', action.column);
       if (!action.notNull)
         refuseKeyColumn(
           table.keys.filter(({ primary }) => primary),
@@ -109,6 +123,7 @@ async function alterColumns(table: StoredTable, action: ColumnAction, context: S
     }
     case 'setType': {
       refuseKeyColumn(table.keys, column, 'change its type', action.column);
+      refuseTimeColumn(table, column, 'change its type', action.column);
       checksWithout(table, column, action.column, true);
       const changed = { ...column, field: table.nextField, type: bindType(action.type) };
       const columns = withColumn(table, column, changed);
@@ -144,8 +159,15 @@ export async function alter(
     requireKind(table, 'ALTER', what, name);
     const contents = await alterColumns(table, action, context);
     if (!contents) return;
+    const datasource =
+      table.datasource &&
+      (await import('../datasources/columns')).followColumns(
+        table,
+        table.datasource,
+        contents.columns ?? table.table.columns,
+      );
     await commit(context, (draft) => {
-      alterTable(draft, table, contents);
+      alterTable(draft, table, { ...contents, datasource });
       followColumn(draft, table, action, context);
     });
   });

@@ -12,9 +12,8 @@ import { selectAll } from '../../sql/grammar/queries';
 import { parseExpression } from '../../sql/parser';
 import { rewrite, walk } from '../../sql/traversal';
 import type { StatementContext } from '../context';
-import { firstRow } from './constraints';
 import { bindOver, GivenRows } from './over';
-import { project, scan } from './plans';
+import { firstRow, project, scan } from './plans';
 import { findColumn } from './target';
 
 /** Without the name of the table, which may since have changed. */

@@ -1,5 +1,6 @@
 import { compactSegments } from '../../catalog/changes';
 import { rowsKeptSince, type StoredTable } from '../../catalog/dataset';
+import { inheritEvents, type TimedSegment } from '../../catalog/datasource';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
 import { columnRef } from '../../plan/expression';
@@ -20,7 +21,13 @@ function boundariesIn(table: StoredTable, snapshot: Snapshot): Set<number | unde
   return new Set(inputs.filter(({ id }) => id === table.id).map(({ version }) => rowsKeptSince(table, version)));
 }
 
-/** The stretches of adjacent segments that are less than half full. */
+export const isSmall = ({ wide, rowCount }: WrittenSegment, segmentRows: number): boolean =>
+  !wide && rowCount <= segmentRows / 2;
+
+const sameInterval = ({ interval: a }: TimedSegment, { interval: b }: TimedSegment): boolean =>
+  a?.start === b?.start && a?.end === b?.end;
+
+/** The stretches of adjacent segments that are less than half full, and of one interval. */
 function smallRuns(
   segments: readonly WrittenSegment[],
   boundaries: ReadonlySet<number | undefined>,
@@ -28,9 +35,9 @@ function smallRuns(
 ) {
   const runs: WrittenSegment[][] = [[]];
   let position = 0;
-  for (const segment of segments) {
-    const small = !segment.wide && segment.rowCount <= segmentRows / 2;
-    if (!small || boundaries.has(position)) runs.push([]);
+  for (const [i, segment] of segments.entries()) {
+    const small = isSmall(segment, segmentRows);
+    if (!small || boundaries.has(position) || (i > 0 && !sameInterval(segments[i - 1], segment))) runs.push([]);
     if (small) runs[runs.length - 1].push(segment);
     position += segment.rowCount;
   }
@@ -41,19 +48,27 @@ function smallRuns(
  * The longest part of a run in which no segment has over half of the rows. A merged row thus lands in a segment at
  * least twice as large, and is rewritten only a few times in all.
  */
-function balancedPart(run: readonly WrittenSegment[], leastRows: number): readonly WrittenSegment[] | undefined {
+export function balancedPart(
+  run: readonly WrittenSegment[],
+  segmentRows: number,
+): readonly WrittenSegment[] | undefined {
   if (run.length < MERGED_AT_ONCE) return undefined;
-  const weights = run.map(({ rowCount }) => Math.max(rowCount, leastRows));
+  const weights = run.map(({ rowCount }) => Math.max(rowCount, segmentRows * LEAST_WEIGHT));
   const largest = weights.reduce((best, weight, i) => (weight > weights[best] ? i : best), 0);
   if (2 * weights[largest] <= weights.reduce((a, b) => a + b)) return run;
-  return balancedPart(run.slice(largest + 1), leastRows) ?? balancedPart(run.slice(0, largest), leastRows);
+  return balancedPart(run.slice(largest + 1), segmentRows) ?? balancedPart(run.slice(0, largest), segmentRows);
 }
 
-async function merge(table: StoredTable, before: readonly WrittenSegment[], context: StatementContext): Promise<void> {
+async function merge(table: StoredTable, before: readonly TimedSegment[], context: StatementContext): Promise<void> {
   const rows = scan(table.table.columns, before, context);
   const batches = runDirectly(project(rows.plan, rows.columns.map(columnRef), context), context);
   const enclosed = new Map<string, ArrayBuffer>();
-  const after = await writeSegments(table.table.columns, batches, context, enclosed);
+  const written = await writeSegments(table.table.columns, batches, context, enclosed);
+  const [{ interval, version }] = before;
+  const after = inheritEvents(
+    interval ? written.map((segment) => ({ ...segment, interval, version })) : written,
+    before,
+  );
   await commit(context, (draft) => compactSegments(draft, table, { before, after }), enclosed);
 }
 
@@ -65,9 +80,12 @@ export async function compact({ id }: StoredTable, context: StatementContext): P
   const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
   try {
     for (const run of smallRuns(table.table.segments, boundariesIn(table, catalog.snapshot), segmentRows)) {
-      const part = balancedPart(run, segmentRows * LEAST_WEIGHT);
+      const part = balancedPart(run, segmentRows);
       if (part) await catalog.writing(() => merge(table, part, context));
     }
+    const now = catalog.snapshot.datasets.get(id);
+    if (now?.kind === 'table' && now.datasource)
+      await (await import('../datasources/compaction')).regroupIfScattered(now, context);
   } catch (error) {
     const overtaken = signal.aborted || (error instanceof LochanError && error.code === 'conflict');
     if (!overtaken) console.warn('Lochan could not compact a table, and will try again at its next change.', error);

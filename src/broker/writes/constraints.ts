@@ -3,14 +3,15 @@ import { pathName } from '../../catalog/path';
 import { LochanError, present } from '../../core/errors';
 import { formatValue } from '../../core/format';
 import { BIGINT } from '../../core/types';
-import type { Value } from '../../core/values';
 import { aggregateCall } from '../../plan/compose';
 import { columnRef, compare, isNull, literal, not } from '../../plan/expression';
 import type { Plan } from '../../plan/logical';
 import type { Segment } from '../../segments/segment';
 import { summarize } from '../../segments/statistics';
 import type { StatementContext } from '../context';
-import { allEqual, filter, join, project, runDirectly, scan, valuesOf } from './plans';
+import { runChecks } from './checks';
+import { allEqual, filter, firstRow, join, project, scan } from './plans';
+import type { Enclosed } from './writer';
 
 /** Stored statistics are exact, so this reads no rows. */
 export function checkNotNull(
@@ -65,14 +66,6 @@ function sharedBy(
   return project(shared, left.columns.map(columnRef), context);
 }
 
-export async function firstRow(plan: Plan, context: StatementContext): Promise<Value[] | undefined> {
-  const rows: Value[][] = [];
-  for await (const batch of runDirectly({ kind: 'limit', input: plan, count: 1, offset: 0 }, context)) {
-    rows.push(...valuesOf(batch));
-  }
-  return rows[0];
-}
-
 /** Checks that keys hold once `added` joins `kept`, among whose own rows they do. */
 export async function checkKeys(
   table: StoredTable,
@@ -96,3 +89,19 @@ export async function checkKeys(
     );
   }
 }
+
+/** Checks all of a table's constraints for segments that are to join its own. */
+export async function checkAdded(
+  table: StoredTable,
+  added: readonly Segment[],
+  context: StatementContext,
+): Promise<void> {
+  if (added.length === 0) return;
+  checkNotNull(table, table.table.columns, added);
+  await runChecks(table, added, context);
+  await checkKeys(table, table.keys, { kept: table.table.segments, added }, context);
+}
+
+/** Leaves check constraints, and can read only what is stored. */
+export const enclosureFor = ({ keys, checks }: StoredTable): Enclosed | undefined =>
+  keys.length > 0 || checks?.length ? undefined : new Map();

@@ -9,11 +9,11 @@ import { cast } from '../../plan/compose';
 import { columnRef } from '../../plan/expression';
 import type { Plan } from '../../plan/logical';
 import { outputOf } from '../../plan/traversal';
-import { countRows } from '../../segments/statistics';
 import { uniqueNames } from '../../sources/names';
 import type { Constraint, Creation, Name, StatementOf } from '../../sql/ast';
 import { unsupported } from '../../sql/cursor';
-import type { StatementContext } from '../context';
+import type { Rows, StatementContext } from '../context';
+import { reportOf } from '../datasources/report';
 import { reportsIn } from '../statements/reports';
 import { defineCheck } from './checks';
 import { defineColumn } from './columns';
@@ -84,7 +84,10 @@ export const createTable = async (statement: StatementOf<'createTable'>, context
     const checks = statement.constraints.flatMap((check) =>
       check.kind === 'check' ? defineCheck(check, columns, context) : [],
     );
-    return (draft) => draft.createTable(statement.name.path, { columns, keys, checks, segments: [] }, true);
+    const plain = { columns, keys, checks, segments: [] };
+    const { layout } = statement;
+    const contents = layout ? (await import('../datasources/create')).withLayout(plain, layout) : plain;
+    return (draft) => draft.createTable(statement.name.path, contents, true);
   }));
 
 /** The query's names, with the first ones replaced and repeated ones numbered. */
@@ -100,8 +103,12 @@ function columnNames(plan: Plan, aliases: readonly Name[]): string[] {
 export const createTableAs = (
   statement: StatementOf<'createTableAs'>,
   context: StatementContext,
-): Promise<number | undefined> =>
+): Promise<Rows | number | undefined> =>
   create(statement, context, async () => {
+    if (statement.layout) {
+      const contents = await (await import('../datasources/create')).contentsOf(statement, statement.layout, context);
+      return (draft) => draft.createTable(statement.name.path, contents, true);
+    }
     const plan = await context.bind(statement.query);
     const exprs = outputOf(plan).map((column) =>
       cast(columnRef(column), column.type.kind === 'null' ? INTEGER : column.type),
@@ -111,7 +118,7 @@ export const createTableAs = (
     );
     const segments = await writeSegments(columns, context.run(project(plan, exprs, context)), context);
     return (draft) => draft.createTable(statement.name.path, { columns, segments }, true);
-  }).then((created) => created && countRows(created.table.segments));
+  }).then((created) => created && reportOf(created.table.segments, created.datasource?.rollup));
 
 export const createView = async (statement: StatementOf<'createView'>, context: StatementContext): Promise<void> =>
   void (await create(statement, context, async () => {

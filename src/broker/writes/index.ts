@@ -21,6 +21,8 @@ const writeKinds = [
   'move',
   'annotate',
   'insert',
+  'insertEvents',
+  'load',
   'update',
   'delete',
 ] as const;
@@ -53,6 +55,9 @@ async function perform(statement: Write, context: StatementContext): Promise<num
       return alter(statement, context);
     case 'insert':
       return insert(statement, context);
+    case 'insertEvents':
+    case 'load':
+      return (await import('../datasources/statements')).executeIngestion(statement, context);
     case 'update':
       return update(statement, context);
     case 'delete':

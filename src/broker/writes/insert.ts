@@ -11,18 +11,19 @@ import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
 import type { Query, StatementOf } from '../../sql/ast';
 import type { Rows, StatementContext } from '../context';
-import { runChecks } from './checks';
+import { reportOf } from '../datasources/report';
 import { defaultOf, targetOf } from './columns';
 import { compact } from './compaction';
 import { firstOfEachKey, replacedRows, withNewKeys } from './conflicts';
-import { checkKeys, checkNotNull } from './constraints';
+import { checkAdded, enclosureFor } from './constraints';
 import { project, runDirectly, sortBy } from './plans';
 import { Returned } from './returning';
 import { commitRewrite, rewriteRows } from './rewrite';
 import { withStaged } from './staging';
+import { writeNewRows, writeTableRows } from './table-rows';
 import { commit, modify, requireColumns } from './target';
 import { settledKeys, updatedRows } from './upsert';
-import { writeSegments } from './writer';
+import type { Enclosed } from './writer';
 
 /** Checks the table's constraints, commits stored segments as its last rows, and compacts. Call it within `modify`. */
 export async function appendChecked(
@@ -33,25 +34,23 @@ export async function appendChecked(
   amend = (appended: StoredTable, _: Draft): StoredTable => appended,
 ): Promise<void> {
   if (segments.length === 0) return;
-  checkNotNull(table, table.table.columns, segments);
-  await runChecks(table, segments, context);
-  await checkKeys(table, table.keys, { kept: table.table.segments, added: segments }, context);
+  await checkAdded(table, segments, context);
   await commit(context, (draft) => draft.put(amend(appendSegments(draft, table, segments), draft)), enclosed);
   await compact(table, context);
 }
 
 async function appendRows(
   table: StoredTable,
-  batches: Rows['batches'],
+  write: (enclosed?: Enclosed) => Promise<Segment[]>,
   context: StatementContext,
   returned?: Returned,
-): Promise<number> {
-  // Leaves check constraints, and can read only what is stored.
-  const enclosed = table.keys.length || table.checks?.length || returned ? undefined : new Map<string, ArrayBuffer>();
-  const segments = await writeSegments(table.table.columns, batches, context, enclosed);
+): Promise<Rows | number> {
+  // RETURNING is computed by leaves too.
+  const enclosed = returned ? undefined : enclosureFor(table);
+  const segments = await write(enclosed);
   await returned?.addSegments(segments);
   await appendChecked(table, segments, context, enclosed);
-  return countRows(segments);
+  return reportOf(segments, table.datasource?.rollup);
 }
 
 /** The rows that a statement gives, and the columns that they are for. */
@@ -98,16 +97,17 @@ function insertAroundKeys(
   { rows, given }: { readonly rows: Plan; readonly given: readonly StoredColumn[] },
   context: StatementContext,
   returned?: Returned,
-): Promise<number> {
+): Promise<Rows | number> {
   const { onConflict } = statement;
   const keyed = { ...table, keys: settledKeys(statement, table) };
   const [key] = keyed.keys;
   const { columns } = table.table;
   return withStaged(columns, runDirectly(rows, context), context, async (read) => {
     const fresh = firstOfEachKey(keyed, () => withNewKeys(keyed, read(), context), context);
-    const batches = (): Rows['batches'] =>
-      runDirectly(project(sortBy(fresh.plan, fresh.rowNumber), fresh.columns.map(columnRef), context), context);
-    if (onConflict === 'ignore') return appendRows(table, batches(), context, returned);
+    const ordered = project(sortBy(fresh.plan, fresh.rowNumber), fresh.columns.map(columnRef), context);
+    const write = (enclosed?: Enclosed): Promise<Segment[]> =>
+      writeTableRows(table, runDirectly(ordered, context), context, enclosed);
+    if (onConflict === 'ignore') return appendRows(table, write, context, returned);
 
     const update = typeof onConflict === 'object' ? onConflict : undefined;
     const updated = update
@@ -121,8 +121,8 @@ function insertAroundKeys(
       ? updatedRows(statement, update, { table, key, columns: updated }, firsts, context)
       : replacedRows(table, key, firsts, updated, context);
     const rewrite = await rewriteRows(table, changes, updated, context, returned);
-    if (rewrite.rowCount === 0) return appendRows(table, batches(), context, returned);
-    const appended = await writeSegments(columns, batches(), context);
+    if (rewrite.rowCount === 0) return appendRows(table, write, context, returned);
+    const appended = await write();
     await returned?.addSegments(appended);
     await commitRewrite(table, rewrite, updated, context, appended);
     return rewrite.rowCount + countRows(appended);
@@ -141,6 +141,6 @@ export const insert = (statement: StatementOf<'insert'>, context: StatementConte
     const returned = Returned.of(statement, table, context);
     const count = await (statement.onConflict
       ? insertAroundKeys(statement, table, { rows, given }, context, returned)
-      : appendRows(table, context.run(rows), context, returned));
+      : appendRows(table, (enclosed) => writeNewRows(table, rows, context, enclosed), context, returned));
     return returned ?? count;
   });

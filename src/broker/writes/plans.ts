@@ -60,3 +60,11 @@ export const runDirectly = (plan: Plan, context: StatementContext): AsyncGenerat
 
 export const valuesOf = ({ rowCount, vectors }: Batch): Value[][] =>
   Array.from({ length: rowCount }, (_, row) => vectors.map((vector) => valueAt(vector, row)));
+
+export async function firstRow(plan: Plan, context: StatementContext): Promise<Value[] | undefined> {
+  const rows: Value[][] = [];
+  for await (const batch of runDirectly({ kind: 'limit', input: plan, count: 1, offset: 0 }, context)) {
+    rows.push(...valuesOf(batch));
+  }
+  return rows[0];
+}

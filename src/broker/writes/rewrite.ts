@@ -1,5 +1,6 @@
 import { rewriteSegments, type Replacement } from '../../catalog/changes';
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import { inheritEvents } from '../../catalog/datasource';
 import { assert } from '../../core/errors';
 import { BIGINT } from '../../core/types';
 import type { Batch } from '../../core/vector';
@@ -9,14 +10,15 @@ import type { Plan } from '../../plan/logical';
 import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
 import type { StatementContext } from '../context';
+import { floorTime } from '../datasources/shape';
 import { runChecks } from './checks';
 import { compact } from './compaction';
 import { checkKeys, checkNotNull } from './constraints';
 import { filter, join, project, runDirectly, scan, sortBy, type Numbered } from './plans';
 import type { Returned } from './returning';
 import { withStaged } from './staging';
+import { writeTableRows } from './table-rows';
 import { commit } from './target';
-import { writeSegments } from './writer';
 
 /** What becomes of the rows that a statement picks: they are deleted, or get new values in some columns. */
 type Effect = 'delete' | readonly StoredColumn[];
@@ -89,7 +91,9 @@ function changedRows(
   const joined = join(picked ? 'inner' : effect === 'delete' ? 'anti' : 'left', rows.plan, relevant, [matches]);
   const exprs = table.table.columns.map((column, i) => {
     const [old, position] = [columnRef(rows.columns[i]), effect === 'delete' ? -1 : effect.indexOf(column)];
-    return position < 0 ? old : choose([isNull(changed)], [old], values[position]);
+    if (position < 0) return old;
+    const cut = column.field === table.datasource?.time ? table.datasource.rollup?.granularity : undefined;
+    return choose([isNull(changed)], [old], floorTime(values[position], cut ?? 'none'));
   });
   return project(sortBy(joined, rows.rowNumber), exprs, context);
 }
@@ -121,8 +125,8 @@ export function rewriteRows(
     }
     const replacements: Replacement[] = [];
     for (const run of adjacentRuns(stretches)) {
-      const after = await writeSegments(table.table.columns, rowsOf(run), context);
-      replacements.push({ before: run.map(({ segment }) => segment), after });
+      const before = run.map(({ segment }) => segment);
+      replacements.push({ before, after: inheritEvents(await writeTableRows(table, rowsOf(run), context), before) });
     }
     return { rowCount: stretches.reduce((count, stretch) => count + stretch.changedRows, 0), replacements };
   });

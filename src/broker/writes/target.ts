@@ -46,7 +46,7 @@ export function requireColumn<C extends { readonly name: string }>(columns: read
   throw new LochanError('not_found', `The table has no column named "${text}".${hint}`, span);
 }
 
-export function refuseRepeats(names: readonly Name[]): void {
+export function refuseRepeats(names: readonly (Pick<Name, 'text'> & Partial<Name>)[]): void {
   const seen = new Set<string>();
   for (const { text, span } of names) {
     if (seen.has(text.toLowerCase()))

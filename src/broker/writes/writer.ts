@@ -13,6 +13,11 @@ export interface WrittenSegment extends Segment {
 
 /** Rows of about this size are encoded in less time than it takes to hand them to a leaf and to store them apart. */
 const ENCLOSED_BYTES = 256 << 10;
+/** After a write's first segment, only one this small is enclosed, until the commit has this much. */
+const [LATER_BYTES, COMMIT_BYTES] = [32 << 10, 16 << 20];
+
+/** The bytes of small segments that their commit is to store, by segment id. */
+export type Enclosed = Map<string, ArrayBuffer>;
 
 export interface RowsToStore extends Batch {
   /** No segment is to hold both these rows and earlier ones. */
@@ -65,16 +70,18 @@ export async function writeSegments(
   columns: readonly StripeRequest[],
   batches: Rows['batches'],
   { leaves, options, signal }: Pick<StatementContext, 'leaves' | 'options' | 'signal'>,
-  enclosed?: Map<string, ArrayBuffer>,
+  enclosed?: Enclosed,
 ): Promise<WrittenSegment[]> {
   const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
   const writes: Promise<WrittenSegment>[] = [];
+  let room = COMMIT_BYTES;
 
   async function write({ batches, rowCount, byteCount }: Cut, index: number): Promise<WrittenSegment> {
-    if (enclosed && index === 0 && rowCount < segmentRows && byteCount <= ENCLOSED_BYTES) {
+    if (enclosed && rowCount < segmentRows && byteCount <= (index ? Math.min(room, LATER_BYTES) : ENCLOSED_BYTES)) {
       const { segment, chunks } = buildSegment(columns, batches);
       if (chunks.length === 1) {
         enclosed.set(segment.id, chunks[0]);
+        room -= byteCount;
         return segment;
       }
     }

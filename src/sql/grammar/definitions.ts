@@ -13,6 +13,7 @@ import type {
 } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
 import { catalogAction } from './catalog';
+import { datasourceAction, eventFields, layout } from './datasources';
 import { expression, operand } from './expressions';
 import { query, selectAll } from './queries';
 import { reflectionAction } from './reflections';
@@ -95,11 +96,14 @@ export function create(cursor: Cursor): Statement {
       if (found) constraints.push(found);
       return found ? [] : [columnDefinition(cursor, constraints)];
     });
-    return { kind: 'createTable', ...creation, columns: columns.flat(), constraints, span: cursor.since(first) };
+    const contents = { columns: columns.flat(), constraints, layout: layout(cursor) };
+    return { kind: 'createTable', ...creation, ...contents, span: cursor.since(first) };
   }
   const columns = cursor.at('(') ? cursor.names() : [];
+  const fields = what === 'view' || columns.length > 0 ? undefined : eventFields(cursor);
   cursor.expect('as');
   const body = query(cursor);
+  const events = fields && { fields, sql: cursor.textSince(body.span) };
   if (what === 'view')
     return {
       kind: 'createView',
@@ -119,7 +123,9 @@ export function create(cursor: Cursor): Statement {
           span,
         }
       : body;
-  return { kind: 'createTableAs', ...creation, columns, query: rows, span: cursor.since(first) };
+  const contents = { columns, query: rows, events, layout: layout(cursor) };
+  if (events && !contents.layout) throw cursor.fail('PARTITIONED BY');
+  return { kind: 'createTableAs', ...creation, ...contents, span: cursor.since(first) };
 }
 
 export function drop(cursor: Cursor): Statement {
@@ -140,7 +146,7 @@ export function alter(cursor: Cursor): Statement {
   const arranging = catalogAction(cursor, first, { what, name, ifExists });
   if (arranging) return arranging;
   if (what === 'schema') throw cursor.fail('RENAME TO, MOVE TO or SET TAGS');
-  const action = reflectionAction(cursor) ?? tableAction(cursor);
+  const action = datasourceAction(cursor) ?? reflectionAction(cursor) ?? tableAction(cursor);
   cursor.refuse(',', 'several changes in one ALTER statement');
   return { kind: 'alter', what, name, ifExists, action, span: cursor.since(first) };
 }

@@ -2,6 +2,7 @@
 import { LochanError, type Span } from '../../core/errors';
 import type { Expression, Name, Query, SetClause, Statement, StatementOf } from '../ast';
 import type { Cursor } from '../cursor';
+import { layout } from './datasources';
 import { expression } from './expressions';
 import { atParenthesizedQuery, query, selectItem } from './queries';
 import { datasetName, fromClause } from './tables';
@@ -19,10 +20,16 @@ export function insert(cursor: Cursor, first: Span, common: Query['with']): Stat
   if (cursor.accept('or')) onConflict = cursor.expectOne(['ignore', 'replace']);
   cursor.expect('into');
   const table = datasetName(cursor);
+  const isPlain = !common && !onConflict;
+  if (isPlain && cursor.accept('events'))
+    return { kind: 'insertEvents', table, query: query(cursor), span: cursor.since(first) };
   const alias = cursor.accept('as') ? cursor.name() : undefined;
   const byName = cursor.accept('by') && cursor.expectOne(['name', 'position']) === 'name';
   const columns = !byName && cursor.at('(') && !atParenthesizedQuery(cursor) ? cursor.names() : undefined;
   const source = cursor.accept('default', 'values') ? undefined : query(cursor);
+  const partitioning = isPlain && source && layout(cursor);
+  if (partitioning)
+    return { kind: 'load', table, columns, query: source, layout: partitioning, span: cursor.since(first) };
   let conflictKey: Name[] | undefined;
   if (!onConflict && cursor.accept('on', 'conflict')) {
     conflictKey = cursor.at('(') ? cursor.names() : undefined;

@@ -2,6 +2,7 @@ import type { Expression, Statement } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
 import { comment } from './catalog';
 import { copy } from './copy';
+import { replace } from './datasources';
 import { alter, catalogKind, create, drop } from './definitions';
 import { expression } from './expressions';
 import { deletion, insert, update } from './modifications';
@@ -24,6 +25,8 @@ export function statement(cursor: Cursor): Statement {
   switch (first.key) {
     case 'create':
       return create(cursor);
+    case 'replace':
+      return replace(cursor);
     case 'copy':
       return copy(cursor);
     case 'drop':

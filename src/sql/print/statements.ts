@@ -1,5 +1,6 @@
 import type { AlterAction, ColumnDefinition, Constraint, Creation, Name, ReflectionDefinition } from '../ast';
 import type { PolicyChange, ReflectionDimension, SetClause, Statement, StatementOf } from '../ast';
+import { printDatasourceAction, printEvents, printIngestion, printLayout } from './datasources';
 import { printExpression } from './expressions';
 import { nameList, phrase, printType, quoteName, quotePath, quoteString } from '../names';
 import { printItems, printQuery, printTable, printWith } from './queries';
@@ -17,13 +18,17 @@ export function printStatement(node: Statement): string {
       return phrase('EXPLAIN', node.analyze && 'ANALYZE', printStatement(node.statement));
     case 'createTable': {
       const elements = [...node.columns.map(printColumn), ...node.constraints.map(printConstraint)];
-      return `${printCreation(node, 'TABLE')} (${elements.join(', ')})`;
+      return phrase(`${printCreation(node, 'TABLE')} (${elements.join(', ')})`, printLayout(node.layout));
     }
     case 'createTableAs':
     case 'createView': {
       const head = printCreation(node, node.kind === 'createView' ? 'VIEW' : 'TABLE');
-      return phrase(head, node.columns.length > 0 && nameList(node.columns), 'AS', printQuery(node.query));
+      const columns = node.events ? printEvents(node.events) : node.columns.length > 0 && nameList(node.columns);
+      return phrase(head, columns, 'AS', printQuery(node.query), printLayout(node.layout));
     }
+    case 'load':
+    case 'insertEvents':
+      return printIngestion(node);
     case 'createSchema':
       return phrase('CREATE SCHEMA', node.ifNotExists && 'IF NOT EXISTS', quotePath(node.name.path));
     case 'drop':
@@ -164,6 +169,10 @@ function printAction(action: AlterAction): string {
     }
     case 'setNotNull':
       return phrase('ALTER COLUMN', quote(action.column), action.notNull ? 'SET' : 'DROP', 'NOT NULL');
+    case 'setLayout':
+    case 'setRetention':
+    case 'compact':
+      return printDatasourceAction(action);
     case 'setRefreshPolicy':
       return printPolicy(action.change);
     case 'renameReflection':
