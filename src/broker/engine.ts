@@ -8,6 +8,7 @@ import type { Leaves } from './leaves';
 import type { EngineOptions, PageApi } from './protocol';
 import type { Reflections } from './reflections';
 import type { Settings } from './settings';
+import type { LazyStreams } from './streams';
 
 /** The parts of an open workspace that all of its jobs share. */
 export interface Engine {
@@ -19,6 +20,7 @@ export interface Engine {
   readonly history: History;
   readonly sources: Sources;
   readonly reflections: Reflections;
+  readonly streams: LazyStreams;
   readonly folder: Folder;
   readonly plans: PlanMemory;
   settings: Settings;

@@ -49,8 +49,10 @@ export interface StoredTable extends Named {
   readonly datasource?: Datasource;
   /** For each producer that has appended with offsets, the last one, as decimal text. */
   readonly offsets?: readonly (readonly [producer: string, offset: string])[];
-  /** Events gave it its columns, so later ones may add to them. */
-  readonly isInferred?: boolean;
+  /** Events made it, so a field that it lacks gets a column. A datasource says that for itself. */
+  readonly discovers?: boolean;
+  /** The columns whose types came from the values of events, and may be widened for later ones. */
+  readonly inferred?: readonly FieldId[];
   /** The last commit that updated or deleted rows, or altered it, since it was created or replaced. */
   readonly editedAt?: number;
   /** For the stored copy of a remote file that cannot be read by ranges. Statements may not change such a table. */

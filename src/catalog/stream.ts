@@ -10,6 +10,9 @@ export interface StreamOptions {
   readonly events?: string;
   /** The field of an event that becomes `__time`. */
   readonly time?: string;
+  readonly timeUnit?: 'seconds' | 'milliseconds' | 'microseconds' | 'nanoseconds';
+  /** The only type of server-sent event to take. */
+  readonly type?: string;
   /** What is sent as a WebSocket opens. */
   readonly subscribe?: string;
   /** Between polls. */
@@ -24,6 +27,8 @@ export interface Position {
   readonly offset?: string;
   /** Hashes of the events that have that very offset. For a poll without offsets, of those in the last answer. */
   readonly seen?: readonly number[];
+  /** Hashes of the latest events that were rejected without an offset. */
+  readonly strays?: readonly number[];
 }
 
 /** A connector and the table that it fills. Its position and counts are committed with the rows that they stand for. */
@@ -38,7 +43,7 @@ export interface Stream {
   readonly url?: string;
   readonly host: Host;
   readonly options: StreamOptions;
-  /** The last commit that defined or resumed it. */
+  /** The last commit that defined, paused or resumed it. */
   readonly revision: number;
   readonly status: 'STARTING' | 'RUNNING' | 'RETRYING' | 'PAUSED' | 'FAILED';
   readonly error?: string;

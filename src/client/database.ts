@@ -7,7 +7,7 @@ import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
 import { documentsOf } from './documents';
-import { toEvents } from './events';
+import { explainUnsent, toEvents } from './events';
 import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
@@ -150,7 +150,7 @@ export async function connect(
 
     async append(name, rows, options = {}) {
       for (const part of [name].flat()) demandText(part, "A dataset's name");
-      return broker.append([name].flat(), toEvents(rows), options);
+      return broker.append([name].flat(), toEvents(rows), options).catch(explainUnsent);
     },
 
     async addSource(name, url, { signal, ...options } = {}) {

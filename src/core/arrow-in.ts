@@ -13,6 +13,7 @@ import type {
   Vector as ArrowVector,
 } from 'apache-arrow';
 import { numbersOf } from './arrow-numbers';
+import { arrowType, TYPE_KEY } from './arrow-out';
 import { LochanError, present } from './errors';
 import { formatHex, UUID_BIAS } from './format';
 import { childrenOf, listType, mapType, structType } from './nested';
@@ -23,6 +24,16 @@ import { valueAt, vectorOf, type BytesVector, type Vector } from './vector';
 
 export const typeOfField = ({ type, metadata }: ArrowField): SqlType =>
   metadata.get('ARROW:extension:name') === 'arrow.uuid' && type.byteWidth === 16 ? types.UUID : typeFromArrow(type);
+
+/** A result of ours says which SQL type a column had, where Arrow's does not tell. */
+export function declaredType({ type, metadata }: ArrowField): SqlType | undefined {
+  try {
+    const declared = JSON.parse(metadata.get(TYPE_KEY) ?? '') as SqlType;
+    return declared.kind !== 'null' && String(arrowType(declared)) === String(type) ? declared : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** A union is a struct in which one field has the value. */
 function typeFromArrow(type: DataType): SqlType {

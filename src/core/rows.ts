@@ -34,7 +34,7 @@ function toDate(millis: number, type: SqlType): Date | undefined {
 const fromTimestamp = (micros: bigint, type: SqlType): Date | undefined =>
   micros % 1000n === 0n ? toDate(Number(micros / 1000n), type) : undefined;
 
-function toPlain(value: Value, type: SqlType): unknown {
+export function toPlain(value: Value, type: SqlType): unknown {
   if (value === null) return null;
   switch (type.kind) {
     case 'integer':

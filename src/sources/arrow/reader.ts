@@ -1,8 +1,7 @@
 /** Arrow IPC files and streams, a record batch at a time. */
-import { compressionRegistry, CompressionType, RecordBatchReader, type Field as ArrowField } from 'apache-arrow';
+import { compressionRegistry, CompressionType, RecordBatchReader } from 'apache-arrow';
 import { decompress as decodeZstd } from 'fzstd';
-import { typeOfField, vectorFromArrow } from '../../core/arrow-in';
-import { arrowType, TYPE_KEY } from '../../core/arrow-out';
+import { declaredType, typeOfField, vectorFromArrow } from '../../core/arrow-in';
 import { LochanError } from '../../core/errors';
 import { checkNesting, childrenOf, isNested, withChildren } from '../../core/nested';
 import type { Field, SqlType } from '../../core/types';
@@ -31,16 +30,6 @@ const handleOf = (blob: Blob): object => ({
     return { bytesRead: bytes.length, buffer };
   },
 });
-
-/** An export of ours says which SQL type a column had, where Arrow's does not tell. */
-function declaredType({ type, metadata }: ArrowField): SqlType | undefined {
-  try {
-    const declared = JSON.parse(metadata.get(TYPE_KEY) ?? '') as SqlType;
-    return declared.kind !== 'null' && String(arrowType(declared)) === String(type) ? declared : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function withUniqueNames(type: SqlType): SqlType {
   if (!isNested(type)) return type;

@@ -35,7 +35,10 @@ export interface Request {
   readonly url: string;
   /** Both ends are included, as in HTTP. Only this form of a range needs no CORS preflight. */
   readonly range?: readonly [first: number, last?: number];
+  readonly headers?: Readonly<Record<string, string>>;
   readonly patience: Patience;
+  /** In place of that of `patience`. */
+  readonly silenceMs?: number;
   readonly signal: AbortSignal;
 }
 
@@ -69,13 +72,15 @@ export async function get<T>(request: Request, read: (reply: Reply) => Promise<T
 
 async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>): Promise<T> {
   const { url, headers, redirect } = await authorize(request.url);
+  const patience = { ...request.patience, silenceMs: request.silenceMs ?? request.patience.silenceMs };
+  Object.assign(headers, request.headers);
   if (request.range) headers.Range = `bytes=${request.range[0]}-${request.range[1] ?? ''}`;
   const ending = new AbortController();
   const signal = AbortSignal.any([request.signal, ending.signal]);
   let cut = false;
 
   async function hear<Heard>(promise: Promise<Heard>): Promise<Heard> {
-    const timer = setTimeout(() => ending.abort(silent(url, request.patience)), request.patience.silenceMs);
+    const timer = setTimeout(() => ending.abort(silent(url, patience)), patience.silenceMs);
     try {
       return await promise;
     } catch (error) {
@@ -134,7 +139,7 @@ function retryAfterMs(header: string | null | undefined): number {
   return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0;
 }
 
-function sleep(ms: number, signal: AbortSignal): Promise<void> {
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const cancel = (): void => {

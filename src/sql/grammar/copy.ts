@@ -6,7 +6,7 @@ import { query, selectAll } from './queries';
 import { datasetName } from './tables';
 
 /** An option without a value is true. */
-function option(cursor: Cursor): NamedOption {
+export function option(cursor: Cursor): NamedOption {
   const name = cursor.label('an option');
   if (cursor.at(',') || cursor.at(')')) return { name, value: { kind: 'boolean', value: true, span: name.span } };
   cursor.accept('as');

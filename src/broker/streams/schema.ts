@@ -1,0 +1,85 @@
+/** Which columns the fields of some events go to, and what types those need. */
+import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import type { EventField, Events } from '../../core/events';
+import { NULL, sameType, TIMESTAMP, type Field, type SqlType } from '../../core/types';
+import type { Vector } from '../../core/vector';
+import type { ColumnStatistics } from '../../segments/segment';
+
+import { eventFields } from '../datasources/ingest';
+import { settled, widen } from './inference';
+
+export const TIME_COLUMN = '__time';
+/** Keys beyond this many are more likely ids than fields. */
+export const MOST_COLUMNS = 1000;
+
+export interface EventColumn extends Field, Pick<StoredColumn, 'notNull' | 'default'> {
+  /** It places the event in a datasource's interval. */
+  readonly isTime?: boolean;
+  /** The table has it with a narrower type. */
+  readonly isWidened?: boolean;
+  readonly isNew?: boolean;
+  /** Its type comes from JavaScript's values, which later ones may widen. */
+  readonly isInferred?: boolean;
+}
+
+export const isVector = (values: EventField['values']): values is Vector => !Array.isArray(values);
+
+function typeFor(known: SqlType, given: readonly EventField[]): SqlType {
+  let type = known;
+  for (const { values } of given) {
+    if (!isVector(values)) for (const value of values) type = widen(type, value);
+    else if (type === NULL || (type.kind === 'integer' && values.type.kind === 'double')) type = values.type;
+  }
+  return type;
+}
+
+const exceedsDoubles = ({ min, max, leaves = {} }: Partial<ColumnStatistics>): boolean =>
+  [min, max].some((bound) => typeof bound === 'bigint' && !Number.isSafeInteger(Number(bound))) ||
+  Object.values(leaves).some(exceedsDoubles);
+
+/** A column that has had only NULLs takes any type. */
+function widened({ table }: StoredTable, column: StoredColumn, given: readonly EventField[]): SqlType {
+  const mayBeBlank = column.type.kind === 'varchar';
+  const isBlank =
+    mayBeBlank &&
+    table.segments.every(({ statistics, rowCount }) => (statistics[column.field]?.nullCount ?? rowCount) === rowCount);
+  const type = settled(typeFor(isBlank ? NULL : column.type, given));
+  if (sameType(type, column.type)) return column.type;
+  return table.segments.some(({ statistics }) => exceedsDoubles(statistics[column.field] ?? {})) ? column.type : type;
+}
+
+/**
+ * By name in lower case, the columns that events give or must give. Without a table, those of a new one. A field that
+ * has no place is left out.
+ */
+export function columnsFor(table: StoredTable | undefined, parts: readonly Events[]): Map<string, EventColumn> {
+  const given = new Map<string, EventField[]>();
+  for (const field of parts.flatMap(({ fields }) => fields)) {
+    const key = field.name.toLowerCase();
+    if (!given.get(key)?.push(field)) given.set(key, [field]);
+  }
+  const columns = new Map<string, EventColumn>();
+  const known = table ? eventFields(table) : [];
+  const stored = new Map(
+    table?.datasource?.ingestion ? [] : table?.table.columns.map((column) => [column.name, column]),
+  );
+  for (const { name, type } of known) {
+    const [key, column] = [name.toLowerCase(), stored.get(name)];
+    const isTime = column && column.field === table?.datasource?.time;
+    const notNull = isTime || column?.notNull;
+    const fields = given.get(key);
+    given.delete(key);
+    if (!fields && (!notNull || column?.default !== undefined)) continue;
+    const wide = fields && column && table?.inferred?.includes(column.field) ? widened(table, column, fields) : type;
+    columns.set(key, { name, type: wide, notNull, default: column?.default, isTime, isWidened: wide !== type });
+  }
+  if (table && !table.discovers && !table.datasource?.discovers) return columns;
+  for (const [key, fields] of [...given].slice(0, Math.max(0, MOST_COLUMNS - known.length))) {
+    const { name, values } = fields[0];
+    const isTime = !table && key === TIME_COLUMN;
+    const type = isTime ? TIMESTAMP : settled(typeFor(NULL, fields));
+    if (name)
+      columns.set(key, { name, type, isTime, notNull: isTime, isNew: true, isInferred: !isTime && !isVector(values) });
+  }
+  return columns;
+}
