@@ -49,7 +49,7 @@ function queriesIn(statement: Statement): Query[] {
   if (statement.kind === 'query') return [statement];
   if (statement.kind === 'explain') return queriesIn(statement.statement);
   if (statement.kind === 'update' || statement.kind === 'delete') return [overTarget(statement)];
-  if (statement.kind !== 'insert') return 'query' in statement ? [statement.query] : [];
+  if (statement.kind !== 'insert') return 'query' in statement && statement.query ? [statement.query] : [];
   // VALUES take their types and defaults from the table.
   const { query, span } = statement;
   if (!query || query.body.kind === 'values') return [overTarget(statement)];

@@ -42,6 +42,7 @@ export interface Request {
   readonly over?: { readonly job: string; readonly fields: Profile['fields'] };
   readonly rowLimit?: number;
   readonly sampleRows?: number;
+  readonly reflections?: boolean;
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
 }

@@ -37,6 +37,7 @@ export interface ScopeOptions {
   readonly result?: Table;
   /** Tables stand for samples of about this many rows. */
   readonly sampleRows?: number;
+  readonly reflections?: boolean;
   /** In place of the setting. */
   readonly timeZone?: string;
 }
@@ -72,10 +73,10 @@ export class Scope implements StatementContext {
     readonly engine: Engine,
     readonly job: Job,
     public snapshot: Snapshot,
-    { parameters, result, sampleRows, timeZone = engine.settings.TimeZone }: ScopeOptions,
+    { parameters, result, sampleRows, reflections = true, timeZone = engine.settings.TimeZone }: ScopeOptions,
   ) {
     ({ catalog: this.catalog, store: this.store, options: this.options } = engine);
-    this.settings = sampleRows ? { ...engine.settings, use_reflections: false } : engine.settings;
+    this.settings = sampleRows || !reflections ? { ...engine.settings, use_reflections: false } : engine.settings;
     this.session = { timeZone, now: BigInt(Date.now()) * 1000n };
     this.signal = job.signal;
     this.#isRepeatable = !result && !sampleRows && job.purpose.text.length <= LONGEST_REMEMBERED;

@@ -107,6 +107,7 @@ export async function* runScript(
       parameters,
       result,
       sampleRows,
+      reflections: request.reflections,
       mayRepeat: () => !job.isSending && !(streamed && gaveRows),
     });
   }

@@ -27,12 +27,12 @@ function lend(job: Job): Promise<Request['over']> {
   throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
 }
 
-function toLimits({ rowLimit, sampleRows }: SubmitOptions): Pick<Request, 'rowLimit' | 'sampleRows'> {
+function toLimits({ rowLimit, sampleRows, reflections }: SubmitOptions): Partial<Request> {
   for (const [name, count] of Object.entries({ rowLimit, sampleRows })) {
     if (count !== undefined && !(Number.isSafeInteger(count) && count > 0))
       throw new LochanError('invalid_argument', `The option ${name} must be a whole number from 1.`);
   }
-  return { rowLimit, sampleRows };
+  return { rowLimit, sampleRows, reflections };
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {

@@ -51,6 +51,8 @@ export interface SubmitOptions extends QueryOptions {
   readonly rowLimit?: number;
   /** Queries read about this many rows of each table, and no reflection. Statements that change anything are refused. */
   readonly sampleRows?: number;
+  /** With false, its queries use no reflection. */
+  readonly reflections?: boolean;
 }
 
 export interface OutputFile extends FileHeading {

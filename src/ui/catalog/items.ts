@@ -10,8 +10,9 @@ export interface Column {
 
 /** The lists of fields are SQL. */
 export interface Reflection {
+  readonly reflection_id: string;
   readonly reflection_name: string;
-  readonly type: 'RAW' | 'AGGREGATION';
+  readonly type: 'RAW' | 'AGGREGATION' | 'EXTERNAL';
   readonly status: string;
   readonly display_columns: string | null;
   readonly dimensions: string | null;
@@ -21,7 +22,13 @@ export interface Reflection {
   readonly distribution_columns: string | null;
   readonly record_count: number | null;
   readonly current_footprint_bytes: number | null;
+  readonly total_footprint_bytes: number | null;
+  readonly last_refresh_from_table: Date | null;
   readonly last_failure_message: string | null;
+  readonly external_reflection: string | null;
+  readonly accelerated_count: number;
+  readonly time_saved_millis: number | null;
+  readonly starflake: boolean;
   readonly automatic: boolean;
   readonly automatic_reason: string | null;
 }
