@@ -1,8 +1,7 @@
 import type { Zone } from '../../core/zones';
+import { roundStep, type Extent } from './extent';
 import type { Channel, Row } from './spec';
 import { timeFormat, timeTicks, toMillis } from './time';
-
-export type Extent = readonly [from: number, to: number];
 
 /** Turns a channel's values into numbers and into text. The nth category lies from n to n + 1. */
 export interface Axis {
@@ -38,13 +37,6 @@ const plainText = (value: unknown): string => {
   if (typeof value === 'number') return Number.isInteger(value) ? plain(value) : rounded(value);
   return typeof value === 'object' ? JSON.stringify(value) : String(value) || '(empty)';
 };
-
-/** The round step that gives about `most` ticks. */
-export function roundStep([from, to]: Extent, most: number): number {
-  const rough = to / most - from / most;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  return power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-}
 
 function numberTicks(extent: Extent, most: number, whole: boolean, { format }: Channel): Map<number, string> {
   const step = Math.max(roundStep(extent, most), whole ? 1 : 0);

@@ -1,4 +1,4 @@
-import type { Extent } from './axis';
+import type { Extent } from './extent';
 import type { Picture, Spot } from './picture';
 import type { Pick, Range } from './spec';
 

@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
-import { roundStep, type Axis, type Extent } from './axis';
+import type { Axis } from './axis';
+import { extentOf, roundStep, type Extent } from './extent';
 import { Picture } from './picture';
-import { extentOf, toScene, type Scene } from './scene';
+import { toScene, type Scene } from './scene';
 import type { ChartSpec } from './spec';
 
 const CHARACTER_WIDTH = 6.4;
@@ -53,9 +54,9 @@ export function draw(spec: ChartSpec, width: number, height: number): Picture {
   const scene = toScene(spec, width);
   const { horizontal, kind } = scene;
   const [across, up] = horizontal ? [scene.y, scene.x] : [scene.x, scene.y];
-  const [marginTop, marginRight, marginBottom] = [22, 16, across.type === 'time' ? 34 : 36];
+  const [marginTop, marginRight, marginBottom] = [22, 20, across.type === 'time' ? 34 : 36];
   const innerHeight = height - marginTop - marginBottom;
-  const upCount = Math.max(2, Math.floor(innerHeight / (up.type === 'category' ? 14 : 36)));
+  const upCount = Math.max(2, Math.floor(innerHeight / (up.type === 'category' ? 14 : 28)));
   const upExtent: Extent = horizontal ? [up.names.length, 0] : yExtent(scene, upCount);
   const upTicks = up.ticks(upExtent, upCount);
   const marginLeft = Math.round(Math.min(longestOf(upTicks.values()) * CHARACTER_WIDTH + 16, width * 0.35));

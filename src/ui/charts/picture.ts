@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/lists';
 import { formatCount } from '../figures';
-import type { Extent } from './axis';
-import { colorOf, extentOf, type Point, type Scene } from './scene';
+import { extentOf, type Extent } from './extent';
+import { colorOf, type Point, type Scene } from './scene';
 import type { Pick, Range, Row } from './spec';
 
 /** In pixels. */

@@ -1,6 +1,7 @@
 /** Lays a chart's rows out in the units of its axes. Every kind is then drawn on two linear scales. */
 import { groupBy } from '../../core/lists';
-import { toAxis, type Axis, type Extent } from './axis';
+import { toAxis, type Axis } from './axis';
+import { extentOf, type Extent } from './extent';
 import { KINDS, type Kind } from './kinds';
 import type { ChartSpec, Row } from './spec';
 import { zoneOf } from './time';
@@ -56,16 +57,6 @@ export interface Scene {
   readonly isCompared: boolean;
   /** How many rows have no place along x. */
   readonly leftOut: number;
-}
-
-/** Of those that are numbers. The first is the greater where none is. */
-export function extentOf(numbers: readonly number[]): Extent {
-  let [least, most] = [Infinity, -Infinity];
-  for (const number of numbers) {
-    if (number < least) least = number;
-    if (number > most) most = number;
-  }
-  return [least, most];
 }
 
 function leastGap(starts: readonly number[]): number {

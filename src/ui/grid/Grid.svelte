@@ -1,68 +1,93 @@
-<!-- @component A result's rows. It shows one result for life: key it by `pages`. -->
+<!-- @component A result's rows. `pages` may give way to the same rows in another order; for any other, key it. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
-  import { formatValue } from '../../core/format';
-  import { layOutColumns, widthOf } from './columns';
-  import GridCell from './GridCell.svelte';
-  import { moveByKey, type Cell } from './keys';
-  import { countOf } from './nested-text';
+  import { tick, untrack } from 'svelte';
+  import { Activity } from '../activity.svelte';
+  import type { MenuItem } from '../controls/menu-item';
+  import Progress from '../controls/Progress.svelte';
+  import { formatCount } from '../figures';
+  import ColumnHeader from './ColumnHeader.svelte';
+  import { fittingWidth, layOutColumns, resized, widthOf } from './columns';
+  import { copyArea } from './copy';
+  import GridRow from './GridRow.svelte';
+  import { Interaction } from './interaction.svelte';
+  import { countOf, type Shown } from './nested-text';
+  import OpenCell from './OpenCell.svelte';
   import type { Pages } from './pages.svelte';
-  import ValueTree from './ValueTree.svelte';
+  import { Selection } from './selection.svelte';
+  import type { Sorting } from './sorting';
   import { clamp, HEADER_HEIGHT, ROW_HEIGHT, Viewport } from './viewport.svelte';
 
-  const READ_AHEAD = 30;
+  interface Props {
+    pages: Pages;
+    label?: string;
+    sorting?: Sorting;
+    onsort?: (column: number) => void;
+    /** A column's menu. `cell` is the one that is selected in it. */
+    actions?: (column: number, cell: Shown | undefined) => readonly MenuItem[];
+  }
 
-  const props: { pages: Pages } = $props();
+  const READ_AHEAD = 60;
+
+  const { pages, label = 'Rows', sorting, onsort, actions }: Props = $props();
   const id = $props.id();
-  const pages = untrack(() => props.pages);
-  const { rowCount } = pages;
-  const columns = layOutColumns(pages);
+  const { rowCount, fields } = untrack(() => pages);
+  let columns = $state.raw(untrack(() => layOutColumns(pages)));
   const gutter = widthOf(Math.max(2, String(rowCount).length));
-  const fullWidth = columns.reduce((sum, { width }) => sum + width, gutter);
-  const viewport = new Viewport(rowCount, columns, gutter);
+  const viewport = new Viewport(rowCount, () => columns, gutter);
   const { rows, columns: shown } = $derived(viewport);
+  const selection = new Selection(rowCount, fields.length);
+  const { active } = $derived(selection);
+  const copying = new Activity();
+  let copied = $state.raw<typeof selection.area>();
 
   let element: HTMLElement;
-  // A short result with text of many lines, such as a plan, starts with that text open.
-  const opened = rowCount > 3 ? undefined : columns.find(({ index }) => pages.text(0, index)?.includes('\n'));
-  let active = $state.raw<Cell>({ row: 0, column: opened?.index ?? 0 });
-  let chosen = $state(opened !== undefined);
-  const activeCell = $derived(rowCount > 0 ? pages.cell(active.row, active.column) : undefined);
-  const activeText = $derived(
-    activeCell && activeCell.value !== null ? formatValue(activeCell.value, activeCell.type, activeCell.timeZone) : '',
-  );
-  const isClipped = $derived(activeText.includes('\n') || widthOf(activeText.length) > columns[active.column].width);
-
-  $effect(() => {
-    const [first, end] = [rows[0] - READ_AHEAD, rows[0] + rows.length + READ_AHEAD];
-    if (rowCount > 0) untrack(() => pages.request(clamp(first, rowCount), clamp(end, rowCount)));
+  const interaction = new Interaction(selection, viewport, {
+    element: () => element,
+    columns: () => columns,
+    sort: (column) => onsort?.(column),
+    resize,
+    async openMenu(column) {
+      await tick();
+      element.querySelector<HTMLElement>(`[role='columnheader'][aria-colindex='${column + 1}'] button`)?.click();
+    },
   });
 
-  function choose({ row, column }: Cell): void {
-    active = { row: clamp(row, rowCount - 1), column: clamp(column, columns.length - 1) };
-    chosen = true;
+  // A short result with text of many lines, such as a plan, starts with that text open.
+  const opened = untrack(() =>
+    rowCount > 3 ? -1 : fields.findIndex((_, index) => pages.text(0, index)?.includes('\n')),
+  );
+  if (opened >= 0) selection.choose({ row: 0, column: opened });
+
+  const cell = $derived(
+    selection.isChosen && active.row >= 0 && selection.cellCount === 1
+      ? pages.cell(active.row, active.column)
+      : undefined,
+  );
+  const isClipped = $derived.by(() => {
+    const text = (cell && pages.text(active.row, active.column)) ?? '';
+    return (cell && countOf(cell) > 0) || text.includes('\n') || widthOf(text.length) > columns[active.column].width;
+  });
+
+  $effect(() => {
+    const [source, wanted] = [pages, shown.map(({ index }) => index)];
+    const [first, end] = [rows[0] - READ_AHEAD, rows[0] + rows.length + READ_AHEAD];
+    if (rowCount > 0) untrack(() => source.request(clamp(first, rowCount), clamp(end, rowCount), wanted));
+  });
+
+  function resize(column: number, width = fittingWidth(pages, column, rows)): void {
+    columns = resized(columns, column, width);
   }
 
-  function onkeydown(event: KeyboardEvent): void {
-    const cell = moveByKey(event, active, viewport.rowsPerScreen);
-    if (!cell) return;
-    event.preventDefault();
-    choose(cell);
-    viewport.reveal(element, active.row, columns[active.column]);
+  export function reveal(column: number, focus: boolean): void {
+    interaction.goTo({ row: -1, column });
+    if (focus) element.focus();
   }
 
-  /** On a scaled scrollbar, the browser's own step would skip rows. */
-  function onwheel(event: WheelEvent): void {
-    if (!viewport.isScaled || event.ctrlKey || event.shiftKey) return;
-    event.preventDefault();
-    element.scrollLeft += event.deltaX;
-    viewport.scrollTo(element, viewport.top + event.deltaY);
-  }
-
-  function oncopy(event: ClipboardEvent): void {
+  async function oncopy(event: ClipboardEvent): Promise<void> {
     if (document.activeElement !== element) return;
     event.preventDefault();
-    event.clipboardData?.setData('text/plain', activeText);
+    const { area, hasHeader } = selection;
+    if (await copying.run(({ signal }) => copyArea(pages, area, hasHeader, signal))) copied = area;
   }
 </script>
 
@@ -71,66 +96,72 @@
 <div
   role="grid"
   tabindex="0"
-  aria-label="Rows"
+  aria-label={label}
   aria-readonly="true"
+  aria-multiselectable="true"
   aria-rowcount={rowCount + 1}
   aria-colcount={columns.length}
-  aria-activedescendant={rows.includes(active.row) ? `${id}-${active.row}-${active.column}` : undefined}
+  aria-activedescendant={(active.row < 0 || rows.includes(active.row)) && shown.includes(columns[active.column])
+    ? id
+    : undefined}
   bind:this={element}
   bind:clientWidth={viewport.width}
   bind:clientHeight={viewport.height}
   onscroll={() => viewport.follow(element)}
-  {onkeydown}
-  {onwheel}
+  onkeydown={(event) => interaction.key(event)}
+  onwheel={(event) => interaction.wheel(event)}
+  onpointerdown={(event) => interaction.press(event)}
+  onpointermove={(event) => interaction.drag(event)}
+  onlostpointercapture={() => interaction.release()}
+  ondblclick={() => interaction.open()}
+  oncontextmenu={actions && ((event) => interaction.menu(event))}
   style:--gutter="{gutter}px"
 >
-  <div style:width="{fullWidth}px" style:height="{viewport.scrollHeight}px">
+  <div
+    style:width="{columns.reduce((sum, { width }) => sum + width, gutter)}px"
+    style:height="{viewport.scrollHeight}px"
+  >
     <div class="window" style:height="{Math.min(viewport.height, viewport.scrollHeight)}px">
       <div role="row" class="header" aria-rowindex="1" style:height="{HEADER_HEIGHT}px">
-        <span class="gutter"></span>
-        {#each shown as { index, name, type, numeric, left, width } (index)}
-          <div
-            role="columnheader"
-            aria-colindex={index + 1}
-            aria-label={name}
-            title="{name} ({type})"
-            class={{ numeric }}
-            style:left="{gutter + left}px"
-            style:width="{width}px"
-          >
-            <p class="clipped">{name}</p>
-            <p class="clipped type">{type}</p>
-          </div>
+        <span class="gutter" role="presentation" onclick={() => selection.widen('all')}></span>
+        {#each shown as column (column.index)}
+          {const isActive = $derived(active.column === column.index)}
+          <ColumnHeader
+            id={isActive && active.row < 0 ? id : `${id}-${column.index}`}
+            {column}
+            {sorting}
+            active={isActive && active.row < 0}
+            actions={actions && (() => actions(column.index, isActive ? cell : undefined))}
+            onpress={(event) => interaction.pressHeader(event, column.index)}
+            onresize={(width) => resize(column.index, width)}
+          />
         {/each}
       </div>
-      {#each rows as row (row)}
-        <div
-          role="row"
-          aria-rowindex={row + 2}
-          style:top="{HEADER_HEIGHT + row * ROW_HEIGHT - viewport.top}px"
-          style:height="{ROW_HEIGHT}px"
-        >
-          <span class="gutter" aria-hidden="true" data-number={row + 1}></span>
-          {#each shown as column (column.index)}
-            <GridCell
-              id="{id}-{row}-{column.index}"
-              {column}
-              text={pages.text(row, column.index)}
-              active={active.row === row && active.column === column.index}
-              onchoose={() => choose({ row, column: column.index })}
-            />
-          {/each}
-        </div>
+      <!-- Rows keep their elements as the grid scrolls, and only their text changes. -->
+      {#each rows as row, place (place)}
+        <GridRow
+          activeId={id}
+          {row}
+          top={HEADER_HEIGHT + row * ROW_HEIGHT - viewport.top}
+          columns={shown}
+          {pages}
+          {selection}
+        />
       {/each}
     </div>
   </div>
 </div>
 {#if rowCount === 0}<p class="note">No rows.</p>{/if}
 {#if pages.error}<p class="note failure" role="alert">{pages.error}</p>{/if}
-{#if chosen && activeCell && countOf(activeCell)}
-  {#key active}<section aria-label="The whole cell"><ValueTree parent={activeCell} /></section>{/key}
-{:else if chosen && isClipped}
-  <textarea readonly aria-label="The whole cell" value={activeText}></textarea>
+{#if copying.running}
+  <div class="toast"><Progress activity={copying} label="Copying" /></div>
+{:else if copying.error && copying.error.code !== 'cancelled'}
+  <p class="note failure" role="alert">{copying.error.message}</p>
+{:else if copied === selection.area}
+  <p class="toast" role="status">Copied {formatCount(Math.max(1, selection.cellCount), 'cell')}</p>
+{/if}
+{#if cell && (interaction.isOpen ?? (isClipped && !interaction.isDragging))}
+  {#key active}<OpenCell {cell} onclose={() => interaction.close()} />{/key}
 {/if}
 
 <style>
@@ -151,36 +182,18 @@
     top: 0;
     overflow: clip;
   }
-  [role='row'] {
+  :where(.window) :global([role='row']) {
     position: absolute;
     display: flex;
     width: 100%;
     border-bottom: 1px solid var(--line);
     background: var(--surface);
   }
-  [role='row']:not(.header):hover {
-    background: var(--panel);
-  }
-  .header {
+  .window .header {
     z-index: 2;
     border-color: var(--edge);
   }
-  [role='columnheader'] {
-    position: absolute;
-    height: 100%;
-    padding: 5px 10px;
-    border-right: 1px solid var(--line);
-    font: 600 12px / 16px var(--sans);
-  }
-  .numeric {
-    text-align: right;
-  }
-  .type {
-    color: var(--muted);
-    font-size: 10px;
-    font-weight: normal;
-  }
-  .gutter {
+  .window :global(.gutter) {
     position: sticky;
     left: 0;
     z-index: 1;
@@ -191,28 +204,28 @@
     color: var(--muted);
     text-align: right;
   }
-  .gutter::after {
+  .window :global(.gutter)::after {
     content: attr(data-number);
   }
   .note {
     padding: 8px 12px;
     border-top: 1px solid var(--line);
   }
-  textarea,
-  section {
-    max-height: 75%;
-    padding: 8px 12px;
-    border: 0;
-    border-top: 1px solid var(--edge);
-    outline-offset: -2px;
-    background: var(--panel);
-    color: inherit;
-    font: 12px / 18px var(--mono);
-    resize: none;
-    field-sizing: content;
+  .toast {
+    position: fixed;
+    inset: auto 24px 72px auto;
+    z-index: 3;
+    padding: 6px 12px;
+    border: 1px solid var(--edge);
+    border-radius: var(--radius);
+    background: var(--surface);
   }
-  section {
-    max-height: 55%;
-    overflow: auto;
+  p.toast {
+    animation: leave 0s 2s forwards;
+  }
+  @keyframes leave {
+    to {
+      visibility: hidden;
+    }
   }
 </style>

@@ -1,3 +1,4 @@
+/** The header is row -1. */
 export interface Cell {
   readonly row: number;
   readonly column: number;
@@ -8,11 +9,11 @@ export function moveByKey(event: KeyboardEvent, { row, column }: Cell, rowsPerSc
   const far = event.ctrlKey || event.metaKey;
   const step = far ? Infinity : 1;
   const moves: Partial<Record<string, Cell>> = {
-    ArrowUp: { row: row - step, column },
+    ArrowUp: { row: far ? 0 : row - 1, column },
     ArrowDown: { row: row + step, column },
     ArrowLeft: { row, column: column - step },
     ArrowRight: { row, column: column + step },
-    PageUp: { row: row - rowsPerScreen, column },
+    PageUp: { row: Math.max(0, row - rowsPerScreen), column },
     PageDown: { row: row + rowsPerScreen, column },
     Home: { row: far ? 0 : row, column: 0 },
     End: { row: far ? Infinity : row, column: Infinity },

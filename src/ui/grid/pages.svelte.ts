@@ -1,6 +1,6 @@
 import type { Table } from 'apache-arrow';
 import { SvelteMap } from 'svelte/reactivity';
-import type { Field, Job, Profile } from '../../client';
+import type { Field, Job, Profile, SqlType } from '../../client';
 import { valueIn } from '../../core/arrow-cells';
 import { formatValue } from '../../core/format';
 import { isNested } from '../../core/nested';
@@ -8,22 +8,35 @@ import { asLochanError } from '../activity.svelte';
 import { compactText, type Shown } from './nested-text';
 
 const PAGE_ROWS = 128;
-const PAGES_KEPT = 16;
+const PAGE_COLUMNS = 32;
+const PAGES_KEPT = 24;
 
-const pageOf = (row: number): number => Math.floor(row / PAGE_ROWS);
+/** From `first` to just before `end`. */
+export const between = (first: number, end: number): number[] =>
+  Array.from({ length: end - first }, (_, index) => first + index);
 
-/** A result's rows, brought from the workers a page at a time. Only the last few pages are kept. */
+const zoneOf = ({ schema }: Table): string => schema.metadata.get('lochan.timeZone') ?? 'UTC';
+
+/** A cell of a window of the result. */
+export function shownIn(window: Table, row: number, column: number, type: SqlType): Shown {
+  const data = window.batches.map((batch) => batch.data.children[column]);
+  return { value: valueIn({ data }, row, type), type, timeZone: zoneOf(window) };
+}
+
+/** A result's rows, brought from the workers in pages of some rows and columns. Only the last few pages are kept. */
 export class Pages {
   readonly fields: readonly Field[];
   readonly rowCount: number;
   error = $state<string>();
-  readonly #job: Job;
+  /** The zone that its instants are shown in. */
+  timeZone = 'UTC';
+  readonly job: Job;
   readonly #loaded = new SvelteMap<number, Table>();
   #wanted: number[] = [];
   #loading = false;
 
   private constructor(job: Job, { fields, rowCount }: Profile) {
-    this.#job = job;
+    this.job = job;
     this.fields = fields;
     this.rowCount = rowCount;
   }
@@ -31,21 +44,14 @@ export class Pages {
   /** Resolves once the first rows are here. */
   static async open(job: Job, profile: Profile): Promise<Pages> {
     const pages = new Pages(job, profile);
-    if (profile.rowCount > 0) await pages.#load(0);
+    if (profile.rowCount > 0 && profile.fields.length > 0) await pages.#load(0);
     return pages;
   }
 
   /** Undefined until its page has come. */
   cell(row: number, column: number): Shown | undefined {
-    const page = this.#loaded.get(pageOf(row));
-    if (!page) return undefined;
-    const { type } = this.fields[column];
-    const data = page.batches.map((batch) => batch.data.children[column]);
-    return {
-      value: valueIn({ data }, row % PAGE_ROWS, type),
-      type,
-      timeZone: page.schema.metadata.get('lochan.timeZone') ?? 'UTC',
-    };
+    const page = this.#loaded.get(this.#pageOf(row, column));
+    return page && shownIn(page, row % PAGE_ROWS, column % PAGE_COLUMNS, this.fields[column].type);
   }
 
   /** What a cell shows: its exact text, or a nested value in short. Null for NULL, and undefined until its page has come. */
@@ -55,10 +61,10 @@ export class Pages {
     return isNested(cell.type) ? compactText(cell) : formatValue(cell.value, cell.type, cell.timeZone);
   }
 
-  /** Loads these rows, and forgets any earlier request, so that a fast scroll does not queue what it passed. */
-  async request(first: number, end: number): Promise<void> {
-    const count = end > first ? pageOf(end - 1) - pageOf(first) + 1 : 0;
-    this.#wanted = Array.from({ length: count }, (_, index) => pageOf(first) + index);
+  /** Loads these rows of some columns, and forgets any earlier request, so that a fast scroll does not queue what it passed. */
+  async request(first: number, end: number, columns: readonly number[]): Promise<void> {
+    const rows = between(Math.floor(first / PAGE_ROWS), Math.ceil(end / PAGE_ROWS)).map((page) => page * PAGE_ROWS);
+    this.#wanted = [...new Set(rows.flatMap((row) => columns.map((column) => this.#pageOf(row, column))))];
     if (this.#loading) return;
     this.#loading = true;
     try {
@@ -73,11 +79,20 @@ export class Pages {
   }
 
   release(): void {
-    this.#job.release();
+    this.job.release();
+  }
+
+  /** A page goes by the number of its first cell. */
+  #pageOf(row: number, column: number): number {
+    return (row - (row % PAGE_ROWS)) * this.fields.length + column - (column % PAGE_COLUMNS);
   }
 
   async #load(page: number): Promise<void> {
-    this.#loaded.set(page, await this.#job.window(page * PAGE_ROWS, PAGE_ROWS));
+    const width = this.fields.length;
+    const columns = between(page % width, Math.min((page % width) + PAGE_COLUMNS, width));
+    const window = await this.job.window(Math.floor(page / width), PAGE_ROWS, columns);
+    this.timeZone = zoneOf(window);
+    this.#loaded.set(page, window);
     const oldest = [...this.#loaded.keys()].find((other) => !this.#wanted.includes(other));
     if (this.#loaded.size > PAGES_KEPT && oldest !== undefined) this.#loaded.delete(oldest);
   }

@@ -1,4 +1,5 @@
 import type { GridColumn } from './columns';
+import type { Cell } from './keys';
 
 export const ROW_HEIGHT = 26;
 export const HEADER_HEIGHT = 42;
@@ -21,10 +22,10 @@ export class Viewport {
   /** Where the element was when `#top` was last set. */
   #scrollTop = 0;
   readonly #rowCount: number;
-  readonly #columns: readonly GridColumn[];
+  readonly #columns: () => readonly GridColumn[];
   readonly #gutter: number;
 
-  constructor(rowCount: number, columns: readonly GridColumn[], gutter: number) {
+  constructor(rowCount: number, columns: () => readonly GridColumn[], gutter: number) {
     this.#rowCount = rowCount;
     this.#columns = columns;
     this.#gutter = gutter;
@@ -54,7 +55,16 @@ export class Viewport {
   /** With a margin, since the browser scrolls sideways before it tells of it. */
   get columns(): GridColumn[] {
     const [from, to] = [this.#left - 300, this.#left + this.width + 300];
-    return this.#columns.filter(({ left, width }) => left + width > from && left < to);
+    return this.#columns().filter(({ left, width }) => left + width > from && left < to);
+  }
+
+  /** The cell at a point of the scrolling element. It may lie outside the view, or the grid. */
+  cellAt(x: number, y: number): Cell {
+    const left = x + this.#left - this.#gutter;
+    return {
+      row: Math.floor((y - HEADER_HEIGHT + this.top) / ROW_HEIGHT),
+      column: this.#columns().findLastIndex((column) => column.left <= left),
+    };
   }
 
   /** Follows the element after it scrolled. */
@@ -73,7 +83,7 @@ export class Viewport {
 
   reveal(element: HTMLElement, row: number, { left, width }: GridColumn): void {
     const lowest = (row + 1) * ROW_HEIGHT + HEADER_HEIGHT - this.height;
-    this.scrollTo(element, Math.min(Math.max(this.top, lowest), row * ROW_HEIGHT));
+    this.scrollTo(element, Math.min(Math.max(this.top, lowest), Math.max(0, row) * ROW_HEIGHT));
     element.scrollLeft = Math.min(Math.max(this.#left, left + width + this.#gutter - this.width), left);
   }
 
