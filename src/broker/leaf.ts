@@ -1,7 +1,7 @@
 import { transfer, type Endpoint } from 'comlink';
 import { present } from '../core/errors';
 import { buffersOf } from '../core/vector';
-import { Executor } from '../exec/executor';
+import { Executor, type ExecutorOptions } from '../exec/executor';
 import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
 import { LeafSources, type CacheSettings } from '../sources/leaf';
 import { DEFAULT_FETCH_CACHE_BYTES } from '../store/fetched';
@@ -25,14 +25,19 @@ export class Leaf implements QueryRunner, Peer {
   /** `peers` has every leaf by its index, with a gap in this one's place. */
   constructor(
     peers: readonly (Peer | undefined)[],
-    store: ChunkStore,
+    store: ChunkStore & Pick<ExecutorOptions, 'openOverflow'>,
     broker: HeldRows,
     options: EngineOptions,
     cache?: CacheSettings,
   ) {
     const sources = new LeafSources(withHeld(broker, stripeReader(store)), cache);
     const { readStripes } = sources;
-    this.#executor = new Executor({ index: peers.indexOf(undefined), memoryLimit: leafBudget(options), readStripes });
+    this.#executor = new Executor({
+      index: peers.indexOf(undefined),
+      memoryLimit: leafBudget(options),
+      readStripes,
+      openOverflow: options.storage === 'memory' ? undefined : store.openOverflow,
+    });
     // A store in memory takes the chunks away, and gives them back quickly.
     const writer =
       options.storage === 'memory' ? store : offeringWrites(store, (...args) => this.#executor.offer(...args));

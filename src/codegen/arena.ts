@@ -10,6 +10,13 @@ export class Arena {
     private readonly parent?: Arena,
   ) {}
 
+  get byteCount(): number {
+    let sum = 0;
+    for (const address of this.#blocks) sum += this.memory.sizeOf(address);
+    for (const child of this.#children) sum += child.byteCount;
+    return sum;
+  }
+
   /** An arena that may be released early, and is released with this one at the latest. */
   child(): Arena {
     const child = new Arena(this.memory, this);
@@ -57,6 +64,8 @@ export const LIMIT = 4;
 /** Small pieces of an arena, such as text, which compiled code takes by moving a cursor. */
 export class Heap {
   readonly address: number;
+  /** How often it was reset. */
+  generation = 0;
   #chunks: number[] = [];
   #chunkSize = FIRST_CHUNK / 2;
 
@@ -89,6 +98,7 @@ export class Heap {
 
   /** Forgets all that was allocated, and keeps the newest chunk to start over in. */
   reset(): void {
+    this.generation++;
     const newest = this.#chunks.pop();
     if (newest === undefined) return;
     for (const chunk of this.#chunks) this.arena.free(chunk);

@@ -90,7 +90,8 @@ export class Emitter {
     if (value === null) return this.null(type);
     if (typeof value === 'boolean') return boolean(i32(Number(value)));
     const { fields, stride } = rowLayout([factsOfValue(value, type)]);
-    const { arena, heap } = this.program.environment;
+    const { arena } = this.program.environment;
+    const heap = this.program.constants;
     const image = heap.allocate(stride);
     fieldWriter(arena.memory, fields[0], heap)(image, value);
     const offset = this.program.reserve(stride, (address) =>

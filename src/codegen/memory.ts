@@ -18,8 +18,8 @@ export class Memory {
   /** Views of the whole memory. Allocating may replace them, so none is kept across an allocation. */
   bytes = new Uint8Array(this.wasm.buffer);
   view = new DataView(this.wasm.buffer);
-  /** Frees something that can be loaded again, and tells whether there was any. */
-  evict: () => boolean = () => false;
+  /** Frees something that can be loaded again, the least recently used or the lowest, and tells whether there was any. */
+  evict: (which: 'oldest' | 'lowest') => boolean = () => false;
 
   readonly limit: number;
   /** The bytes of all blocks together. */
@@ -32,22 +32,29 @@ export class Memory {
     this.limit = Math.min(limit, MOST_BYTES);
   }
 
-  /** The block's bytes are whatever was there before. */
-  allocate(byteCount: number): number {
+  /**
+   * The block's bytes are whatever was there before. A `cached` block is taken from the top of the memory and any other
+   * from the bottom, so that a full cache cannot scatter a query's blocks and leave no room for a large one.
+   */
+  allocate(byteCount: number, cached = false): number {
     for (;;) {
-      const address = this.#find(byteCount);
+      const address = this.#find(byteCount, cached);
       if (address !== undefined) return address;
-      if (!this.evict()) throw this.#exhausted(byteCount);
+      if (!this.evict(cached ? 'oldest' : 'lowest')) throw this.#exhausted(byteCount);
     }
   }
 
-  /** For what is only nice to have: gives nothing unless half of the memory stays free. */
+  /** For what is only nice to have in the cache: gives nothing unless half of the memory stays free. */
   allocateSpare(byteCount: number): number | undefined {
-    return this.used + byteCount > this.limit / 2 ? undefined : this.#find(byteCount);
+    return this.used + byteCount > this.limit / 2 ? undefined : this.#find(byteCount, true);
+  }
+
+  sizeOf(address: number): number {
+    return this.#sizes.get(address) ?? 0;
   }
 
   free(address: number): void {
-    const size = this.#sizes.get(address) ?? 0;
+    const size = this.sizeOf(address);
     this.used -= size;
     this.#addGap(address, address + size);
     this.#sizes.delete(address);
@@ -58,19 +65,19 @@ export class Memory {
     return new Uint32Array(this.wasm.buffer, address, count);
   }
 
-  #find(byteCount: number): number | undefined {
+  #find(byteCount: number, fromTop: boolean): number | undefined {
     const size = Math.ceil((byteCount + SLACK) / 16) * 16;
+    const fits = (gap: Gap): boolean => gap.end - gap.start >= size;
     do {
-      const index = this.#gaps.findIndex((gap) => gap.end - gap.start >= size);
-      if (index >= 0) return this.#take(index, size);
+      const index = fromTop ? this.#gaps.findLastIndex(fits) : this.#gaps.findIndex(fits);
+      if (index >= 0) return this.#take(index, size, fromTop);
     } while (this.#grow(size));
     return undefined;
   }
 
-  #take(index: number, size: number): number {
+  #take(index: number, size: number, fromTop: boolean): number {
     const gap = this.#gaps[index];
-    const address = gap.start;
-    gap.start += size;
+    const address = fromTop ? (gap.end -= size) : (gap.start += size) - size;
     if (gap.start === gap.end) this.#gaps.splice(index, 1);
     this.#sizes.set(address, size);
     this.used += size;

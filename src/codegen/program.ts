@@ -11,8 +11,10 @@ export interface Environment {
   readonly runtime: Runtime;
   /** Lasts as long as the query. */
   readonly arena: Arena;
-  /** For text that must last as long as the query. */
+  /** For text that must last as long as the rows that the code keeps. */
   readonly heap: Heap;
+  /** For constants, where `heap` does not last as long as the query. */
+  readonly constants?: Heap;
   readonly session: Session;
   /** Makes every key hash alike, so that tests meet collisions. */
   readonly constantHash?: boolean;
@@ -40,6 +42,10 @@ export class Program {
   constructor(readonly environment: Environment) {
     this.arena = environment.arena.child();
     this.scratch = new Heap(this.arena);
+  }
+
+  get constants(): Heap {
+    return this.environment.constants ?? this.environment.heap;
   }
 
   /** Adds a function of up to three integers. Gives the means to call it, once all functions are defined. */

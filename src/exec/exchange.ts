@@ -1,3 +1,4 @@
+import type { Heap } from '../codegen/arena';
 import type { Emitter } from '../codegen/emitter';
 import { hash } from '../codegen/hash';
 import type { RowLayout } from '../codegen/layout';
@@ -15,7 +16,7 @@ const PARCEL_BYTES = 1 << 20;
 const PARCELS_IN_FLIGHT = 4;
 
 /** Something to send, which is packed only when its turn comes. */
-type Load = () => Packed;
+export type Load = () => Packed | Promise<Packed>;
 
 async function send(query: Query, exchange: number, to: number, loads: readonly Load[]): Promise<void> {
   const peer = present(query.leaf.peers[to], 'a link to every other leaf');
@@ -23,7 +24,7 @@ async function send(query: Query, exchange: number, to: number, loads: readonly 
   for (let i = 0; i < Math.max(1, loads.length); i++) {
     if (inFlight.length >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
     const last = i + 1 >= loads.length;
-    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, rows: loads[i]?.(), last });
+    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, rows: await loads[i]?.(), last });
     // Not every delivery is awaited. One fails only if its leaf has died, and then the broker ends the query.
     inFlight.push(delivery.catch(() => undefined));
   }
@@ -45,7 +46,7 @@ function untilAborted(signal: AbortSignal, work: Promise<void> | undefined): Pro
 export async function trade(
   query: Query,
   loadsFor: (leaf: number) => readonly Load[] | undefined,
-  receive: (rows: Packed, from: number) => void,
+  receive: (rows: Packed, from: number) => unknown,
 ): Promise<void> {
   const exchange = query.nextExchange();
   const outer = query.meter.turnTo({ kind: 'exchange', node: query.meter.node });
@@ -54,7 +55,7 @@ export async function trade(
   const collect = async (): Promise<void> => {
     for await (const parcel of query.mailbox.take(exchange, query.leafCount - 1, query.signal)) {
       if (!parcel.rows) continue;
-      receive(parcel.rows, parcel.from);
+      await receive(parcel.rows, parcel.from);
       query.leaf.buffers.keep(parcel.rows.bytes.buffer);
     }
   };
@@ -62,12 +63,14 @@ export async function trade(
     const loads = loadsFor(leaf);
     if (loads) work.push(leaf === index ? collect() : send(query, exchange, leaf, loads));
   }
-  // All of it must have stopped before a failure lets the query's memory go.
-  for (const outcome of await Promise.allSettled(work)) if (outcome.status === 'rejected') throw outcome.reason;
+  // All of it must have stopped before a failure lets the query's memory go. A peer may wait for what has failed.
+  for (const part of work) part.catch((error: unknown) => query.fail(error));
+  await Promise.allSettled(work);
+  query.signal.throwIfAborted();
   query.meter.turnTo(outer);
 }
 
-function inParcels(runs: readonly Run[], stride: number): Run[][] {
+export function inParcels(runs: readonly Run[], stride: number): Run[][] {
   const parcels: Run[][] = [];
   let room = 0;
   for (const run of runs) {
@@ -81,25 +84,50 @@ function inParcels(runs: readonly Run[], stride: number): Run[][] {
   return parcels;
 }
 
+export const loadOf =
+  (query: Query, layout: RowLayout, runs: readonly Run[]): (() => Packed) =>
+  () =>
+    packRuns(query.runtime, layout, runs, (size) => query.leaf.buffers.take(size));
+
+/** How an operator that may spill trades. */
+export interface Overflowing {
+  /** For the text that comes in. */
+  readonly heap: Heap;
+  /** What it has in storage for a leaf. */
+  readonly loadsFor?: (leaf: number) => readonly Load[];
+  /** Stores rows that come in, if there is no room for them. */
+  readonly divert?: (rows: Packed) => Promise<unknown> | undefined;
+}
+
 /**
  * Sends `outgoing[leaf]` to each leaf, and adds what comes in to `kept`. Runs end up in order of their sequence and
  * then of their sender, so leaves that get the same rows have them in the same order.
  */
-export async function tradeRows(query: Query, outgoing: readonly (Rows | undefined)[], kept: Rows): Promise<void> {
-  const { runtime, heap } = query;
+export async function tradeRows(
+  query: Query,
+  outgoing: readonly (Rows | undefined)[],
+  kept: Rows,
+  { heap, loadsFor, divert }: Overflowing = { heap: query.heap },
+): Promise<void> {
+  const { runtime } = query;
   const { layout } = kept;
   const senders = kept.runs.map(() => query.leafIndex);
-  const load =
-    (runs: readonly Run[]): Load =>
-    () =>
-      packRuns(runtime, layout, runs, (size) => query.leaf.buffers.take(size));
-  const loads = outgoing.map((rows) => rows && inParcels(rows.runs, layout.stride).map(load));
+  const loads = outgoing.map(
+    (rows, leaf) =>
+      rows && [
+        ...(loadsFor?.(leaf) ?? []),
+        ...inParcels(rows.runs, layout.stride).map((runs) => loadOf(query, layout, runs)),
+      ],
+  );
   await trade(
     query,
     (leaf) => loads[leaf],
     (packed, from) => {
+      const diverting = divert?.(packed);
+      if (diverting) return diverting;
       unpackRuns(runtime, kept, heap, packed);
       for (let i = 0; i < packed.runs.length; i++) senders.push(from);
+      return undefined;
     },
   );
   const ranked = kept.runs.map((run, i) => ({ run, sender: senders[i] }));
@@ -109,15 +137,16 @@ export async function tradeRows(query: Query, outgoing: readonly (Rows | undefin
 /** The leaf that owns the keys with this hash. */
 export const ownerOf = ({ leafCount }: Query, keyHash: I32): I32 => keyHash.and(0xff).mul(leafCount).shrU(8);
 
-/** One list of rows for each leaf. */
+/** Lists of rows, unless said otherwise one for each leaf. */
 export class Partitions {
   readonly lists: readonly Rows[];
 
   constructor(
     private readonly query: Query,
     layout: RowLayout,
+    { arena = query.arena, count = query.leafCount } = {},
   ) {
-    this.lists = Array.from({ length: query.leafCount }, () => new Rows(query.arena, layout));
+    this.lists = Array.from({ length: count }, () => new Rows(arena, layout));
   }
 
   emitAppend(emitter: Emitter, leaf: I32): I32 {
@@ -130,9 +159,9 @@ export class Partitions {
   }
 
   /** Gives this leaf's rows from all leaves. */
-  async trade(): Promise<Rows> {
+  async trade(overflowing?: Overflowing): Promise<Rows> {
     const kept = this.lists[this.query.leafIndex];
-    await tradeRows(this.query, this.lists, kept);
+    await tradeRows(this.query, this.lists, kept, overflowing);
     for (const rows of this.lists) if (rows !== kept) rows.release();
     return kept;
   }

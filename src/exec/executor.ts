@@ -21,6 +21,7 @@ export interface ExecutorOptions {
   /** In bytes, for cached stripes and running queries together. */
   readonly memoryLimit: number;
   readonly readStripes: StripeReader;
+  readonly openOverflow?: Resources['openOverflow'];
 }
 
 /** Parcels may still be under way to a query that was cancelled; this many of those are remembered, to drop them. */
@@ -36,10 +37,10 @@ export class Executor implements QueryRunner, Peer {
   readonly #cancelled = new Set<number>();
   #idleTimer?: ReturnType<typeof setTimeout>;
 
-  constructor({ index, memoryLimit, readStripes }: ExecutorOptions) {
+  constructor({ index, memoryLimit, readStripes, openOverflow }: ExecutorOptions) {
     const runtime = new Runtime(memoryLimit);
     const stripes = new StripeCache(runtime.memory, readStripes);
-    this.#resources = { index, runtime, stripes, buffers: new SpareBuffers(), peers: [] };
+    this.#resources = { index, runtime, stripes, buffers: new SpareBuffers(), openOverflow, peers: [] };
   }
 
   /** `peers` has every leaf at its index. */
@@ -63,7 +64,7 @@ export class Executor implements QueryRunner, Peer {
 
   async start(task: Task): Promise<Report> {
     const controller = new AbortController();
-    const query = new Query(task, this.#resources, this.#mailbox(task.query), controller.signal);
+    const query = new Query(task, this.#resources, this.#mailbox(task.query), controller);
     const output = new Output(query, task.plan.columns);
     this.#running.set(task.query, { output, controller });
     void this.#run(task, query, output);
@@ -85,7 +86,7 @@ export class Executor implements QueryRunner, Peer {
   }
 
   async deliver(parcel: Parcel): Promise<void> {
-    if (!this.#cancelled.has(parcel.query)) this.#mailbox(parcel.query).put(parcel);
+    if (!this.#cancelled.has(parcel.query)) await this.#mailbox(parcel.query).put(parcel);
   }
 
   async #run({ plan }: Task, query: Query, output: Output): Promise<void> {
@@ -98,6 +99,7 @@ export class Executor implements QueryRunner, Peer {
       output.fail(error);
     } finally {
       query.meter.close();
+      query.spill.close();
       arena.release();
     }
   }
@@ -110,6 +112,7 @@ export class Executor implements QueryRunner, Peer {
 
   #end(query: number): void {
     this.#running.delete(query);
+    this.#mailboxes.get(query)?.close();
     this.#mailboxes.delete(query);
     this.#indexWhenIdle();
   }

@@ -2,14 +2,19 @@ import type { Parcel } from './protocol';
 
 /** Holds the parcels of one query until the leaf reaches their exchange. They may even come before the query does. */
 export class Mailbox {
-  readonly #parcels = new Map<number, Parcel[]>();
+  readonly #parcels = new Map<number, { readonly parcel: Parcel; readonly credit: () => void }[]>();
   #wake?: () => void;
 
-  put(parcel: Parcel): void {
+  /** Resolves once the parcel is taken, so that a leaf that is behind is sent no more than a few. */
+  put(parcel: Parcel): Promise<void> {
     const parcels = this.#parcels.get(parcel.exchange) ?? [];
-    parcels.push(parcel);
     this.#parcels.set(parcel.exchange, parcels);
     this.#wake?.();
+    return new Promise((credit) => parcels.push({ parcel, credit }));
+  }
+
+  close(): void {
+    for (const parcels of this.#parcels.values()) for (const { credit } of parcels) credit();
   }
 
   /** Yields an exchange's parcels as they come, until `senders` leaves have sent their last. */
@@ -18,11 +23,12 @@ export class Mailbox {
     signal.addEventListener('abort', wake);
     while (senders > 0) {
       signal.throwIfAborted();
-      const parcel = this.#parcels.get(exchange)?.shift();
-      if (!parcel) await new Promise<void>((resolve) => (this.#wake = resolve));
+      const next = this.#parcels.get(exchange)?.shift();
+      if (!next) await new Promise<void>((resolve) => (this.#wake = resolve));
       else {
-        if (parcel.last) senders--;
-        yield parcel;
+        next.credit();
+        if (next.parcel.last) senders--;
+        yield next.parcel;
       }
     }
     signal.removeEventListener('abort', wake);

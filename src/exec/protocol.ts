@@ -12,6 +12,8 @@ export interface Tuning {
   readonly spread?: Spreading;
   /** Bitmap indexes are built at once, and used whatever they cost. */
   readonly indexAlways?: boolean;
+  /** Aggregations and sorts spill after each morsel, where there is storage. */
+  readonly spillAlways?: boolean;
 }
 
 /** One leaf's part in a query. */

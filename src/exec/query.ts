@@ -2,12 +2,14 @@ import { Arena, Heap } from '../codegen/arena';
 import type { Environment } from '../codegen/program';
 import type { Runtime } from '../codegen/runtime';
 import type { Session } from '../core/session';
+import type { OverflowFile } from '../store/overflow';
 import type { Mailbox } from './mailbox';
 import { Meter } from './meter';
 import type { Peer, Task, Tuning } from './protocol';
 import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
 import type { SpareBuffers } from './spare-buffers';
+import { Spill } from './spill';
 
 /** What a leaf keeps from one query to the next. */
 export interface Resources {
@@ -15,6 +17,8 @@ export interface Resources {
   readonly runtime: Runtime;
   readonly stripes: StripeCache;
   readonly buffers: SpareBuffers;
+  /** Absent where there is no storage. */
+  readonly openOverflow?: () => Promise<OverflowFile>;
   readonly peers: readonly (Peer | undefined)[];
 }
 
@@ -34,12 +38,14 @@ function nextTask(): Promise<void> {
 /** One leaf's state while it runs one query. */
 export class Query implements Environment {
   readonly id: number;
+  readonly signal: AbortSignal;
   readonly session: Session;
   readonly tuning: Tuning;
   readonly constantHash?: boolean;
   readonly runtime: Runtime;
   readonly heap: Heap;
   readonly meter: Meter;
+  readonly spill: Spill;
   arena: Arena;
   /** This leaf among those that share the work at hand. */
   leafIndex: number;
@@ -59,8 +65,9 @@ export class Query implements Environment {
     task: Task,
     readonly leaf: Resources,
     readonly mailbox: Mailbox,
-    readonly signal: AbortSignal,
+    private readonly controller: AbortController,
   ) {
+    this.signal = controller.signal;
     this.id = task.query;
     this.leafIndex = leaf.index;
     this.leafCount = task.plan.leafCount;
@@ -70,6 +77,7 @@ export class Query implements Environment {
     this.runtime = leaf.runtime;
     this.arena = new Arena(leaf.runtime.memory);
     this.heap = new Heap(this.arena);
+    this.spill = new Spill(leaf, task.tuning.spillAlways);
     this.meter = new Meter(task.plan.nodeCount, this.arena, leaf.runtime.memory, this.progress);
   }
 
@@ -80,19 +88,35 @@ export class Query implements Environment {
     return ++this.#sequence;
   }
 
+  /** Makes sources that other leaves may not make, and whose order nothing keeps. */
+  aside<T>(make: () => T): T {
+    const sequence = this.#sequence;
+    const made = make();
+    this.#sequence = sequence;
+    return made;
+  }
+
   nextExchange(): number {
     return this.#exchange++;
   }
 
   /** Does work that every leaf does whole, as if it were the only one. Its rows count as scanned once. */
   async alone<T>(work: () => Promise<T>): Promise<T> {
-    const { leafIndex, leafCount, progress } = this;
+    const { leafIndex, leafCount, progress, spill } = this;
+    const wasBarred = spill.isBarred;
+    spill.isBarred ||= leafCount > 1;
     const before = { ...progress };
     [this.leafIndex, this.leafCount] = [0, 1];
     const result = await work();
     [this.leafIndex, this.leafCount] = [leafIndex, leafCount];
+    spill.isBarred = wasBarred;
     if (leafIndex > 0) Object.assign(progress, before);
     return result;
+  }
+
+  /** Stops all that the query is doing on this leaf. */
+  fail(error: unknown): void {
+    this.controller.abort(error);
   }
 
   get mustPause(): boolean {

@@ -2,6 +2,7 @@ import { Database } from './database';
 import { FetchedColumns } from './fetched';
 import { journalIn } from './journal';
 import { webLocks } from './locks';
+import { openOverflow, type OverflowFile } from './overflow';
 import type { Changes, ChunkStore, Records, Store } from './store';
 
 /** A transaction of bulk data ends once it has this much, so that readers get their turn. */
@@ -40,9 +41,18 @@ function chunksIn(database: Database): ChunkStore {
 }
 
 /** A leaf's own way to the chunks of a workspace. It connects on first use. */
-export function openChunks(workspace: string): ChunkStore & { readonly fetched: FetchedColumns; close(): void } {
+export function openChunks(workspace: string): ChunkStore & {
+  readonly fetched: FetchedColumns;
+  readonly openOverflow: () => Promise<OverflowFile>;
+  close(): void;
+} {
   const database = new Database(workspace);
-  return { ...chunksIn(database), fetched: new FetchedColumns(database), close: () => database.close() };
+  return {
+    ...chunksIn(database),
+    fetched: new FetchedColumns(database),
+    openOverflow: () => openOverflow(database),
+    close: () => database.close(),
+  };
 }
 
 function changesSince(database: Database, since: number): Promise<Changes | undefined> {

@@ -13,6 +13,13 @@ const hold = (name: string): Promise<() => Promise<unknown>> =>
     const released: Promise<unknown> = navigator.locks.request(name, { mode: 'shared' }, keep).catch(refused);
   });
 
+// Escaped, so that no workspace's names start with another's.
+const prefixOf = (verb: string, database: string): string => `${verb}:${encodeURIComponent(database)}:`;
+
+/** As `Locks.keep`, for a leaf. Without Web Locks there is no sweep to keep them from. */
+export const claim = async (database: string, segments: readonly string[]): Promise<() => unknown> =>
+  globalThis.navigator?.locks ? hold(prefixOf('keeps', database) + segments.join()) : () => undefined;
+
 /** The ends of the names of all tabs' locks that start so. */
 async function namesAfter(prefix: string): Promise<string[]> {
   const { held = [], pending = [] } = await navigator.locks.query();
@@ -25,9 +32,8 @@ async function namesAfter(prefix: string): Promise<string[]> {
  */
 export async function webLocks(database: string): Promise<WebLocks | undefined> {
   if (!globalThis.navigator?.locks) return undefined;
-  // Escaped, so that no workspace's names start with another's.
-  const [reading, keeping, writing, turns] = ['reads', 'keeps', 'writes', 'turns'].map(
-    (verb) => `${verb}:${encodeURIComponent(database)}:`,
+  const [reading, keeping, writing, turns] = ['reads', 'keeps', 'writes', 'turns'].map((verb) =>
+    prefixOf(verb, database),
   );
   let held = { commit: 0, release: await hold(`${reading}0`) };
 
@@ -41,7 +47,7 @@ export async function webLocks(database: string): Promise<WebLocks | undefined> 
       await before.release();
     },
     oldestRead: async () => Math.min(held.commit, ...(await commitsRead())),
-    keep: (segments) => hold(keeping + segments.join()),
+    keep: (segments) => claim(database, segments),
     kept: async () => (await namesAfter(keeping)).flatMap((ids) => ids.split(',')),
     inTurn: async (name, signal, work) => navigator.locks.request(turns + name, { signal }, work),
     whileWriting: async (work) => navigator.locks.request(writing, { mode: 'shared' }, work),

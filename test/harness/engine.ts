@@ -13,8 +13,8 @@ export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & {
 
 // New blocks start with bytes that are no address, so that reading one before writing it fails at once and every time.
 const { allocate } = Memory.prototype;
-Memory.prototype.allocate = function (byteCount) {
-  const address = allocate.call(this, byteCount);
+Memory.prototype.allocate = function (byteCount, cached) {
+  const address = allocate.call(this, byteCount, cached);
   this.bytes.fill(0xee, address, address + Math.min(byteCount, 1 << 16));
   return address;
 };

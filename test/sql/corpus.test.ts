@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -15,6 +16,12 @@ const MODES = {
   partition: { workers: 3, segmentRows: 5, tuning: { spread: 'partition' } },
   tiny: { segmentRows: 3, tuning: { batchRows: 2 } },
   indexed: { segmentRows: 7, tuning: { indexAlways: true, batchRows: 3 } },
+  spilled: {
+    workers: 2,
+    segmentRows: 4,
+    storage: 'indexeddb',
+    tuning: { spread: 'partition', spillAlways: true, batchRows: 3 },
+  },
   collisions: { tuning: { constantHash: true } },
   reprinted: {
     rewrite: (sql) =>
@@ -69,9 +76,13 @@ if (SQL_UPDATE) {
   test.each(files)('DuckDB answers %s', update);
 } else {
   describe.each(SQL_MODES?.split(',') ?? Object.keys(MODES))('%s', (mode) => {
-    test.for(files)('%s', async (file, { onTestFinished }) => {
+    // Node has no Web Locks, which temporary tables need in a stored workspace.
+    const fitting = MODES[mode].storage
+      ? files.filter((file) => !blocksOf(file).some(({ sql }) => /CREATE TEMP/.test(sql)))
+      : files;
+    test.for(fitting)('%s', async (file, { onTestFinished }) => {
       const { rewrite = (sql) => sql, ...options } = MODES[mode];
-      const db = await openEngine(options);
+      const db = await openEngine({ ...options, workspace: file });
       onTestFinished(() => db.close());
       for (const block of blocksOf(file)) await check(db, block, placeOf(file, block), rewrite);
     });

@@ -1,26 +1,23 @@
-import type { Emitter } from '../../codegen/emitter';
+import { Heap } from '../../codegen/arena';
 import { rowLayout, type RowField } from '../../codegen/layout';
-import { copyBytes } from '../../codegen/bytes';
 import { fieldSlot, loadField, storeField, type Slot } from '../../codegen/slots';
 import { integer, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
 import { INTEGER } from '../../core/types';
 import type { Accumulator } from '../../functions/definition';
 import type { Call, OperatorOf } from '../../plan/physical/operators';
-import { i32, type I32 } from '../../wasm/expressions';
-import type { Label } from '../../wasm/function';
-import { ownerOf, Partitions, tradeRows } from '../exchange';
+import type { I32 } from '../../wasm/expressions';
 import { canMemoize, memoEntry } from '../pipeline/memo';
 import type { Pipeline, Sink, Stage } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
-import { Rows } from '../rows/rows';
-import { idsOf, readRows, type Relation } from '../rows/source';
+import { idsOf, readField, readRows } from '../rows/source';
 import { accumulatorOf, emitIfCounted } from './calls';
 import { collector } from './collector';
 import { Groups, HASH } from './groups';
-import { readHashed, Staging } from './staging';
+import { Merging } from './merging';
+import { Staging } from './staging';
 
 interface Measure {
   readonly call: Call;
@@ -33,6 +30,8 @@ interface Measure {
 /** GROUP BY: each leaf aggregates its own rows, and then the leaves merge the groups that they share. */
 export class Aggregation {
   readonly #groups: Groups;
+  readonly #heap: Heap;
+  readonly #merging: Merging;
   readonly #measures: readonly Measure[];
   /** Without keys there is one group, even of no rows. */
   readonly #onlyRow?: number;
@@ -49,7 +48,15 @@ export class Aggregation {
       [...groups, ...accumulators.flatMap(({ state }) => state)],
       merge === 'hash' ? HASH + 4 : 0,
     );
-    this.#groups = new Groups(query, layout, groups.length, estimatedInput);
+    const arena = query.arena.child();
+    this.#groups = new Groups(query, layout, groups.length, estimatedInput, arena);
+    this.#heap = new Heap(arena);
+    this.#merging = new Merging(query, operator, {
+      groups: this.#groups,
+      arena,
+      heap: this.#heap,
+      emitMerge: (...args) => this.#emitMerge(...args),
+    });
     const stateFields = layout.fields.slice(groups.length);
     this.#measures = calls.map((call, i) => {
       const keys = [...(groups.length ? [factsOfType(INTEGER, false)] : []), ...call.site.args];
@@ -61,48 +68,36 @@ export class Aggregation {
 
   async run(input: readonly Pipeline[]): Promise<Pipeline[]> {
     const { query, operator } = this;
-    const { rows, layout } = this.#groups;
-    await drain(query, input, this.#sink());
-    if (operator.merge)
-      await this.#merge(await (operator.merge === 'hash' ? this.#sendToOwners() : this.#sendToFirst()));
-    this.#groups.close();
+    await drain(query, input, { ...this.#sink(), heap: this.#heap, rest: () => this.#merging.relieve() });
+    const relation = await this.#merging.finish();
     for (const { seen } of this.#measures) {
       seen?.close();
       seen?.rows.release();
     }
 
-    const isSpent = query.leafIndex > 0 && (operator.merge === 'gather' || this.#onlyRow !== undefined);
-    return this.#read(isSpent ? { layout, runs: [] } : rows, (scope, row, next) => {
+    return readRows(query, relation, idsOf(operator.groups), (scope, row, next) => {
       const { emitter } = scope;
-      if (operator.merge === 'hash') emitter.f.jumpIf(this.#emitIsOwn(emitter, row).isZero(), next);
+      if (operator.merge === 'hash') emitter.f.jumpIf(this.#merging.emitIsOwn(emitter, row).isZero(), next);
       for (const { call, accumulator, fields } of this.#measures) {
         const load = (): Compiled =>
           accumulator.finish(
             emitter,
-            fields.map((field) => loadField(emitter.f, row, field)),
+            fields.map((field) => readField(emitter, relation, row, field)),
           );
         scope.bind(call.column.id, { load, weight: 8 });
       }
     });
   }
 
-  #read(relation: Relation, visit: (scope: Scope, row: I32, next: Label) => void): Pipeline[] {
-    return readRows(this.query, relation, idsOf(this.operator.groups), visit);
-  }
-
   #keys(scope: Scope): Compiled[] {
     return this.operator.groups.map(({ id }) => scope.column(id));
-  }
-
-  #emitIsOwn(emitter: Emitter, row: I32): I32 {
-    return ownerOf(this.query, row.loadI32(HASH)).eq(emitter.parameter(this.query.leafIndex));
   }
 
   #sink(): Sink {
     const { query, operator } = this;
     const keys = idsOf(operator.groups);
     if (!this.#groups.isHashed || keys.length === 0) return { emit: (stage) => this.#emitUpdate(stage) };
-    const staging = new Staging(query, operator.inputs, keys, this.#groups, (stage, keyHash) =>
+    const staging = new Staging(query, operator.inputs, keys, this.#groups, this.#heap, (stage, keyHash) =>
       this.#emitUpdate(stage, keyHash),
     );
     return {
@@ -165,44 +160,16 @@ export class Aggregation {
     }
   }
 
-  async #sendToFirst(): Promise<Rows> {
-    const incoming = new Rows(this.query.arena, this.#groups.layout);
-    await tradeRows(this.query, [this.query.leafIndex === 0 ? incoming : this.#groups.rows], incoming);
-    return incoming;
-  }
-
-  async #sendToOwners(): Promise<Rows> {
-    const { query } = this;
-    const { rows, layout } = this.#groups;
-    const partitions = new Partitions(query, layout);
-    const send = (scope: Scope, row: I32, next: Label): void => {
-      const { emitter } = scope;
-      emitter.f.jumpIf(this.#emitIsOwn(emitter, row), next);
-      copyBytes(emitter.f, partitions.emitAppend(emitter, ownerOf(query, row.loadI32(HASH))), row, i32(layout.stride));
-    };
-    await drain(query, this.#read(rows, send), { emit: () => undefined });
-    return partitions.trade();
-  }
-
-  async #merge(incoming: Rows): Promise<void> {
-    const merge = (emitter: Emitter, row: I32, other: I32): void => {
-      for (const { accumulator, fields } of this.#measures) {
-        const slots = fields.map((field) => fieldSlot(emitter.f, row, field));
-        accumulator.merge(
-          emitter,
-          slots,
-          fields.map((field) => loadField(emitter.f, other, field)),
-        );
-      }
-    };
-    const { query, operator } = this;
-    const isHashed = operator.merge === 'hash';
-    const visit = (scope: Scope, other: I32): void =>
-      merge(scope.emitter, this.#emitFind(scope, isHashed ? other.loadI32(HASH) : undefined), other);
-    const pipelines = isHashed
-      ? [readHashed(query, incoming, idsOf(operator.groups), this.#groups, visit)]
-      : this.#read(incoming, visit);
-    await drain(query, pipelines, { emit: () => undefined });
-    incoming.release();
+  #emitMerge(scope: Scope, partial: I32, keyHash?: I32): void {
+    const { emitter } = scope;
+    const row = this.#emitFind(scope, keyHash);
+    for (const { accumulator, fields } of this.#measures) {
+      const slots = fields.map((field) => fieldSlot(emitter.f, row, field));
+      accumulator.merge(
+        emitter,
+        slots,
+        fields.map((field) => loadField(emitter.f, partial, field)),
+      );
+    }
   }
 }

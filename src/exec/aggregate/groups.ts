@@ -26,7 +26,8 @@ const LARGE_BITS = 17;
 export const HASH = 0;
 
 /** Keys index their rows directly if that takes no more slots than this. */
-const directLimit = (estimatedInput: number): number => Math.min(1 << 25, Math.max(1 << 12, 4 * estimatedInput));
+const directLimit = (estimatedInput: number, memoryLimit: number): number =>
+  Math.min(1 << 25, memoryLimit / 16, Math.max(1 << 12, 4 * estimatedInput));
 
 const rehash = routine('rehash', ['i32', 'i32', 'i32'], 'i32', (f, old, oldSize, state) => {
   const [entries, shift, mask] = [ENTRIES, SHIFT, MASK].map((offset) => f.let(state.loadI32(offset)));
@@ -71,6 +72,7 @@ export class Groups {
   readonly #isDirect: boolean;
   /** The slots of a direct index, or the state of a hash index. */
   readonly #index: number;
+  readonly #indexBytes: number;
   #bits = 0;
 
   constructor(
@@ -78,12 +80,14 @@ export class Groups {
     readonly layout: RowLayout,
     keyCount: number,
     estimatedInput: number,
+    private readonly arena = query.arena,
   ) {
-    this.rows = new Rows(query.arena, layout, true);
+    this.rows = new Rows(arena, layout, true);
     this.#keys = layout.fields.slice(0, keyCount).map(({ facts }) => facts);
     const slots = this.#keys.reduce((product, key) => product * slotsFor(key), 1);
-    this.#isDirect = slots <= directLimit(estimatedInput) && !query.constantHash;
-    this.#index = query.arena.zeroed(this.#isDirect ? 4 * slots : 16);
+    this.#isDirect = slots <= directLimit(estimatedInput, query.runtime.memory.limit) && !query.constantHash;
+    this.#indexBytes = this.#isDirect ? 4 * slots : 16;
+    this.#index = arena.zeroed(this.#indexBytes);
     if (!this.#isDirect) this.#grow();
   }
 
@@ -152,11 +156,27 @@ export class Groups {
     return f.let(row);
   }
 
+  /** What the index will take when it next grows. */
+  get growthBytes(): number {
+    return this.#isDirect ? 0 : 2 * ENTRY_SIZE * 2 ** this.#bits;
+  }
+
+  /** Forgets the groups. Their rows stay until `rows` is cleared. */
+  forget(): void {
+    this.#freeEntries();
+    this.query.runtime.memory.bytes.fill(0, this.#index, this.#index + this.#indexBytes);
+    this.#bits = 0;
+    if (!this.#isDirect) this.#grow();
+  }
+
   /** Frees the index. The rows stay. */
   close(): void {
-    const { arena, runtime } = this.query;
-    if (!this.#isDirect) arena.free(runtime.memory.view.getUint32(this.#index + ENTRIES, true));
-    arena.free(this.#index);
+    this.#freeEntries();
+    this.arena.free(this.#index);
+  }
+
+  #freeEntries(): void {
+    if (!this.#isDirect) this.arena.free(this.query.runtime.memory.view.getUint32(this.#index + ENTRIES, true));
   }
 
   #emitSlot(emitter: Emitter, keys: readonly Compiled[]): I32 {
@@ -172,7 +192,7 @@ export class Groups {
 
   /** Keeps the index at most half full. */
   #grow(): void {
-    const { arena, runtime } = this.query;
+    const [{ arena }, { runtime }] = [this, this.query];
     const oldSlots = this.#bits && 2 ** this.#bits;
     this.#bits = this.#bits ? this.#bits + (this.#bits < 18 ? 2 : 1) : FIRST_BITS;
     const slots = 2 ** this.#bits;

@@ -1,7 +1,7 @@
+import type { Heap } from '../../codegen/arena';
 import { hash } from '../../codegen/hash';
 import { rowLayout } from '../../codegen/layout';
-import { loadField, storeField } from '../../codegen/slots';
-import type { Compiled } from '../../codegen/value';
+import { storeField } from '../../codegen/slots';
 import type { ColumnId } from '../../plan/expression';
 import type { Kept } from '../../plan/physical/operators';
 import type { I32 } from '../../wasm/expressions';
@@ -10,7 +10,7 @@ import { Runner } from '../pipeline/run';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import { Rows } from '../rows/rows';
-import { rowSource, type Relation } from '../rows/source';
+import { bindFields, idsOf, rowSource, type Relation } from '../rows/source';
 import { HASH, type Groups } from './groups';
 
 /** So many rows' groups, and the pages that they lie on, stay in the processor's caches until they are used. */
@@ -54,6 +54,7 @@ export class Staging {
     private readonly columns: readonly Kept[],
     private readonly keys: readonly ColumnId[],
     groups: Groups,
+    heap: Heap,
     emitUpdate: (stage: Stage, keyHash: I32) => void,
   ) {
     this.#rows = new Rows(query.arena, rowLayout(columns, HASH + 4));
@@ -61,11 +62,9 @@ export class Staging {
     const pipeline = readHashed(query, this.#rows, [], groups, (scope, row) => {
       keyHash = row.loadI32(HASH);
       // Text is not copied here, so it lasts only as long as its batch.
-      const load = (index: number): Compiled =>
-        ({ ...loadField(scope.emitter.f, row, this.#rows.layout.fields[index]), lasting: false }) as Compiled;
-      columns.forEach(({ id }, index) => scope.bind(id, { load: () => load(index) }));
+      bindFields(scope, idsOf(columns), row, { layout: this.#rows.layout, isFleeting: true });
     });
-    this.#runner = new Runner(query, pipeline, { emit: (stage) => emitUpdate(stage, keyHash) });
+    this.#runner = new Runner(query, pipeline, { emit: (stage) => emitUpdate(stage, keyHash), heap });
   }
 
   readonly emit: Sink['emit'] = ({ emitter, scope }) => {

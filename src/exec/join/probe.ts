@@ -130,7 +130,7 @@ class Probe {
       spendFuel();
       f.block((miss) => {
         if (skipsMatched) f.jumpIf(cursor.loadI32(MATCHED), miss);
-        bindFields(scope, idsOf(join.buildColumns), cursor, table.layout);
+        bindFields(scope, idsOf(join.buildColumns), cursor, table);
         new Expressions(scope).require(join.residual, miss);
         f.jump(found);
       });

@@ -21,7 +21,7 @@ export function emitMembership(emitter: Emitter, value: Compiled, constants: rea
   }
   const { fields, stride } = rowLayout([factsOfType(value.type, false)]);
   const table = program.arena.allocate(constants.length * stride);
-  const write = fieldWriter(program.arena.memory, fields[0], program.environment.heap);
+  const write = fieldWriter(program.arena.memory, fields[0], program.constants);
   constants.toSorted(compareValues).forEach((constant, i) => write(table + i * stride, constant));
 
   // Narrows down to the last constant that is not above the value.

@@ -19,10 +19,13 @@ export function canMemoize({ emitter }: Scope, origins: readonly Origin[] | unde
 
 /** The current row's entry in a table that starts out zeroed, and is zeroed again whenever its codes change meaning. */
 export function memoEntry({ emitter }: Scope, origins: readonly Origin[], stride: number, onClear?: () => void): I32 {
-  const { arena } = emitter.program;
-  let table = 0;
+  const { arena, environment } = emitter.program;
+  let [table, generation] = [0, 0];
   const base = emitter.parameter(() => {
-    if (table && !origins.some((origin) => origin.perMorsel)) return table;
+    // Entries may point at rows and text that the sink has spilled since.
+    if (table && generation === environment.heap.generation && !origins.some((origin) => origin.perMorsel))
+      return table;
+    generation = environment.heap.generation;
     arena.free(table);
     onClear?.();
     return (table = arena.zeroed(entryCount(origins) * stride));

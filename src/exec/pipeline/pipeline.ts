@@ -1,3 +1,4 @@
+import type { Heap } from '../../codegen/arena';
 import type { Emitter } from '../../codegen/emitter';
 import type { I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
@@ -50,6 +51,10 @@ export interface Sink {
   begin?(sequence: number): void;
   /** Called after each batch. */
   settle?(): Promise<void> | undefined;
+  /** Called after each morsel, which is when it may spill. */
+  rest?(): Promise<void> | undefined;
+  /** Where its text goes, if it frees that before the query ends. */
+  readonly heap?: Heap;
   /** Whether it wants no more rows. */
   isFull?(): boolean;
 }

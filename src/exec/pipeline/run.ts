@@ -78,7 +78,9 @@ export class Runner {
     private readonly sink: Sink,
   ) {
     this.#batchRows = Math.min(query.tuning.batchRows ?? ZONE_ROWS, ZONE_ROWS);
-    this.#variants = new Variants(query, (program) => {
+    const { runtime, arena, session, constantHash, heap: constants } = query;
+    const environment = sink.heap ? { runtime, arena, session, constantHash, heap: sink.heap, constants } : query;
+    this.#variants = new Variants(environment, (program) => {
       const call = program.define('pipeline', (emitter, from, to) =>
         emitPipeline(emitter, pipeline, sink, from, to, this.#batchRows),
       );
@@ -109,6 +111,8 @@ export class Runner {
           if (query.mustPause) await query.pause();
         }
       }
+      const resting = sink.rest?.();
+      if (resting) await resting;
       query.signal.throwIfAborted();
     }
   }

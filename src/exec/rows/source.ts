@@ -1,6 +1,7 @@
 import type { Emitter } from '../../codegen/emitter';
-import type { RowLayout } from '../../codegen/layout';
+import type { RowField, RowLayout } from '../../codegen/layout';
 import { loadField } from '../../codegen/slots';
+import type { Compiled } from '../../codegen/value';
 import type { ColumnId } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
@@ -13,11 +14,26 @@ import type { Run } from './rows';
 export interface Relation {
   readonly layout: RowLayout;
   readonly runs: Iterable<Run> | AsyncIterable<Run>;
+  /** The text of a run is gone once the next is asked for. */
+  readonly isFleeting?: boolean;
+}
+
+/** A field of one of the relation's rows. */
+export function readField(
+  { f }: Emitter,
+  { isFleeting }: Pick<Relation, 'isFleeting'>,
+  row: I32,
+  field: RowField,
+): Compiled {
+  const value = loadField(f, row, field);
+  return isFleeting && value.form === 'bytes' ? { ...value, lasting: false } : value;
 }
 
 /** Binds the first fields of a stored row to columns. */
-export function bindFields(scope: Scope, ids: readonly ColumnId[], row: I32, { fields }: RowLayout): void {
-  ids.forEach((id, i) => scope.bind(id, { load: () => loadField(scope.emitter.f, row, fields[i]) }));
+export function bindFields(scope: Scope, ids: readonly ColumnId[], row: I32, relation: Omit<Relation, 'runs'>): void {
+  ids.forEach((id, i) =>
+    scope.bind(id, { load: () => readField(scope.emitter, relation, row, relation.layout.fields[i]) }),
+  );
 }
 
 /** `visit` emits whatever else is done with each row's address before the row flows on. */
@@ -45,7 +61,7 @@ export function rowSource(
     loop(scope, from, to, body) {
       scope.emitter.f.for(from, to, 1, (index, next) => {
         const row = emitAddress(scope.emitter, index);
-        bindFields(scope, ids, row, layout);
+        bindFields(scope, ids, row, relation);
         visit?.(scope, row, next);
         body(index, next);
       });

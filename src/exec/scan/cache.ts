@@ -42,6 +42,8 @@ function keyOf({ adapter }: SegmentAddress, request: StripeRequest): string {
 
 /** Keeps the stripes that queries have read, and gives up the least recently used when memory runs short. */
 export class StripeCache {
+  /** Of the memory's `used`, what can be given up. */
+  byteCount = 0;
   readonly #bySegment = new Map<string, Map<string, Entry>>();
   /** The least recently used first. */
   readonly #entries = new Set<Entry>();
@@ -51,9 +53,13 @@ export class StripeCache {
     private readonly memory: Memory,
     private readonly read: StripeReader,
   ) {
-    memory.evict = () => {
-      for (const entry of this.#entries) if (this.#evict(entry)) return true;
-      return false;
+    memory.evict = (which) => {
+      let chosen: Entry | undefined;
+      for (const entry of this.#entries) {
+        if (entry.users === 0 && entry.address < (chosen?.address ?? Infinity)) chosen = entry;
+        if (chosen && which === 'oldest') break;
+      }
+      return chosen !== undefined && this.#evict(chosen);
     };
   }
 
@@ -87,7 +93,8 @@ export class StripeCache {
       stripes.forEach(({ bytes, ...header }, i) => {
         // Another query may have loaded it meanwhile.
         if (hold(missing[i])) return;
-        const address = this.memory.allocate(bytes.length);
+        const address = this.memory.allocate(bytes.length, true);
+        this.byteCount += this.memory.sizeOf(address);
         this.memory.bytes.set(bytes, address);
         const entry = { ...header, address, segment: segment.id, key: keys[missing[i]], users: 0 };
         this.#bySegment.set(
@@ -117,7 +124,10 @@ export class StripeCache {
     const entry = stripe as Entry;
     // The leaf of a struct is no entry of its own.
     if (!this.#entries.has(entry)) return undefined;
-    if (build === 'now') entry.index ??= BitmapIndex.build(this.memory, entry);
+    if (build === 'now' && !entry.index) {
+      entry.index = BitmapIndex.build(this.memory, entry);
+      if (entry.index) this.byteCount += this.memory.sizeOf(entry.index.address);
+    }
     if (build === 'later' && !entry.index) this.#toIndex.add(entry);
     return entry.index;
   }
@@ -141,8 +151,10 @@ export class StripeCache {
     if (siblings?.delete(entry.key) && siblings.size === 0) this.#bySegment.delete(entry.segment);
     this.#entries.delete(entry);
     this.#toIndex.delete(entry);
-    this.memory.free(entry.address);
-    if (entry.index) this.memory.free(entry.index.address);
+    for (const address of entry.index ? [entry.address, entry.index.address] : [entry.address]) {
+      this.byteCount -= this.memory.sizeOf(address);
+      this.memory.free(address);
+    }
     return true;
   }
 }

@@ -1,9 +1,8 @@
 import { Heap } from '../../codegen/arena';
 import { fieldReader } from '../../codegen/fields';
-import { rowLayout, type RowLayout } from '../../codegen/layout';
+import { rowLayout } from '../../codegen/layout';
 import { loadField } from '../../codegen/slots';
-import type { ColumnId } from '../../plan/expression';
-import type { OperatorOf, Ordering } from '../../plan/physical/operators';
+import type { OperatorOf } from '../../plan/physical/operators';
 import type { Opener } from '../open';
 import type { Pipeline, Sink } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
@@ -14,10 +13,8 @@ import { idsOf, readRows } from '../rows/source';
 import type { Bound } from '../scan/bounds';
 import type { Hint } from '../scan/hints';
 import { emitOrder } from './order';
-import { Sorter, type SortField } from './sorter';
-
-export const sortFields = (keys: readonly Ordering[], ids: readonly ColumnId[], { fields }: RowLayout): SortField[] =>
-  keys.map((key) => ({ ...key, field: fields[ids.indexOf(key.id)] }));
+import { Sorter, sortFields } from './sorter';
+import { WholeSort } from './whole';
 
 /**
  * ORDER BY with a LIMIT. Whenever it holds about twice the rows that it needs, it sorts and cuts them; after that it
@@ -83,9 +80,14 @@ export async function openSort(
 ): Promise<Pipeline[]> {
   const { input, columns, keys, limit } = operator;
   const ids = idsOf(columns);
+  if (limit === Infinity) {
+    const sort = new WholeSort(query, operator);
+    await drain(query, await open(input, hints), sort.sink);
+    return readRows(query, await sort.finish(), ids);
+  }
   const rows = new Rows(query.arena, rowLayout(columns));
   const sorter = new Sorter(query, rows, sortFields(keys, ids, rows.layout));
-  const intake = limit === Infinity ? { sink: rowSink(rows, ids), hints } : topRows(query, operator, rows, sorter);
+  const intake = topRows(query, operator, rows, sorter);
   await drain(query, await open(input, intake.hints), intake.sink);
   await sorter.sort(limit);
   return readRows(query, rows, ids);

@@ -1,9 +1,10 @@
 import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
-import type { RowField } from '../../codegen/layout';
+import type { RowField, RowLayout } from '../../codegen/layout';
 import { Program } from '../../codegen/program';
 import { routine } from '../../codegen/routine';
 import { loadField } from '../../codegen/slots';
+import type { ColumnId } from '../../plan/expression';
 import type { Ordering } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
@@ -74,6 +75,12 @@ const copyRows = routine('copyRows', ['i32', 'i32', 'i32', 'i32'], 'i32', (f, fr
 export interface SortField extends Omit<Ordering, 'id'> {
   readonly field: RowField;
 }
+
+export const sortFields = (keys: readonly Ordering[], ids: readonly ColumnId[], { fields }: RowLayout): SortField[] =>
+  keys.map((key) => ({ ...key, field: fields[ids.indexOf(key.id)] }));
+
+/** What sorting takes for each row, besides a copy of it. */
+export const SORTING_BYTES = 2 * ENTRY;
 
 /** A stable sort: by radix on a prefix of the keys, and then by comparing the rows whose prefixes are equal. */
 export class Sorter {

@@ -94,6 +94,7 @@ export function lowerAggregate(lowering: Lowering, lower: Lower, plan: PlanOf<'a
       inputs,
       estimatedInput: estimateRows(plan.input),
       merge,
+      canSpill: keys.length > 0 && plan.aggregates.every(canMerge),
     },
     spread: input.spread && merge !== 'gather',
     maxRows: keys.length > 0 ? input.maxRows : 1,

@@ -139,19 +139,14 @@ class Planner {
       operator: { kind: 'sort', input: input.operator, columns, keys, limit },
     });
     let input = naming.input();
-    if (limit < Infinity) {
-      const segments = nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? node.table.segments : []));
-      input = sorted({
-        ...input,
-        operator: bestFirst(
-          input.operator,
-          keys[0],
-          new Map<string, Segment>(segments.map((segment) => [segment.id, segment])),
-        ),
-      });
-      if (!input.spread) return input;
+    if (limit === Infinity) {
+      const operator: Operator = { kind: 'sort', input: input.operator, columns, keys, limit, gathers: input.spread };
+      return { ...input, operator, spread: false };
     }
-    return sorted(lowering.exchange(input, columns, lowering.routeBy(input, [])));
+    const segments = nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? node.table.segments : []));
+    const known = new Map<string, Segment>(segments.map((segment) => [segment.id, segment]));
+    input = sorted({ ...input, operator: bestFirst(input.operator, keys[0], known) });
+    return input.spread ? sorted(lowering.exchange(input, columns, { kind: 'gather' })) : input;
   }
 
   #limit({ input: below, count, offset }: PlanOf<'limit'>, live: ReadonlySet<ColumnId>): Lowered {

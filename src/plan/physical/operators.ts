@@ -114,6 +114,8 @@ type Work =
       readonly estimatedInput: number;
       /** How partial groups meet; absent where all rows of a group are on one leaf. */
       readonly merge?: 'gather' | 'hash';
+      /** Whether there are keys, and a group may be put together from parts. */
+      readonly canSpill: boolean;
     }
   | {
       readonly kind: 'window';
@@ -132,6 +134,8 @@ type Work =
       readonly columns: readonly Kept[];
       readonly keys: readonly Ordering[];
       readonly limit: number;
+      /** Without a limit: the leaves' sorted rows are merged on the first. */
+      readonly gathers?: boolean;
     }
   | {
       readonly kind: 'limit';
