@@ -488,7 +488,7 @@ export type Statement =
       readonly table: DatasetName;
       readonly connector: 'websocket' | 'sse' | 'poll' | 'generator';
       readonly url?: Name;
-      readonly options: readonly NamedOption[];
+      readonly options: readonly { readonly name: Name; readonly value: Expression }[];
     })
   | (Node<'controlStream'> & {
       readonly name: Name;
