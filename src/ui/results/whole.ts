@@ -1,0 +1,93 @@
+import type { ExportOptions, Field, Lochan, QueryOptions } from '../../client';
+import { parse } from '../../sql/parser';
+import type { Controls } from '../activity.svelte';
+import { download } from '../download';
+import { Pages } from '../grid/pages.svelte';
+import type { Sorting } from '../grid/sorting';
+
+/** Why the rows that the workers hold are not the query's whole answer. */
+export type Shortfall = 'truncated' | 'sampled';
+
+export const HELD = 'sys.result';
+
+/**
+ * A result as a table to ask questions of. That is the rows that the workers hold, so the answers fit what the grid
+ * shows. Only a truncated result has its query run again, to cover the rows that were left out.
+ */
+export class Whole {
+  readonly fields: readonly Field[];
+  /** The statement that gave the result, where that is a query. */
+  readonly query?: string;
+  readonly isTruncated: boolean;
+  readonly #isPartial: boolean;
+
+  constructor(
+    private readonly db: Promise<Lochan>,
+    readonly pages: Pages,
+    sql: string,
+    shortfall?: Shortfall,
+  ) {
+    const last = parse(sql).at(-1);
+    this.fields = pages.fields;
+    this.query = last?.kind === 'query' ? sql.slice(last.span.start, last.span.end) : undefined;
+    this.#isPartial = shortfall !== undefined && this.query !== undefined;
+    this.isTruncated = this.#isPartial && shortfall === 'truncated';
+  }
+
+  /** A table of some columns, by their positions, under new names. */
+  table(columns: Readonly<Record<string, number | undefined>>): string {
+    const items = Object.entries(columns).flatMap(([name, column]) =>
+      column === undefined ? [] : `#${column + 1} AS ${name}`,
+    );
+    return `(SELECT ${items.join(', ')} FROM ${this.#source(this.isTruncated)})`;
+  }
+
+  /** For SQL that reads `table`. */
+  async rows<Row>(sql: string, signal: AbortSignal): Promise<Row[]> {
+    return (await this.db).rows<Row>(sql, this.#options(this.isTruncated, signal));
+  }
+
+  /** For SQL that reads `HELD`. */
+  async heldRows<Row>(sql: string, signal: AbortSignal): Promise<Row[]> {
+    return (await this.db).rows<Row>(sql, this.#options(false, signal));
+  }
+
+  /** The result of SQL that reads `HELD`, or with `rerun`, the query itself. The caller releases it. */
+  async open(sql: string, { signal, onProgress }: Controls, rerun = false): Promise<Pages> {
+    const job = (await this.db).submit(sql, this.#options(rerun, signal));
+    job.subscribe(onProgress);
+    const pages = await Pages.open(job, await job.profile());
+    if (signal.aborted) pages.release();
+    signal.throwIfAborted();
+    return pages;
+  }
+
+  /** As many rows as are shown. Those that tie keep their order. */
+  sorted(sorting: Sorting, controls: Controls): Promise<Pages> {
+    return this.open(
+      `${this.#inOrder(this.isTruncated, sorting)} LIMIT ${this.pages.rowCount}`,
+      controls,
+      this.isTruncated,
+    );
+  }
+
+  /** All rows, even of a result that is truncated or from a sample. */
+  async export(name: string, options: ExportOptions, sorting: Sorting | undefined, signal: AbortSignal): Promise<void> {
+    const rerun = this.#isPartial;
+    const sql = rerun && !sorting && this.query ? this.query : this.#inOrder(rerun, sorting);
+    await download({ ...(await (await this.db).export(sql, { ...options, ...this.#options(rerun, signal) })), name });
+  }
+
+  #source(rerun: boolean): string {
+    return rerun ? `(${this.query})` : HELD;
+  }
+
+  #options(rerun: boolean, signal: AbortSignal): QueryOptions {
+    return { signal, over: rerun ? undefined : this.pages.job };
+  }
+
+  #inOrder(rerun: boolean, sorting: Sorting | undefined): string {
+    const order = sorting ? ` ORDER BY ${sorting.column + 1}${sorting.descending ? ' DESC' : ''}` : '';
+    return `SELECT * FROM ${this.#source(rerun)}${order}`;
+  }
+}
