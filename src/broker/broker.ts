@@ -16,6 +16,7 @@ import type { Background } from './context';
 import { Keeper } from './datasources/keeper';
 import type { Engine } from './engine';
 import { Folder } from './folder';
+import { Gateway, type LoadProtocols } from './gateway';
 import { History } from './history';
 import type { JobPurpose } from './history/record';
 import { Sources } from './ingest';
@@ -32,6 +33,8 @@ import type {
   EngineOptions,
   Heading,
   HostOptions,
+  HttpRequest,
+  HttpResponse,
   Outcome,
   PageApi,
   Part,
@@ -60,7 +63,10 @@ export class Broker {
   #unwatch?: () => void;
   #keeper?: Keeper;
 
-  constructor(private readonly page: PageApi) {}
+  constructor(
+    private readonly page: PageApi,
+    private readonly gateway: Gateway,
+  ) {}
 
   get #jobs(): Jobs {
     return present(this.#opened, 'an open workspace').jobs;
@@ -218,7 +224,13 @@ export class Broker {
     return (await import('./documents')).answer(request, this.#engine.catalog);
   }
 
+  async fetch(request: HttpRequest): Promise<HttpResponse> {
+    const response = await this.gateway.answer(request, present(this.#opened, 'an open workspace'));
+    return transfer(response, response.body ? [response.body.buffer] : []);
+  }
+
   async cancel(job: string): Promise<boolean> {
+    this.gateway.abort(job);
     return this.#jobs.cancel(job);
   }
 
@@ -274,6 +286,6 @@ export class Broker {
   }
 }
 
-export function serveBroker(page: Endpoint): void {
-  serve(new Broker(new Link<PageApi>(page).remote), page);
+export function serveBroker(page: Endpoint, loadProtocols: LoadProtocols): void {
+  serve(new Broker(new Link<PageApi>(page).remote, new Gateway(loadProtocols)), page);
 }

@@ -6,7 +6,7 @@ import { LochanError, present, type ErrorCode, type Span } from '../core/errors'
 const FAILED_IMPORT = /dynamically imported module|module script/;
 
 /** Whatever else is thrown is a fault of ours. */
-function toLochanError(thrown: unknown): LochanError {
+export function toLochanError(thrown: unknown): LochanError {
   if (thrown instanceof LochanError) return thrown;
   if (thrown instanceof TypeError && FAILED_IMPORT.test(thrown.message)) {
     return new LochanError(

@@ -89,6 +89,21 @@ export interface Change {
   readonly streams: boolean;
 }
 
+/** A call of `db.fetch`. A job that it waits for has its id. */
+export interface HttpRequest {
+  readonly id: string;
+  readonly method: string;
+  readonly url: string;
+  readonly contentType: string;
+  readonly body: string;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: Uint8Array<ArrayBuffer>;
+}
+
 /** What the broker calls in the page. */
 export interface PageApi {
   changed(change: Change): Promise<void>;

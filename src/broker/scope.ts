@@ -64,6 +64,8 @@ export class Scope implements StatementContext {
   readonly environment: Environment;
   /** Code that a constant needed before it was downloaded. */
   readonly missing = new Set<Library>();
+  /** Tables that no commit lists, by the dotted names that they have here alone. */
+  readonly staged = new Map<string, Table>();
   readonly #names: Names;
   readonly #hints: Hint[] = [];
   /** Whether what is planned here may serve again: nothing has gone into it that could differ the next time. */
@@ -88,10 +90,11 @@ export class Scope implements StatementContext {
     this.environment = {
       context: this.planContext,
       parameters,
-      lookup: (reference) =>
-        result && reference.kind === 'path' && isResultPath(reference.path)
-          ? { kind: 'table', table: result }
-          : sampleOf(this.#names.lookup(reference), sampleRows, job),
+      lookup: (reference) => {
+        const path = reference.kind === 'path' ? reference.path : [];
+        const table = result && isResultPath(path) ? result : this.staged.get(path.join('.'));
+        return table ? { kind: 'table', table } : sampleOf(this.#names.lookup(reference), sampleRows, job);
+      },
       datasetNames: () => this.#names.all(),
     };
   }

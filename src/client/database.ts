@@ -8,6 +8,7 @@ import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
 import { documentsOf } from './documents';
 import { explainUnsent, toEvents } from './events';
+import { fetchFrom } from './fetch';
 import { FileReceiver } from './files';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
@@ -219,6 +220,7 @@ export async function connect(
     cancel: async (job) => (demandText(job, "A job's id"), broker.cancel(job)),
     profile: async (job) => (demandText(job, "A job's id"), broker.profile(job)),
 
+    fetch: fetchFrom(broker),
     close: () => threads.close(),
   };
 }

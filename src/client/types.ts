@@ -135,6 +135,8 @@ export interface Lochan {
   cancel(job: string): Promise<boolean>;
   /** A job's plans, timelines and reflections, even while it runs. Absent once it has left the history. */
   profile(job: string): Promise<JobProfile | undefined>;
+  /** Answers Druid's `/druid` and Dremio's `/api/v3` in the tab. Only a URL's path and query count. */
+  fetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
   /** Cancels what is running and ends the workers. */
   close(): Promise<void>;
 }

@@ -22,7 +22,8 @@ Memory.prototype.allocate = function (byteCount, cached) {
 /** The broker and the leaves share this thread, but talk through ports, so values are cloned and moved as in a browser. */
 const spawnHere: Spawn = (role) => {
   const { port1, port2 } = new MessageChannel();
-  (role === 'broker' ? serveBroker : serveLeaf)(port2);
+  if (role === 'broker') serveBroker(port2, () => import('../../src/protocols'));
+  else serveLeaf(port2);
   // A worker's ports close with it. Open ones would keep Node running.
   const ports = [port1];
   port2.addEventListener('message', (event) => ports.push(...event.ports));

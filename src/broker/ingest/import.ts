@@ -36,6 +36,8 @@ export interface Contents {
   readonly notes: readonly string[];
   /** The options that the reader worked out. */
   readonly settled?: ReadOptions;
+  /** For JSON: the dotted paths of the fields that are text because their values are of several kinds. */
+  readonly mixed?: readonly string[];
   readonly sheets?: readonly string[];
   /** The reader stopped before the file's end. */
   readonly sampled?: boolean;

@@ -72,7 +72,7 @@ class JsonImport {
       if (fault) throw new Faulty(fault);
     });
     const segments = this.#chunks.flatMap(({ result }) => result?.segments ?? []);
-    return { columns: plan.columns, segments, notes: this.#notes(plan) };
+    return { columns: plan.columns, segments, notes: this.#notes(plan), mixed: mixedPaths(this.#shape, plan.record) };
   }
 
   /** Gives up what is stored of some chunks. */

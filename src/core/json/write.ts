@@ -44,7 +44,10 @@ export type JsonWriter = (value: Value) => string;
 /** A DECIMAL of up to this many digits is written as the DOUBLE that it is nearest to. */
 const DOUBLE_DIGITS = 15;
 
-function writerOf(type: SqlType, timeZone: string): (value: never) => string {
+/** Gives the writers of the types, at any depth, that are to be written otherwise. */
+type Exceptions = (type: SqlType) => JsonWriter | undefined;
+
+function writerOf(type: SqlType, timeZone: string, exceptions?: Exceptions): (value: never) => string {
   const text = (value: Value): string => formatValue(value, type, timeZone);
   switch (type.kind) {
     case 'boolean':
@@ -58,16 +61,16 @@ function writerOf(type: SqlType, timeZone: string): (value: never) => string {
     case 'double':
       return doubleToJson;
     case 'list': {
-      const write = jsonWriter(type.element, timeZone);
+      const write = jsonWriter(type.element, timeZone, exceptions);
       return (items: readonly Value[]) => `[${items.map(write).join(',')}]`;
     }
     case 'struct': {
       const keys = type.fields.map(({ name }) => `${quoteJson(name)}:`);
-      const writers = type.fields.map((field) => jsonWriter(field.type, timeZone));
+      const writers = type.fields.map((field) => jsonWriter(field.type, timeZone, exceptions));
       return (fields: readonly Value[]) => `{${fields.map((field, i) => keys[i] + writers[i](field)).join(',')}}`;
     }
     case 'map': {
-      const write = jsonWriter(type.value, timeZone);
+      const write = jsonWriter(type.value, timeZone, exceptions);
       return (entries: readonly (readonly Value[])[]) =>
         `{${entries.map(([key, value]) => `${quoteJson(formatValue(key, type.key, timeZone))}:${write(value)}`).join(',')}}`;
     }
@@ -81,7 +84,7 @@ const minify = (json: string): string =>
   /\s/.test(json) ? json.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, '$1') : json;
 
 /** Writes the values of a type. What JSON has no form for becomes its text. */
-export function jsonWriter(type: SqlType, timeZone: string): JsonWriter {
-  const write = writerOf(type, timeZone);
+export function jsonWriter(type: SqlType, timeZone: string, exceptions?: Exceptions): JsonWriter {
+  const write = exceptions?.(type) ?? writerOf(type, timeZone, exceptions);
   return (value) => (value === null ? 'null' : write(value as never));
 }
