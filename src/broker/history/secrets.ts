@@ -14,7 +14,7 @@ const USER_INFO = /:\/\/(?:[^/:[]*:(?!\d+\/)[^]*|[^/]*)@/g;
 const bareUrl = (text: string): string =>
   text.replace(USER_INFO, '://').replace(/(:\/\/[^?#]*)[?#][^]*/, `$1?${HIDDEN}`);
 
-export const bareUrls = (prose: string): string => prose.replace(/\S*:\/\/\S*/g, bareUrl);
+export const bareUrls = (prose: string): string => prose.replace(/(?<!\S)\S*?:\/\/\S*/g, bareUrl);
 
 export const hasSecrets = (sql: string): boolean => SECRET_WORD.test(sql) || /:\/\/[^]*[?#@]/.test(sql);
 
