@@ -4,5 +4,14 @@
 export const GRAINS = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
 export type Grain = (typeof GRAINS)[number];
 
-export const MEASURE_KINDS = ['sum', 'count', 'min', 'max', 'variance', 'approximate count distinct'] as const;
+export const MEASURE_KINDS = [
+  'sum',
+  'count',
+  'min',
+  'max',
+  'variance',
+  'approximate count distinct',
+  'approximate quantile',
+  'theta sketch',
+] as const;
 export type MeasureKind = (typeof MEASURE_KINDS)[number];

@@ -17,6 +17,7 @@ const spellings: readonly (readonly [types.SqlType, string])[] = [
   [types.VARCHAR, 'varchar, text, string, char, character, character varying, char varying, nchar, nvarchar, bpchar'],
   [types.JSON_TEXT, 'json'],
   [types.BLOB, 'blob, bytea, binary, varbinary, binary varying'],
+  ...types.SKETCH_KINDS.map((kind) => [types.sketchType(kind), `${kind}_sketch`] as const),
   [types.UUID, 'uuid, guid'],
   [types.DATE, 'date'],
   [types.TIME, 'time'],

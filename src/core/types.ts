@@ -48,6 +48,10 @@ export interface MapType {
 
 export type NestedType = ListType | StructType | MapType;
 
+/** Sketches store their kind's place in this list. */
+export const SKETCH_KINDS = ['hll', 'theta', 'quantile', 'histogram'] as const;
+export type SketchKind = (typeof SKETCH_KINDS)[number];
+
 export type SqlType = ({ readonly kind: PlainKind } | IntegerType | DecimalType | NestedType) & {
   /**
    * The schema that the value came from does not let it be missing, so it takes no definition level. Dremel's
@@ -57,6 +61,8 @@ export type SqlType = ({ readonly kind: PlainKind } | IntegerType | DecimalType 
   readonly required?: boolean;
   /** Text that is valid JSON. */
   readonly isJson?: boolean;
+  /** A blob that is a sketch of this kind. */
+  readonly sketch?: SketchKind;
 };
 
 export const MAX_PRECISION = 38;
@@ -85,6 +91,7 @@ export const DOUBLE: SqlType = { kind: 'double' };
 export const VARCHAR: SqlType = { kind: 'varchar' };
 export const JSON_TEXT: SqlType = { kind: 'varchar', isJson: true };
 export const BLOB: SqlType = { kind: 'blob' };
+export const sketchType = (sketch: SketchKind): SqlType => ({ kind: 'blob', sketch });
 export const UUID: SqlType = { kind: 'uuid' };
 export const DATE: SqlType = { kind: 'date' };
 export const TIME: SqlType = { kind: 'time' };
@@ -108,6 +115,8 @@ export function typeName(type: SqlType): string {
       return `DECIMAL(${type.precision},${type.scale})`;
     case 'varchar':
       return type.isJson ? 'JSON' : 'VARCHAR';
+    case 'blob':
+      return type.sketch ? `${type.sketch.toUpperCase()}_SKETCH` : 'BLOB';
     case 'timestamptz':
       return 'TIMESTAMP WITH TIME ZONE';
     case 'list':

@@ -72,6 +72,8 @@ function widens(from: SqlType, to: SqlType): boolean {
       return isFloating(to);
     case 'varchar':
       return to.kind === 'varchar' && !to.isJson;
+    case 'blob':
+      return to.kind === 'blob' && !to.sketch;
     case 'date':
     case 'timestamp':
       return to.kind === 'timestamp' || to.kind === 'timestamptz';

@@ -66,6 +66,7 @@ export interface Composer<E> {
   call(name: string, ...args: E[]): E;
   compare(op: '=' | '<>' | '<' | '<=' | '>' | '>=', left: E, right: E): E;
   isNull(expr: E): E;
+  and(...conditions: E[]): E;
   when(condition: E, then: E, otherwise: E): E;
   coalesce(...args: E[]): E;
   /** NULL where computing `expr` fails. */

@@ -2,11 +2,13 @@ import { present } from '../core/errors';
 import { basicAggregates } from './aggregates/basic';
 import { collectedAggregates } from './aggregates/collected';
 import { foldAggregates } from './aggregates/folds';
-import { sketchFunctions } from './aggregates/hyperloglog';
 import { momentAggregates } from './aggregates/moments';
 import { quantileAggregates } from './aggregates/quantiles';
 import { conditionalFunctions } from './conditional';
 import type { AggregateOverload, Overload, ScalarOverload, SqlFunction } from './definition';
+import { multiValueFunctions } from './druid/lists';
+import { sequenceAggregates } from './druid/sequences';
+import { druidTimeFunctions } from './druid/time';
 import { hashingFunctions } from './hashing';
 import { jsonConstructionFunctions } from './json/construction';
 import { documentFunctions } from './json/documents';
@@ -23,6 +25,7 @@ import { bitFunctions } from './numbers/bits';
 import { mathFunctions } from './numbers/math';
 import { roundingFunctions } from './numbers/rounding';
 import { operators } from './operators';
+import { sketchFunctions } from './sketches';
 import { caseFunctions } from './text/case';
 import { concatenationFunctions } from './text/concatenation';
 import { encodingFunctions } from './text/encoding';
@@ -67,13 +70,16 @@ export const topics: Readonly<Record<string, readonly SqlFunction[]>> = {
     ...pictureFunctions,
   ],
   'Parts of dates': partFunctions,
+  "Druid's times": druidTimeFunctions,
   Intervals: intervalFunctions,
   Lists: [...listFunctions, ...seriesListFunctions, ...textListFunctions, ...vectorFunctions],
+  "Druid's multi-value dimensions": multiValueFunctions,
   'Maps and structs': mapFunctions,
   JSON: [...extractionFunctions, ...documentFunctions, ...jsonConstructionFunctions, ...jsonRowFunctions],
   Stripes: [recordLevels],
   'Looking into lists, structs and maps': accessFunctions,
   Aggregates: [...basicAggregates, ...foldAggregates, ...collectedAggregates],
+  'Sequences of events': sequenceAggregates,
   Statistics: [...quantileAggregates, ...momentAggregates],
   Sketches: sketchFunctions,
   'Window functions': windowFunctions,

@@ -12,7 +12,7 @@ import { listSpelling } from '../functions/lists/access';
 import { allFunctions, findFunction } from '../functions/registry';
 import { noOverload, resolveOverload } from '../functions/resolve';
 import type { PlanContext } from './context';
-import { compare, isNull, literal, type Comparison, type Expr } from './expression';
+import { and, compare, isNull, literal, type Comparison, type Expr } from './expression';
 import type { AggregateCall } from './logical';
 import { castNested, mapLeaves } from './nested-casts';
 import {
@@ -185,6 +185,7 @@ export const compose = {
     return compare(op, sides[0], sides[1]);
   },
   isNull,
+  and: (...conditions: Expr[]): Expr => and(conditions),
   when: (condition: Expr, then: Expr, otherwise: Expr): Expr => choose([condition], [then], otherwise),
   orNull: (expr: Expr): Expr => ({ kind: 'try', type: expr.type, args: [expr] }),
   coalesce: (...args: Expr[]): Expr => coalesce(args),

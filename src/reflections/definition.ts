@@ -19,6 +19,8 @@ export interface BoundDataset {
 const STATES: Partial<Record<MeasureKind, string>> = {
   variance: 'moments',
   'approximate count distinct': 'hll_sketch',
+  'approximate quantile': 'quantile_sketch',
+  'theta sketch': 'theta_sketch',
 };
 
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
@@ -46,8 +48,10 @@ export function definingPlan(layout: ReflectionLayout, { plan, names }: BoundDat
     );
 
   const measure = (kind: MeasureKind, name?: string): AggregateCall => {
-    const stored = STATES[kind] ?? kind;
-    const measured = aggregateCall(context, stored, name === undefined ? [] : [valueOf(name)]);
+    const args = name === undefined ? [] : [valueOf(name)];
+    const state = STATES[kind] ?? kind;
+    const stored = args[0]?.type.sketch ? state.replace('_sketch', '_merge') : state;
+    const measured = aggregateCall(context, stored, args);
     return { ...measured, column: { ...measured.column, name: `${stored}(${name ?? '*'})` } };
   };
   return {

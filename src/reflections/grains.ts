@@ -62,11 +62,13 @@ function formatGrain(format: Value | undefined): Grain | undefined {
 
 /** Without an origin, buckets count from a midnight that starts a month or a week. Those of instants do so in UTC. */
 function widthGrain([width, time, ...more]: readonly Expr[]): Grain | undefined {
-  if (width.kind !== 'literal' || !width.value || more.length || time.type.kind === 'timestamptz') return undefined;
+  if (time.kind === 'literal') return undefined;
+  const origin = more.length ? constantOf(more[0]) : 0n;
+  if (width.kind !== 'literal' || !width.value || typeof origin !== 'bigint' || time.type.kind === 'timestamptz')
+    return undefined;
   const { months, micros } = width.value as Interval;
-  return months
-    ? 'month'
-    : (['day', 'hour', 'minute'] as const).find((grain) => micros % (LENGTHS[grain] ?? DAY) === 0n);
+  const divides = (grain: Grain): boolean => [micros, origin].every((span) => span % (LENGTHS[grain] ?? DAY) === 0n);
+  return months ? 'month' : (['day', 'hour', 'minute'] as const).find(divides);
 }
 
 /** The grain within whose buckets a function of one time has one value. */

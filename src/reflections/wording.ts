@@ -32,14 +32,18 @@ export const lacksColumn = (name: string, isGrouped: boolean): string =>
 
 const MEASURES_FOR_STATES = new Map<unknown, string>([
   ['moments', 'VARIANCE'],
-  ['hll_sketch', 'APPROXIMATE COUNT DISTINCT'],
+  ...['sketch', 'merge'].flatMap((form) => [
+    [`hll_${form}`, 'APPROXIMATE COUNT DISTINCT'] as const,
+    [`quantile_${form}`, 'APPROXIMATE QUANTILE'] as const,
+    [`theta_${form}`, 'THETA SKETCH'] as const,
+  ]),
 ]);
 
 export function lacksMeasure({ name, args, distinct }: AggregateCall, nameOf: NameOf): string {
   const isWidened = (arg: Expr): boolean => arg.kind === 'cast' && isNumeric(arg.type) && !arg.orNull && !canFail(arg);
   const list = args.map((arg) => explainExpr(isWidened(arg) ? arg.args[0] : arg, nameOf)).join(', ') || '*';
   const spelled = `${name}(${distinct ? 'DISTINCT ' : ''}${list})`;
-  const measure = MEASURES_FOR_STATES.get(aggregateNamed(name)?.state?.name);
+  const measure = MEASURES_FOR_STATES.get(aggregateNamed(name)?.state?.name ?? (args.length === 1 && name));
   if (distinct && name === 'count')
     return `${spelled} cannot be rolled up from its groups. Make ${list} a dimension, or use approx_count_distinct.`;
   if (measure && !distinct) return `It lacks the measure ${list} (${measure}), which ${name} needs.`;

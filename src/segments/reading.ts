@@ -13,7 +13,10 @@ export interface Reading {
 }
 
 export function flatReading(entry: StripeEntry, type: SqlType): Reading {
-  assert(sameType(entry.type, type), 'a field to keep its type');
+  assert(
+    sameType(entry.type, type) || (entry.type.kind === 'blob' && type.kind === 'blob'),
+    'a field to keep its type',
+  );
   return { blocks: [entry.values], finish: (bytesOf) => parseStripe(entry, bytesOf(entry.values)) };
 }
 

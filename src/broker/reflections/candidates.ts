@@ -1,7 +1,8 @@
 import type { Snapshot } from '../../catalog/catalog';
 import type { Reflection } from '../../catalog/reflection';
+import type { Table } from '../../catalog/table';
 import { LochanError } from '../../core/errors';
-import { sameType } from '../../core/types';
+import { BLOB, sameType } from '../../core/types';
 import type { Plan } from '../../plan/logical';
 import { nodesOf, outputOf } from '../../plan/traversal';
 import { overSegments, type Candidate } from '../../reflections/candidate';
@@ -69,6 +70,15 @@ export function fits({ materialization }: Reflection, { forms }: Definition): bo
   return stored.length === wanted.length && stored.every(({ type }, i) => sameType(type, wanted[i].type));
 }
 
+/** A materialization may have stored its sketches as plain BLOBs. */
+function withSketchTypes(table: Table, { forms }: Definition): Table {
+  const columns = table.columns.map((column, i) => {
+    const type = outputOf(forms.plan).at(i)?.type;
+    return type?.sketch && sameType(column.type, BLOB) ? { ...column, type } : column;
+  });
+  return columns.some((column, i) => column !== table.columns[i]) ? { ...table, columns } : table;
+}
+
 const known = new WeakMap<Reflection, Candidate | undefined>();
 
 /** A reflection as it can answer for a statement's snapshot and session, or why it cannot. */
@@ -99,8 +109,9 @@ export function candidateFor(
 
   let candidate = known.get(reflection);
   if (candidate?.forms !== definition.forms) {
-    const { table, proofs = [] } = materialization;
-    candidate = fits(reflection, definition)
+    const { proofs = [] } = materialization;
+    const table = withSketchTypes(materialization.table, definition);
+    candidate = fits({ ...reflection, materialization: { ...materialization, table } }, definition)
       ? { id, name, forms: definition.forms, proofs, ...inLayout(table, layout) }
       : undefined;
     known.set(reflection, candidate);

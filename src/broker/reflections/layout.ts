@@ -3,7 +3,7 @@ import { LochanError } from '../../core/errors';
 import type { MeasureKind } from '../../core/reflection-fields';
 import { didYouMean } from '../../core/suggest';
 import { isNested } from '../../core/nested';
-import { isNumeric, typeName, type Field } from '../../core/types';
+import { isNumeric, typeName, type Field, type SketchKind } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import { sameName, type BoundDataset } from '../../reflections/definition';
 import type * as ast from '../../sql/ast';
@@ -21,10 +21,17 @@ function refuseRepeats(
   if (repeated) throw new LochanError('invalid_query', `${clause} names "${repeated.text}" twice.`, repeated.span);
 }
 
+const SKETCH_MEASURES: Partial<Record<SketchKind, MeasureKind>> = {
+  hll: 'approximate count distinct',
+  quantile: 'approximate quantile',
+  theta: 'theta sketch',
+};
+
 function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly MeasureKind[]): Measure {
-  const defaults: MeasureKind[] = isNumeric(type) ? ['sum', 'count'] : ['count'];
+  const merging = type.sketch && SKETCH_MEASURES[type.sketch];
+  const defaults: MeasureKind[] = merging ? [merging] : isNumeric(type) ? ['sum', 'count'] : ['count'];
   const kinds = [...new Set(written.length ? written : defaults)].map((kind) => {
-    if ((kind === 'sum' || kind === 'variance') && !isNumeric(type))
+    if (['sum', 'variance', 'approximate quantile'].includes(kind) && !isNumeric(type) && kind !== merging)
       throw new LochanError(
         'type_mismatch',
         `${kind.toUpperCase()} needs a number, and "${name}" is ${typeName(type)}. Use COUNT, MIN or MAX.`,

@@ -4,7 +4,7 @@ import { compareValues, MICROS_PER_DAY, type Interval, type Value } from '../../
 import type { AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 import { magnitude } from '../numbers/division';
-import { select, successor } from './selection';
+import { select, successor, valuesWithin } from './selection';
 
 type Quantile = (values: Value[], fraction: number, type: SqlType) => Value;
 
@@ -43,8 +43,7 @@ const continuous: Quantile = (values, fraction, type) => {
 };
 
 const discrete: Quantile = (values, fraction) => {
-  // Rounded first, so that 7% of 100 values is 7 of them, though 0.07 * 100 is a little more.
-  const count = Math.max(1, Math.ceil(Number((values.length * Math.abs(fraction)).toPrecision(15))));
+  const count = valuesWithin(values.length, Math.abs(fraction));
   return select(values, fraction < 0 ? values.length - count : count - 1);
 };
 
@@ -73,7 +72,7 @@ function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlTyp
   };
 }
 
-const discreteOverload = quantileOverload(discrete, (type) => type);
+export const discreteOverload = quantileOverload(discrete, (type) => type);
 
 const median: AggregateOverload = {
   signature([value]) {
@@ -122,8 +121,5 @@ export const quantileAggregates = [
       aliases: ['quantile'],
     },
   ),
-  aggregate('approx_quantile(x, fraction)', 'A value near the quantile. It may be approximate.', [discreteOverload], {
-    aliases: ['reservoir_quantile'],
-  }),
   aggregate('mad(x)', 'The median distance from the median.', [medianDeviation]),
 ];

@@ -37,6 +37,10 @@ export function select<T extends Value>(values: T[], k: number): T {
   return values[k];
 }
 
+/** Rounded first, so that 7% of 100 values is 7 of them, though 0.07 * 100 is a little more. */
+export const valuesWithin = (count: number, fraction: number): number =>
+  Math.max(1, Math.ceil(Number((count * fraction).toPrecision(15))));
+
 /** The least value after index `k`, which after `select` is that of the next rank. */
 export function successor<T extends Value>(values: readonly T[], k: number): T {
   const isLess = lessFor(values);

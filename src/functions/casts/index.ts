@@ -9,6 +9,7 @@ import { emitted, prepared, takes, type Emit, type Traits } from '../entries';
 import { jsonConversion } from '../json/conversion';
 import type { Conversion } from './conversion';
 import { numberConversion } from './numbers';
+import { sketchConversion } from './sketches';
 import { textConversion } from './text';
 import { timeConversion } from './time';
 
@@ -19,6 +20,7 @@ function conversionOf(from: SqlType, to: SqlType, orNull: boolean): Conversion |
   if (sameType(from, to)) return { total: true, range: (range) => range, emit: (_, value) => ({ value }) };
   if ((from.isJson && to.kind !== 'null') || to.isJson) return jsonConversion(from, to, orNull);
   if (to.kind === 'null') return undefined;
+  if (to.sketch || (from.sketch && to.kind === 'blob')) return sketchConversion(from, to, orNull);
   if (isNested(from) || isNested(to)) return textConversion(from, to);
   if (isNumberLike(from) && isNumberLike(to)) return numberConversion(from, to);
   return textConversion(from, to) ?? timeConversion(from, to);

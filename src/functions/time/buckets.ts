@@ -25,7 +25,7 @@ import {
 } from './moment';
 
 /** Buckets count from a Monday, and those of months from the start of its year. */
-const ORIGIN = joinTimestamp(daysOfCivil(2000, 1, 3), 0);
+export const ORIGIN = joinTimestamp(daysOfCivil(2000, 1, 3), 0);
 const MOST_DAYS = 50_000_000;
 
 const badWidth = (width: Interval): LochanError =>

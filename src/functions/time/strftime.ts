@@ -17,7 +17,7 @@ import { prepared, rememberLast, scalar, swapped, takes, type Traits } from '../
 import { calendarTypes, zoneOf } from './moment';
 import { dayNames, isNumberCode, monthNames, numberWidths, parseTemplate, type Code, type Piece } from './template';
 
-interface Reading {
+export interface Reading {
   readonly days: number;
   readonly date: CivilDate;
   readonly clock: Clock;
@@ -26,7 +26,7 @@ interface Reading {
 }
 
 /** Gives nothing for an infinity. */
-function readingOf(value: number | bigint, zone?: Zone): Reading | undefined {
+export function readingOf(value: number | bigint, zone?: Zone): Reading | undefined {
   const isDate = typeof value === 'number';
   if (isDate ? Math.abs(value) >= INFINITE_DATE : !isFiniteTimestamp(value)) return undefined;
   const [days, time] = isDate ? [value, 0] : splitTimestamp(zone ? toLocal(value, zone) : value);
@@ -69,7 +69,7 @@ const fields: Record<Code, (reading: Reading) => number | string> = {
   Z: ({ zoneName }) => zoneName,
 };
 
-function writerOf(piece: Piece): (reading: Reading) => string {
+export function writerOf(piece: Piece): (reading: Reading) => string {
   if (typeof piece === 'string') return () => piece;
   const field = fields[piece.code];
   const width = piece.isPadded && isNumberCode(piece.code) ? numberWidths[piece.code] : 0;

@@ -79,7 +79,7 @@ function timestampOf(found: Found): bigint | undefined {
   return zone && toInstant(joinTimestamp(days, time), zone);
 }
 
-function readerOf(template: string): (text: string) => bigint | undefined {
+export function readerOf(template: string): (text: string) => bigint | undefined {
   const steps = parseTemplate(template.trim()).map((piece) => ({ piece, pattern: patternOf(piece) }));
   return (padded) => {
     const special = specialTime(padded);

@@ -14,6 +14,8 @@ export function respelled(node: Call): Call {
   const call = (name: string, ...args: Expression[]): Call => ({ kind: 'call', name, args, span });
   const [first, second] = args;
   if (name === 'to_timestamp' && args.length === 2) return { ...node, name: 'to_instant' };
+  if ((name === 'earliest' || name === 'latest') && first)
+    return { ...node, args: args.toSpliced(1, 0, { kind: 'column', path: ['__time'], span }) };
   if (name === 'regexp_split_to_table') return call('unnest', call('regexp_split_to_array', ...args));
   if (name === 'generate_subscripts' && args.length === 2)
     return call('unnest', call('generate_series', { kind: 'number', text: '1', span }, call('array_length', ...args)));

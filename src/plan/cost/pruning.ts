@@ -1,15 +1,34 @@
 import { childrenOf, isNested } from '../../core/nested';
 import { compareValues } from '../../core/values';
+import { boundsOfTime } from '../../functions/druid/bounds';
 import { leafKey, type ColumnStatistics, type Segment } from '../../segments/segment';
-import { pathOf, type Expr } from '../expression';
+import { pathOf, type Expr, type ExprOf } from '../expression';
 import { ROW_NUMBER_FIELD, type PlanOf } from '../logical';
 
 /** The segments whose statistics leave open that some row passes all the conditions. */
 export const survivingSegments = (scan: PlanOf<'scan'>, conditions: readonly Expr[]): readonly Segment[] =>
   scan.table.segments.filter((segment) => conditions.every((condition) => mayPass(condition, segment, scan)));
 
+/** Those of a function of one time, as far as they follow from that time's. */
+function statisticsOfCall(
+  { name, args }: ExprOf<'call'>,
+  segment: Segment,
+  scan: PlanOf<'scan'>,
+): ColumnStatistics | undefined {
+  const [time, ...others] = args.filter(({ kind }) => kind !== 'literal');
+  if (time?.type.kind !== 'timestamp' || others.length) return undefined;
+  const own = statisticsOf(time, segment, scan);
+  if (typeof own?.min !== 'bigint' || typeof own.max !== 'bigint') return undefined;
+  // Only where the time is the first that the function takes, and not an origin.
+  if (args.find(({ type }) => type.kind === 'timestamp') !== time) return undefined;
+  const constants = args.flatMap((arg) => (arg.kind === 'literal' ? [arg.value] : []));
+  const bounds = boundsOfTime(name, constants, [own.min, own.max]);
+  return bounds && { min: bounds[0], max: bounds[1], byteCount: 0 };
+}
+
 /** Those of a column, or of a leaf within structs. */
 function statisticsOf(subject: Expr, segment: Segment, scan: PlanOf<'scan'>): ColumnStatistics | undefined {
+  if (subject.kind === 'call') return statisticsOfCall(subject, segment, scan);
   const path = pathOf(subject);
   const column = path && scan.columns.find(({ id }) => id === path.id);
   if (!column || column.field === ROW_NUMBER_FIELD) return undefined;

@@ -84,10 +84,19 @@ function ignoresNulls(cursor: Cursor): true | undefined {
   return cursor.acceptOne(['ignore nulls', 'respect nulls']) === 'ignore nulls' || undefined;
 }
 
+/** Druid's functions for `floor(time TO unit)` and its like. */
+const timeRoundings = new Map([
+  ['floor', 'time_floor'],
+  ['ceil', 'time_ceil'],
+  ['ceiling', 'time_ceil'],
+]);
+
 function plainArguments(cursor: Cursor, name: string, position: number): Arguments {
   if (name === 'count_star') return { name: 'count', args: [] };
   const distinct = cursor.acceptOne(['distinct', 'all']) === 'distinct' || undefined;
   const { args, named } = argumentList(cursor, name, position);
+  const rounding = args.length === 1 && timeRoundings.get(name);
+  if (rounding && cursor.accept('to')) return { name: rounding, args: [args[0], word(cursor)] };
   const countsRows = name === 'count' && !distinct && args.length === 1 && args[0].kind === 'star';
   return {
     name,
