@@ -1,6 +1,6 @@
 // Readies a clone for any npm script. It runs before the packages exist, so it imports only Node's own modules.
 import { execSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 const SAMPLES = ['flights-3m.parquet', 'airports.csv'];
 
@@ -18,3 +18,7 @@ if (!packagesAreCurrent()) execSync('npm install --include=dev --no-audit --no-f
 for (const name of SAMPLES) {
   cpSync(`node_modules/vega-datasets/data/${name}`, `public/samples/${name}`, { preserveTimestamps: true });
 }
+
+// The feed is one document, and each of its features is a record.
+const { features } = JSON.parse(readFileSync('node_modules/vega-datasets/data/earthquakes.json', 'utf8'));
+writeFileSync('public/samples/earthquakes.jsonl', features.map((feature) => `${JSON.stringify(feature)}\n`).join(''));

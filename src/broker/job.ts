@@ -121,7 +121,7 @@ export class Job {
     const now = performance.now();
     if (now - this.#reportedAt < REPORT_MILLIS) return;
     this.#reportedAt = now;
-    this.onProgress?.({ state: 'running', ...this.#counts, fraction: this.#fraction });
+    this.onProgress?.({ state: 'running', ...this.#counts, bytesRead: this.#bytesRead, fraction: this.#fraction });
   }
 
   /** A listener for one query, which reports its totals so far. */

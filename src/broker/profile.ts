@@ -10,6 +10,8 @@ export interface JobProgress {
   readonly rowsScanned: number;
   readonly bytesFetched: number;
   readonly segmentsScanned: number;
+  /** From storage. Columns that a leaf has cached add nothing. */
+  readonly bytesRead?: number;
   /** For an import: the share that is done, from 0 to 1. */
   readonly fraction?: number;
 }

@@ -1,4 +1,4 @@
-import { LochanError, type Job, type JobProgress, type Lochan, type Profile } from '../client';
+import { LochanError, type Job, type JobProgress, type Lochan, type Profile, type SubmitOptions } from '../client';
 import { download } from './download';
 
 /** What a piece of work is given so that it can be watched and cancelled. */
@@ -11,8 +11,13 @@ export const asLochanError = (error: unknown): LochanError =>
   error instanceof LochanError ? error : new LochanError('internal', String(error));
 
 /** Runs SQL to its end, and leaves its rows in the workers. What COPY writes is downloaded. */
-export async function complete(db: Lochan, sql: string, controls: Controls): Promise<{ job: Job; profile: Profile }> {
-  const job = db.submit(sql, { signal: controls.signal, onFile: download });
+export async function complete(
+  db: Lochan,
+  sql: string,
+  controls: Controls,
+  options?: SubmitOptions,
+): Promise<{ job: Job; profile: Profile }> {
+  const job = db.submit(sql, { ...options, signal: controls.signal, onFile: download });
   const unsubscribe = job.subscribe(controls.onProgress);
   try {
     return { job, profile: await job.profile() };

@@ -20,6 +20,9 @@ export const spellKeys = (keys: string): string =>
     .map((key) => SHOWN_KEYS[key] ?? key)
     .join(' ');
 
+/** A tooltip for a command's button. */
+export const hintOf = ({ label, keys }: Command): string => (keys ? `${label} (${spellKeys(keys)})` : label);
+
 function keysOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // With ⌥, or in another alphabet, a letter's key gives some other character.
   const name = key.length === 1 && key > '~' ? code.replace(/^(Key|Digit)/, '') : key;

@@ -1,5 +1,3 @@
-type Preference = 'editorText' | 'theme' | 'sampleAdded';
-
 /** Runs `use` on local storage. Where that is denied or full, the page goes on without remembering. */
 function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
@@ -10,8 +8,36 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-export const recall = (name: Preference): string | undefined =>
-  withStorage((storage) => storage.getItem(`lochan.${name}`) ?? undefined);
+/** What this browser remembers of the page for one workspace. Unlike a document, it is written before a reload. */
+export class Preferences {
+  readonly #prefix: string;
 
-export const remember = (name: Preference, value: string): void =>
-  withStorage((storage) => storage.setItem(`lochan.${name}`, value));
+  constructor(workspace: string) {
+    this.#prefix = workspace === 'default' ? 'lochan.' : `lochan/${encodeURIComponent(workspace)}/`;
+  }
+
+  get(name: string): string | undefined {
+    return withStorage((storage) => storage.getItem(this.#prefix + name) ?? undefined);
+  }
+
+  set(name: string, value: string | undefined): void {
+    const key = this.#prefix + name;
+    withStorage((storage) => (value === undefined ? storage.removeItem(key) : storage.setItem(key, value)));
+  }
+
+  names(): string[] {
+    return (withStorage(Object.keys) ?? []).flatMap((key) => this.#nameIn(key) ?? []);
+  }
+
+  /** Tells of what other windows change. */
+  watch(listener: (name: string) => void): void {
+    addEventListener('storage', ({ key }) => {
+      const name = key && this.#nameIn(key);
+      if (name) listener(name);
+    });
+  }
+
+  #nameIn(key: string): string | undefined {
+    return key.startsWith(this.#prefix) ? key.slice(this.#prefix.length) : undefined;
+  }
+}

@@ -1,4 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
+import Database from '@lucide/svelte/icons/database';
+import Flame from '@lucide/svelte/icons/flame';
+import ListChecks from '@lucide/svelte/icons/list-checks';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
 import type { Component } from 'svelte';
 import type { Route } from './router.svelte';
@@ -15,4 +18,12 @@ interface Screen {
 /** In the order of the navigation. Each one's code is downloaded when it is first shown. */
 export const SCREENS: readonly Screen[] = [
   { id: 'query', label: 'Query', icon: SquareTerminal, load: () => import('./query/QueryScreen.svelte') },
+  { id: 'catalog', label: 'Catalog', icon: Database, load: () => import('./catalog/pages/CatalogScreen.svelte') },
+  { id: 'jobs', label: 'Jobs', icon: ListChecks, load: () => import('./jobs/JobsScreen.svelte') },
+  {
+    id: 'reflections',
+    label: 'Reflections',
+    icon: Flame,
+    load: () => import('./reflections/ReflectionsScreen.svelte'),
+  },
 ];

@@ -1,23 +1,25 @@
 import { createContext } from 'svelte';
 import { SvelteSet } from 'svelte/reactivity';
 import type { Lochan } from '../client';
-import { complete, type Activity } from './activity.svelte';
+import { complete, type Activity, type Controls } from './activity.svelte';
 import { Catalog } from './catalog.svelte';
 import type { Dataset } from './catalog/items';
 import { foldersAround, HOME } from './catalog/paths';
 import { Commands } from './commands.svelte';
-import { Imports, type Origin } from './data/imports.svelte';
-import { FLIGHTS, SAMPLE_QUERY } from './data/samples';
+import { Imports, type Import, type Origin } from './data/imports.svelte';
+import { FLIGHTS, SAMPLE_QUERY, sampleUrl } from './data/samples';
 import type { Dialogs } from './dialogs.svelte';
-import { recall, remember } from './preferences';
+import type { Preferences } from './preferences';
 import { Query } from './query/query.svelte';
+import { Tabs } from './query/tabs.svelte';
 import { link, Router } from './router.svelte';
+import type { TourState } from './start/tour';
 
 /** The page's whole state. It is there before the engine has started, and whatever needs the engine waits for it. */
 export class Workbench {
   readonly catalog: Catalog;
   readonly imports: Imports;
-  readonly query: Query;
+  readonly tabs: Tabs;
   readonly router = new Router();
   readonly commands = new Commands();
   /** The ids of the datasets whose columns and reflections are shown. */
@@ -28,52 +30,66 @@ export class Workbench {
   dropTarget = $state<string>();
   /** What a window that is too narrow for both shows. */
   side = $state<'data' | 'query'>('query');
+  hidesPanel = $state(false);
+  tour = $state.raw<TourState>();
   storage = $state<Lochan['storage']>();
   readonly db: Promise<Lochan>;
+  /** The engine, once a first visit's sample is there. */
+  readonly started: Promise<Lochan>;
   readonly dialogs: Dialogs;
+  readonly preferences: Preferences;
 
-  constructor(db: Promise<Lochan>, dialogs: Dialogs) {
-    this.dialogs = dialogs;
+  constructor(db: Promise<Lochan>, dialogs: Dialogs, preferences: Preferences) {
     this.db = db;
+    this.dialogs = dialogs;
+    this.preferences = preferences;
     this.catalog = new Catalog(db);
-    this.imports = new Imports(db, this.catalog, (path) => this.#showAdded(path));
-    const started = this.#start().then(() => db);
-    this.query = new Query(started, recall('editorText') ?? SAMPLE_QUERY, () => this.catalog.refresh());
+    this.imports = new Imports(db, this.catalog, (path, entry) => this.#showAdded(path, entry));
+    this.started = this.#start().then(() => db);
+    this.tabs = new Tabs(preferences, SAMPLE_QUERY, () => new Query(this.started, () => this.catalog.refresh()));
     // The catalog shows why the engine did not start.
-    started.catch(() => this.catalog.refresh());
+    this.started.catch(() => this.catalog.refresh());
   }
 
   /** Runs statements that change the catalog, as `activity`. Resolves to whether they succeeded. */
   change(activity: Activity, sql: string): Promise<boolean> {
-    return activity.run(async (controls) => {
-      try {
-        (await complete(await this.db, sql, controls)).job.release();
-      } finally {
-        await this.catalog.refresh();
-      }
-    });
+    return activity.run((controls) => this.execute(sql, controls));
+  }
+
+  /** Resolves once the catalog shows what the statements did. */
+  async execute(sql: string, controls: Controls): Promise<void> {
+    try {
+      (await complete(await this.db, sql, controls)).job.release();
+    } finally {
+      await this.catalog.refresh();
+    }
   }
 
   async rows<Row>(sql: string, signal?: AbortSignal): Promise<Row[]> {
     return (await this.db).rows<Row>(sql, { signal });
   }
 
-  /** Shows SQL in a tab of the editor. */
-  openSql(sql: string, { run = false }: { name?: string; run?: boolean } = {}): void {
-    this.side = 'query';
-    this.query.text = sql;
-    this.router.go(link(['query']));
-    if (run) void this.query.run();
+  showEditor(side: Workbench['side'] = 'query'): void {
+    this.side = side;
+    if (side === 'data') this.hidesPanel = false;
+    if ((this.router.route.screen || 'query') !== 'query') this.router.go(link(['query']));
   }
 
-  preview(dataset: Pick<Dataset, 'name' | 'path'>): void {
-    this.side = 'query';
-    void this.query.preview(dataset);
+  /** Shows SQL in a tab of the editor. */
+  openSql(sql: string, { name, run = false }: { name?: string; run?: boolean } = {}): void {
+    const tab = this.tabs.show({ name, text: sql });
+    this.showEditor();
+    if (run) void tab.runPart(sql, this.tabs.limits);
+  }
+
+  preview({ name, path }: Pick<Dataset, 'name' | 'path'>): void {
+    this.showEditor();
+    this.tabs.glance(name, path);
   }
 
   /** Each becomes a dataset in the home space. */
   addAll(origins: readonly Origin[]): void {
-    this.side = 'data';
+    this.showEditor('data');
     for (const origin of origins) void this.imports.add(origin);
   }
 
@@ -89,26 +105,32 @@ export class Workbench {
     this.expanded.add(dataset_id);
   }
 
-  #showAdded(path: string): void {
+  #showAdded(path: string, { startedAt, placing }: Import): void {
     const dataset = path.includes('.') ? this.catalog.at(path) : undefined;
     if (dataset) this.reveal(dataset);
     else this.openFolders.add(path);
     // A remote file is not read until the user asks.
-    if (dataset?.kind !== 'table') return;
-    if (!this.query.activity.running) void this.query.preview(dataset);
+    if (dataset?.kind !== 'table' || placing.isQuiet) return;
+    const { tabs } = this;
+    const isBusy = tabs.usedAt > startedAt || (tabs.active.query.activity.running && !tabs.active.sheet.isGlance);
+    if (!isBusy) tabs.glance(dataset.name, dataset.path);
     // Imports may be the user's only copy, so ask the browser not to evict them. Insecure pages have no such call.
     if (this.storage === 'indexeddb') void navigator.storage?.persist();
   }
 
   async #start(): Promise<void> {
-    this.storage = (await this.db).storage;
+    const db = await this.db;
+    this.storage = db.storage;
+    db.subscribe((change) => this.catalog.follow(change));
     await this.catalog.refresh();
-    const [first] = this.catalog.datasets;
+    const [first] = this.catalog.listed;
     if (first) this.reveal(first);
     // A stored workspace gets the sample once, so that it stays away when it is dropped.
     const isStored = this.storage === 'indexeddb';
-    if (first || this.catalog.sources.length > 0 || (isStored && recall('sampleAdded'))) return;
-    if ((await this.imports.addSample(FLIGHTS)) && isStored) remember('sampleAdded', 'true');
+    const { datasets, sources } = this.catalog;
+    if (datasets.length + sources.length > 0 || (isStored && this.preferences.get('sampleAdded'))) return;
+    if ((await this.imports.add(sampleUrl(FLIGHTS), FLIGHTS.name)) && isStored)
+      this.preferences.set('sampleAdded', 'true');
   }
 }
 

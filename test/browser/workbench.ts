@@ -9,6 +9,7 @@ export async function visit(page, site) {
   const result = page.getByRole('region', { name: 'Result' });
   const grid = page.getByRole('grid');
   const button = (name) => page.getByRole('button', { name, exact: true });
+  const tabs = page.getByRole('tablist', { name: 'Editor tabs' });
   const datasets = page.getByRole('list', { name: 'Datasets' });
 
   const workbench = {
@@ -19,6 +20,14 @@ export async function visit(page, site) {
     dialog: page.getByRole('dialog'),
     catalog: page.getByRole('region', { name: 'Catalog' }),
     dataAlert: page.getByRole('complementary').getByRole('alert'),
+    tab: (name) => tabs.getByRole('tab', { name, exact: true }),
+    tabNames: () => tabs.getByRole('tab').allInnerTexts(),
+    text: () =>
+      editor.evaluate((element) =>
+        element.querySelector('.cm-placeholder')
+          ? ''
+          : [...element.children].map((line) => line.textContent).join('\n'),
+      ),
     underlined: () => page.locator('.cm-lintRange-error').allTextContents(),
     datasetNames: () => datasets.locator('strong').allTextContents(),
     headers: () => grid.getByRole('columnheader').evaluateAll((all) => all.map((header) => header.ariaLabel)),
@@ -32,6 +41,15 @@ export async function visit(page, site) {
     /** Follows a link in the navigation. */
     go: (name) => page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name }).click(),
 
+    /** Takes the palette's best match. */
+    async command(words) {
+      await button('Search and commands').click();
+      await workbench.dialog.getByRole('combobox').fill(words);
+      await workbench.dialog.getByRole('option').first().waitFor();
+      await page.keyboard.press('Enter');
+      await page.getByRole('dialog', { name: 'Search and commands' }).waitFor({ state: 'detached' });
+    },
+
     async write(sql) {
       await editor.press('ControlOrMeta+a');
       await page.keyboard.insertText(sql);
@@ -39,7 +57,7 @@ export async function visit(page, site) {
 
     async run(sql) {
       if (sql !== undefined) await workbench.write(sql);
-      await page.getByRole('button', { name: 'Run' }).click();
+      await page.getByRole('button', { name: /^Run( selection)?$/ }).click();
       await result.getByRole('progressbar').waitFor({ state: 'detached' });
     },
 

@@ -36,7 +36,7 @@
     {expanded}
     {activity}
     ontoggle={() => workbench.openFolders[expanded ? 'delete' : 'add'](folder.path)}
-    actions={branchActions(branch, workbench, (sql) => workbench.change(activity, sql))}
+    actions={branchActions(branch, workbench, activity)}
   >
     <span class="clipped" title={source?.url ?? folder.path}>{name}</span>
     {#if source}<span class={['detail', { troubled: isDown }]}>

@@ -1,6 +1,8 @@
 <script lang="ts">
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
   import { stepFocus } from '../controls/focus';
+  import SavedQueries from '../query/SavedQueries.svelte';
+  import { link } from '../router.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import BranchItem from './BranchItem.svelte';
   import { treeOf } from './tree';
@@ -9,6 +11,7 @@
 
   let search = $state('');
   const tree = $derived(treeOf(catalog, search));
+  const hiddenCount = $derived(catalog.datasets.length - catalog.listed.length);
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
     const isTyping = event.target instanceof HTMLInputElement && !event.key.startsWith('Arrow');
@@ -47,10 +50,13 @@
     {#if !catalog.loaded}
       {#if !catalog.error}<p class="detail">Starting…</p>{/if}
     {:else if tree.length === 0}
-      <p class="detail" role="status">Nothing has these words. Try fewer.</p>
+      <p class="detail" role="status">No dataset has these words. Try fewer.</p>
     {:else if catalog.datasets.length + catalog.sources.length + imports.listed.length === 0}
-      <p class="detail">No datasets yet. Add a file, a URL or a sample below.</p>
+      <p class="detail">No datasets yet. Add a file or a URL below.</p>
+    {:else if hiddenCount > 0}
+      <p class="detail"><a href={link(['catalog'], { hidden: 'shown' })}>{hiddenCount} hidden</a></p>
     {/if}
+    <SavedQueries words={search} />
   </div>
 </section>
 

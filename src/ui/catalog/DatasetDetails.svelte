@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Dataset, Link } from './items';
-  import { SAMPLES, sampleUrl } from '../data/samples';
+  import { sampleAt } from '../data/samples';
   import { formatCount } from '../figures';
   import DatasetReflections from '../reflections/DatasetReflections.svelte';
+  import { link } from '../router.svelte';
   import HealthNote from './HealthNote.svelte';
   import Notes from './Notes.svelte';
   import Relatives from './Relatives.svelte';
+  import SampleCredit from './SampleCredit.svelte';
 
   const { dataset, expanded }: { dataset: Dataset; expanded: boolean } = $props();
 
@@ -14,7 +16,7 @@
     wasShown ||= expanded;
   });
 
-  const sample = $derived(SAMPLES.find((candidate) => sampleUrl(candidate) === dataset.url));
+  const sample = $derived(sampleAt(dataset.url));
   const direct = (links: readonly Link[]): string[] => links.flatMap(({ path, depth }) => (depth === 1 ? path : []));
 </script>
 
@@ -25,10 +27,7 @@
     {#if dataset.error}<p class="failure detail">{dataset.error}</p>{/if}
     <Notes item={dataset} />
     {#if sample}
-      <p class="detail">
-        {sample.description}. Data:
-        <a href={sample.creditUrl} target="_blank" rel="external noreferrer">{sample.credit}</a>, through vega-datasets.
-      </p>
+      <SampleCredit {sample} />
     {:else if dataset.url ?? dataset.sql}
       <p class="detail origin" title={dataset.url ?? dataset.sql}>{dataset.url ?? dataset.sql}</p>
     {/if}
@@ -42,7 +41,10 @@
     </ul>
     <Relatives label="Depends on" paths={direct(dataset.upstream)} />
     <Relatives label="Used by" paths={direct(dataset.downstream)} />
-    {#if dataset.job_count > 0}<p class="detail">Read by {formatCount(dataset.job_count, 'recent job')}</p>{/if}
+    <p class="detail foot">
+      <a href={link(['catalog', dataset.path])} aria-label="Details of {dataset.name}">Details</a>
+      {#if dataset.job_count > 0}<span>Read by {formatCount(dataset.job_count, 'recent job')}</span>{/if}
+    </p>
   {/if}
   {#if wasShown}<DatasetReflections {dataset} />{/if}
 </div>
@@ -58,6 +60,11 @@
   }
   .failure {
     color: var(--danger);
+  }
+  .foot {
+    display: flex;
+    justify-content: space-between;
+    margin-top: 4px;
   }
   .origin {
     display: -webkit-box;

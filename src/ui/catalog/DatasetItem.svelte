@@ -1,13 +1,11 @@
 <script lang="ts">
-  import Code from '@lucide/svelte/icons/code';
-  import Globe from '@lucide/svelte/icons/globe';
-  import Table from '@lucide/svelte/icons/table';
   import { Activity } from '../activity.svelte';
   import type { Dataset } from './items';
   import { formatRoughRows } from '../figures';
   import { getWorkbench } from '../workbench.svelte';
   import { datasetActions } from './actions';
   import DatasetDetails from './DatasetDetails.svelte';
+  import { KINDS } from './kinds';
   import Row from './Row.svelte';
 
   const { dataset }: { dataset: Dataset } = $props();
@@ -25,12 +23,12 @@
 <li data-takes-file={kind === 'view' || inSource ? undefined : id} class={{ targeted: workbench.dropTarget === id }}>
   <Row
     {name}
-    Icon={{ table: Table, remote: Globe, view: Code }[kind]}
+    Icon={KINDS[kind].Icon}
     {expanded}
     {activity}
     ontoggle={() => workbench.expanded[expanded ? 'delete' : 'add'](id)}
     onpreview={() => workbench.preview(dataset)}
-    actions={datasetActions(dataset, workbench, (sql) => workbench.change(activity, sql))}
+    actions={datasetActions(dataset, workbench, activity)}
   >
     <strong class="clipped" title={dataset.path}>{label}</strong>
     <span class={['detail', { troubled: trouble }]}>

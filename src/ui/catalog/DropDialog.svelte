@@ -44,7 +44,10 @@
 {/snippet}
 
 <Dialog title="Drop {item.name}?" {activity} onsubmit={drop} {onclose}>
-  <p>{LOSSES[source ? 'source' : item.kind]} This cannot be undone.</p>
+  <p>
+    {LOSSES[source ? 'source' : item.kind]} What was saved with a dataset, such as the explorer's views, goes with it. This
+    cannot be undone.
+  </p>
   {@render list('In it', held)}
   {@render list('Views that depend on it, and go with it', dependents)}
   {#snippet actions()}

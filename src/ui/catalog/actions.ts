@@ -1,12 +1,11 @@
 /** The menus of the catalog tree. */
-import type { Dataset, Folder, Source } from './items';
+import type { Activity } from '../activity.svelte';
+import { HIDING, type Dataset, type Folder, type Source } from './items';
 import type { MenuItem } from '../controls/menu-item';
+import { link } from '../router.svelte';
 import type { Workbench } from '../workbench.svelte';
 import { HOME } from './paths';
 import type { Branch } from './tree';
-
-/** Runs a statement for a row of the tree, which shows its progress and its failure. */
-type Run = (sql: string) => unknown;
 
 const present = (items: readonly (MenuItem | false)[]): MenuItem[] => items.filter((item) => item !== false);
 
@@ -19,8 +18,17 @@ const arranging = (item: Dataset | Folder, { dialogs }: Workbench, source?: Sour
   drop: { label: 'Drop…', run: () => dialogs.show(() => import('./DropDialog.svelte'), { item, source }) },
 });
 
-export function datasetActions(dataset: Dataset, workbench: Workbench, run: Run): MenuItem[] {
-  const { dialogs, catalog } = workbench;
+async function toggleHidden({ dataset_id: id, hidden }: Dataset, { db, catalog }: Workbench): Promise<void> {
+  const { documents } = await db;
+  const key = { ...HIDING, dataset: { id } };
+  await (hidden ? documents.delete(key) : documents.put({ ...key, value: true }));
+  await catalog.refresh();
+}
+
+/** What needs no dialog runs as `activity`, which the caller shows. */
+export function datasetActions(dataset: Dataset, workbench: Workbench, activity: Activity): MenuItem[] {
+  const { dialogs, catalog, router } = workbench;
+  const run = (sql: string): unknown => workbench.change(activity, sql);
   const { kind, path, folder, url, health, short_name: name } = dataset;
   const { describe, move, drop } = arranging(dataset, workbench);
   const isFree = !catalog.sourceOf(dataset);
@@ -36,12 +44,20 @@ export function datasetActions(dataset: Dataset, workbench: Workbench, run: Run)
       },
     kind === 'remote' && { label: 'Refresh metadata', run: () => run(`ALTER TABLE ${path} REFRESH METADATA`) },
     kind === 'remote' && isFree && { label: 'Connect again…', run: () => dialogs.show(loadAdding, { folder, again }) },
+    { label: 'Reflections', divided: true, run: () => router.go(link(['reflections', path])) },
+    { label: 'Explore', run: () => router.go(link(['explore', path])) },
+    {
+      label: dataset.hidden ? 'Show in lists' : 'Hide from lists',
+      divided: true,
+      run: () => activity.run(() => toggleHidden(dataset, workbench)),
+    },
     drop,
   ]);
 }
 
-export function branchActions({ folder, source }: Branch, workbench: Workbench, run: Run): MenuItem[] {
+export function branchActions({ folder, source }: Branch, workbench: Workbench, activity: Activity): MenuItem[] {
   const { dialogs } = workbench;
+  const run = (sql: string): unknown => workbench.change(activity, sql);
   const { describe, move, drop } = arranging(folder, workbench, source);
   const own = source
     ? [

@@ -1,4 +1,5 @@
 /** What is in the catalog, in the words of the system tables. */
+import type { StoredDocument } from '../../client';
 
 export interface Column {
   readonly name: string;
@@ -37,6 +38,8 @@ export interface Reflection {
 export interface Health {
   readonly status: 'ok' | 'down' | 'unknown';
   readonly cause: string | null;
+  readonly url: string;
+  readonly checked_at: Date | null;
   readonly keys: 'none' | 'stored' | 'in memory' | 'missing';
   readonly endpoint: string | null;
   readonly region: string | null;
@@ -46,7 +49,6 @@ export interface Health {
 export interface Source extends Health {
   readonly name: string;
   readonly path: string;
-  readonly url: string;
 }
 
 interface Described {
@@ -77,6 +79,8 @@ export interface Dataset extends Described {
   /** Why a view no longer works. */
   readonly error: string | null;
   readonly health?: Health;
+  /** It is left out of lists and completion, as suits one that only anchors reflections. */
+  readonly hidden: boolean;
   readonly upstream: readonly Link[];
   readonly downstream: readonly Link[];
   readonly kind: 'table' | 'view' | 'remote';
@@ -92,7 +96,19 @@ export const isDataset = (item: Dataset | Folder): item is Dataset => 'dataset_i
 /** What statements call it. */
 export const keywordOf = (item: Dataset | Folder): string => (isDataset(item) ? 'DATASET' : 'FOLDER');
 
+/** A dataset is hidden while it has this document. */
+export const HIDING = { kind: 'setting', name: 'hidden' };
+
+/** What a search looks in, its name first. */
+export const textsOf = (item: Dataset | Folder): string[] => [
+  ...[item, ...(isDataset(item) ? item.columns : [])].flatMap(({ name, description }) => [name, description ?? '']),
+  ...item.tags,
+];
+
+export type SavedQuery = StoredDocument<{ readonly sql: string }>;
+
 export interface Contents {
+  readonly queries: readonly SavedQuery[];
   readonly datasets: readonly Dataset[];
   readonly folders: readonly Folder[];
   readonly sources: readonly Source[];

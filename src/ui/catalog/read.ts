@@ -1,6 +1,16 @@
 import type { Lochan } from '../../client';
 import { quoteName } from '../../sql/names';
-import type { Column, Contents, Dataset, Folder, Link, Reflection, Source } from './items';
+import {
+  HIDING,
+  type Column,
+  type Contents,
+  type Dataset,
+  type Folder,
+  type Link,
+  type Reflection,
+  type SavedQuery,
+  type Source,
+} from './items';
 
 /** Gives the rows that have a key. */
 function indexed<Row>(rows: readonly Row[], keyOf: (row: Row) => string | null): (key: string | null) => Row[] {
@@ -12,7 +22,7 @@ function indexed<Row>(rows: readonly Row[], keyOf: (row: Row) => string | null):
 /** Joins the system tables into what the page shows. */
 export async function readCatalog(db: Lochan): Promise<Contents> {
   const read = <Row>(from: string) => db.rows<Row & { dataset_id: string | null }>(`FROM ${from}`);
-  const [datasets, columns, reflections, folders, tags, lineage, sources] = await Promise.all([
+  const [datasets, columns, reflections, folders, tags, lineage, sources, queries, settings] = await Promise.all([
     read<Dataset>('sys.datasets'),
     read<Column & { position: number }>('sys.columns'),
     read<Reflection>('sys.reflections'),
@@ -20,7 +30,10 @@ export async function readCatalog(db: Lochan): Promise<Contents> {
     read<{ path: string; tag: string }>('sys.tags'),
     read<Link & { upstream_id: string | null; upstream_path: string }>('sys.lineage'),
     read<Source>('sys.sources'),
+    db.documents.list<SavedQuery['value']>('query'),
+    db.documents.list(HIDING.kind),
   ]);
+  const hidden = new Set(settings.map(({ name, dataset }) => name === HIDING.name && dataset?.id));
   const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
   const ofDataset = <Row extends { dataset_id: string | null }>(rows: readonly Row[]) =>
     indexed(rows, (row) => row.dataset_id);
@@ -28,6 +41,8 @@ export async function readCatalog(db: Lochan): Promise<Contents> {
   const [hostsOf, upstreamOf] = [ofDataset(sources), ofDataset(lineage)];
   const downstreamOf = indexed(lineage, (row) => row.upstream_id);
   return {
+    // A program may have put anything there.
+    queries: queries.filter(({ value, dataset }) => typeof value?.sql === 'string' && !dataset),
     datasets: datasets.sort(byName).map((dataset) => {
       const id = dataset.dataset_id;
       return {
@@ -35,6 +50,7 @@ export async function readCatalog(db: Lochan): Promise<Contents> {
         columns: columnsOf(id).sort((a, b) => a.position - b.position),
         reflections: reflectionsOf(id),
         tags: tagsOf(id).map(({ tag }) => tag),
+        hidden: hidden.has(id),
         health: hostsOf(id).at(0),
         upstream: upstreamOf(id).map(({ upstream_path, depth }) => ({ path: upstream_path, depth })),
         downstream: downstreamOf(id),

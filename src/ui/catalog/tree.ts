@@ -1,4 +1,5 @@
-import type { Contents, Dataset, Folder, Source } from './items';
+import { search } from '../search';
+import { textsOf, type Contents, type Dataset, type Folder, type Source } from './items';
 import { HOME, liesIn } from './paths';
 
 /** A source, a space or a folder, with what is shown of its contents. */
@@ -12,15 +13,12 @@ export interface Branch {
 
 export const labelOf = ({ path, name }: Folder): string => (path === HOME ? 'Home' : name);
 
-const wordsOf = ({ name, description, tags }: Dataset | Folder): string[] => [name, description ?? '', ...tags];
-
 /** Home, the other spaces and the sources. With a search, only what has all of its words, and the way to that. */
-export function treeOf({ folders, datasets, sources }: Contents, search: string): Branch[] {
-  const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (texts: readonly string[]): boolean =>
-    wanted.every((word) => texts.join('\n').toLowerCase().includes(word));
-  const found = datasets.filter((dataset) =>
-    matches([...wordsOf(dataset), ...dataset.columns.flatMap(({ name, description }) => [name, description ?? ''])]),
+export function treeOf({ folders, datasets, sources }: Contents, words: string): Branch[] {
+  const found = search(
+    datasets.filter(({ hidden }) => !hidden),
+    words,
+    textsOf,
   );
 
   function grow(folder: Folder, source?: Source): Branch[] {
@@ -30,7 +28,7 @@ export function treeOf({ folders, datasets, sources }: Contents, search: string)
     const own = found.filter((dataset) =>
       source ? liesIn(dataset.folder, folder.path) : dataset.folder === folder.path,
     );
-    return branches.length + own.length > 0 || matches(wordsOf(folder))
+    return branches.length + own.length > 0 || search([folder], words, textsOf).length > 0
       ? [{ folder, source, branches, datasets: own }]
       : [];
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Activity } from '../activity.svelte';
-  import { formatBytes, formatDuration, formatRoughRows } from '../figures';
+  import { formatBytes, formatCount, formatDuration, formatRoughRows } from '../figures';
 
   const { activity, label }: { activity: Activity; label: string } = $props();
 
@@ -10,11 +10,13 @@
     return () => clearInterval(timer);
   });
 
-  const { rowsScanned, bytesFetched, fraction } = $derived({ ...activity.progress });
+  const { rowsScanned, bytesFetched, bytesRead, segmentsScanned, fraction } = $derived({ ...activity.progress });
   const facts = $derived([
     elapsed >= 1000 && formatDuration(elapsed),
     rowsScanned && formatRoughRows(rowsScanned),
     bytesFetched && `${formatBytes(bytesFetched)} fetched`,
+    !bytesFetched && bytesRead && `${formatBytes(bytesRead)} read`,
+    segmentsScanned && formatCount(segmentsScanned, 'segment'),
   ]);
 </script>
 

@@ -1,16 +1,11 @@
 <script lang="ts">
-  import Plus from '@lucide/svelte/icons/plus';
   import { getWorkbench } from '../workbench.svelte';
   import FilePicker from './FilePicker.svelte';
-  import { SAMPLES } from './samples';
 
   const workbench = getWorkbench();
-  const { catalog, dialogs, imports } = workbench;
+  const { dialogs, imports } = workbench;
 
   let url = $state('');
-  const missingSamples = $derived(
-    catalog.loaded ? SAMPLES.filter(({ name }) => !catalog.datasets.some(({ short_name }) => short_name === name)) : [],
-  );
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -39,21 +34,6 @@
   />
   <button disabled={!url.trim()}>Add URL</button>
 </form>
-{#if missingSamples.length > 0}
-  <p class="samples detail">
-    Samples
-    {#each missingSamples as sample (sample.name)}
-      <button
-        class="quiet"
-        aria-label="Add the {sample.name} sample"
-        title={sample.description}
-        onclick={() => imports.addSample(sample)}
-      >
-        <Plus size={12} />{sample.name}
-      </button>
-    {/each}
-  </p>
-{/if}
 
 <style>
   .zone {
@@ -65,8 +45,7 @@
     border-radius: var(--radius);
   }
   form,
-  .choices,
-  .samples {
+  .choices {
     display: flex;
     align-items: center;
     gap: 6px;
@@ -74,9 +53,5 @@
   form input {
     flex: 1;
     min-width: 0;
-  }
-  .samples button {
-    gap: 2px;
-    color: var(--accent);
   }
 </style>

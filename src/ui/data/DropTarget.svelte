@@ -51,7 +51,7 @@
   div {
     position: fixed;
     /* The catalog stays in view. */
-    inset: 48px 8px 8px 338px;
+    inset: 50px 8px 8px 308px;
     z-index: 500;
     display: grid;
     place-content: center;

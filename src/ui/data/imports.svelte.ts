@@ -3,7 +3,6 @@ import { quotePath } from '../../sql/names';
 import { Activity } from '../activity.svelte';
 import type { Catalog } from '../catalog.svelte';
 import { fileNameIn, freeName, nameForFile } from '../names';
-import { sampleUrl, type Sample } from './samples';
 
 export interface LocalFile {
   /** From the folder that was chosen, with that folder's name. */
@@ -33,6 +32,8 @@ interface Placing {
   readonly folder?: readonly string[];
   /** The URL becomes a source, in which each file is a dataset. */
   readonly asSource?: boolean;
+  /** Its rows are not shown once it is added. */
+  readonly isQuiet?: boolean;
 }
 
 /** Files or URLs on their way to being a dataset or a source. */
@@ -41,6 +42,8 @@ export class Import {
   readonly origin: Origin;
   readonly placing: Placing;
   readonly source: string;
+  /** On the clock of `performance.now()`. */
+  readonly startedAt = performance.now();
   name: string;
   options: AddOptions = {};
   added = $state(false);
@@ -65,12 +68,12 @@ export class Imports {
   listed = $state.raw<readonly Import[]>([]);
   readonly #db: Promise<Lochan>;
   readonly #catalog: Catalog;
-  readonly #onAdded: (path: string) => void;
+  readonly #onAdded: (path: string, entry: Import) => void;
   /** The names that running imports will have. */
   #claimed: readonly string[] = [];
 
   /** `onAdded` gets the path as SQL spells it. */
-  constructor(db: Promise<Lochan>, catalog: Catalog, onAdded: (path: string) => void) {
+  constructor(db: Promise<Lochan>, catalog: Catalog, onAdded: (path: string, entry: Import) => void) {
     this.#db = db;
     this.#catalog = catalog;
     this.#onAdded = onAdded;
@@ -81,10 +84,6 @@ export class Imports {
     const entry = new Import(origin, { name });
     this.listed = [...this.listed.filter(({ source, activity }) => source !== entry.source || !activity.error), entry];
     return this.run(entry, {});
-  }
-
-  addSample(sample: Sample): Promise<boolean> {
-    return this.add(sampleUrl(sample), sample.name);
   }
 
   /** Reads a listed import with these options. Where it was already added, its dataset is replaced. */
@@ -130,7 +129,7 @@ export class Imports {
     } finally {
       this.#claimed = this.#claimed.filter((other) => other !== name);
     }
-    this.#onAdded(quotePath(path));
+    this.#onAdded(quotePath(path), entry);
   }
 
   #namesIn(folder: readonly string[]): string[] {

@@ -41,7 +41,7 @@
       await (await workbench.db).addFile(path, file, { ...($state.snapshot(all) as Settings), ...controls });
       await workbench.catalog.refresh();
       workbench.reveal(dataset);
-      void workbench.query.preview(dataset);
+      workbench.tabs.glance(dataset.name, dataset.path);
     });
 </script>
 

@@ -1,36 +1,38 @@
 <script lang="ts">
-  import Flame from '@lucide/svelte/icons/flame';
   import type { ReflectionOutcome } from '../../client';
   import { formatCount } from '../figures';
+  import Flame from '../reflections/Flame.svelte';
+  import Outcomes from '../reflections/Outcomes.svelte';
+  import { link } from '../router.svelte';
 
-  const { outcomes }: { outcomes: readonly ReflectionOutcome[] } = $props();
+  const { outcomes, job }: { outcomes: readonly ReflectionOutcome[]; job?: string } = $props();
 
-  const LABELS = {
-    used: 'Used',
-    too_expensive: 'Not the cheapest',
-    did_not_cover: 'Does not cover the query',
-    unavailable: 'Unavailable',
-  };
   const used = $derived(outcomes.filter(({ outcome }) => outcome === 'used'));
-  const unused = $derived(outcomes.filter(({ outcome }) => outcome !== 'used'));
+  const unusedCount = $derived(outcomes.length - used.length);
+  let open = $state(false);
 </script>
 
 {#if outcomes.length > 0}
-  <details>
+  <details bind:open>
     <summary class={{ accelerated: used.length > 0 }}>
       {#if used.length > 0}
-        <Flame size={14} fill="currentColor" />
+        <Flame starflake={used.some(({ starflake }) => starflake)} />
         <strong class="clipped">Accelerated by {used.map(({ name }) => name).join(', ')}</strong>
       {:else}
         <span>Not accelerated</span>
       {/if}
-      <span class="more">{unused.length > 0 ? `${formatCount(unused.length, 'reflection')} not used` : 'Details'}</span>
+      <span class="more">{unusedCount > 0 ? `${formatCount(unusedCount, 'reflection')} not used` : 'Details'}</span>
     </summary>
-    <ul>
-      {#each [...used, ...unused] as { name, outcome, reason }, index (index)}
-        <li><strong>{name}</strong> <span>{LABELS[outcome]}</span> <span class="detail">{reason}</span></li>
-      {/each}
-    </ul>
+    {#if open}
+      <div>
+        {#if job}
+          <a href={link(['jobs', job])}>
+            {used.length > 0 ? 'Compare without reflections' : 'Make one that covers the query'} in the job's profile
+          </a>
+        {/if}
+        <Outcomes {outcomes} />
+      </div>
+    {/if}
   </details>
 {/if}
 
@@ -61,17 +63,12 @@
     text-decoration: underline dotted;
     text-underline-offset: 3px;
   }
-  ul {
-    max-height: 160px;
+  div {
+    max-height: 180px;
     overflow: auto;
-    padding: 4px 12px;
+    padding: 6px 12px 2px;
   }
-  li {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0 12px;
-    padding: 3px 0;
-    overflow-wrap: anywhere;
+  a {
+    font-size: 12px;
   }
 </style>

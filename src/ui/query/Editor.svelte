@@ -1,31 +1,79 @@
 <script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import type { EditorView } from '@codemirror/view';
   import { onMount } from 'svelte';
+  import { asLochanError } from '../activity.svelte';
   import { getWorkbench } from '../workbench.svelte';
-  import { createEditor, markError } from './editor';
+  import { createEditor, markProblem, setText } from './editor';
+  import { functionsOf } from './functions';
+  import { problemOf, type Problem, type Tab } from './tab.svelte';
 
-  const { query, catalog } = getWorkbench();
+  const { tab, notice }: { tab: Tab; notice?: string } = $props();
+  const { catalog, tabs, started } = getWorkbench();
+  const PAUSE_MILLIS = 400;
 
   let parent: HTMLElement;
   let view = $state.raw<EditorView>();
-  const error = $derived(query.errorInText);
+  let checked = $state.raw<{ readonly text: string; readonly problem?: Problem }>();
+  const text = $derived(tab.sheet.text);
+  const typo = $derived(checked?.text === text && !tab.failure ? checked.problem : undefined);
 
   onMount(() => {
-    view = createEditor(parent, {
-      text: query.text,
-      datasets: () => catalog.datasets,
-      onChange: (text) => (query.text = text),
+    const own = tab;
+    const made = createEditor(parent, own.editorState, {
+      text,
+      datasets: () => catalog.listed,
+      functions: () => functionsOf(started),
+      onChange: (text) => text !== own.sheet.text && own.edit({ text }),
+      onSelect: (span) => (own.selection = span),
     });
-    return () => view?.destroy();
+    if (tabs.wantsFocus) made.focus();
+    tabs.wantsFocus = false;
+    view = made;
+    return () => {
+      own.editorState = made.state;
+      made.destroy();
+    };
   });
 
-  $effect(() => view && markError(view, error));
+  async function check(text: string): Promise<void> {
+    const error = await started.then((db) => db.check(text)).then(() => undefined, asLochanError);
+    checked = { text, problem: problemOf(error) };
+  }
+
+  $effect(() => {
+    // A change of the catalog may make a name right or wrong.
+    void catalog.datasets;
+    const timer = setTimeout(check, PAUSE_MILLIS, text);
+    return () => clearTimeout(timer);
+  });
+  $effect(() => view && setText(view, text));
+  $effect(() => view && markProblem(view, tab.failure ?? typo, tab.failure !== undefined));
 </script>
 
-<div bind:this={parent}></div>
+<div class="editor" onkeydowncapture={() => (tabs.usedAt = performance.now())}>
+  <div class="text" bind:this={parent}></div>
+  <p role="status">
+    {#if notice ?? typo}<CircleAlert size={13} /><span class="clipped">{notice ?? typo?.message}</span>{/if}
+  </p>
+</div>
 
 <style>
-  div {
+  .editor {
+    display: flex;
+    flex-direction: column;
     height: 100%;
+  }
+  .text {
+    flex: 1;
+    min-height: 0;
+  }
+  p:has(span) {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    padding: 3px 12px 5px;
+    color: var(--danger);
+    font-size: 12px;
   }
 </style>

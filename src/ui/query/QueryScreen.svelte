@@ -7,7 +7,7 @@
   const workbench = getWorkbench();
 </script>
 
-<div class="screen" data-side={workbench.side}>
+<div class={['screen', { alone: workbench.hidesPanel }]} data-side={workbench.side}>
   <div class="sides">
     <Choice label="Side" choices={{ data: 'Data', query: 'Editor' }} bind:value={workbench.side} />
   </div>
@@ -18,7 +18,7 @@
 <style>
   .screen {
     display: grid;
-    grid-template: 'data query' minmax(0, 1fr) / 320px minmax(0, 1fr);
+    grid-template: 'data query' minmax(0, 1fr) / 300px minmax(0, 1fr);
     height: 100%;
   }
   .sides {
@@ -34,6 +34,14 @@
   }
   .query {
     grid-area: query;
+  }
+  @media (min-width: 761px) {
+    .alone {
+      grid-template-columns: 0 minmax(0, 1fr);
+    }
+    .alone aside {
+      display: none;
+    }
   }
   @media (max-width: 760px) {
     .screen {

@@ -5,65 +5,50 @@ import {
   closeBracketsKeymap,
   moveCompletionSelection,
 } from '@codemirror/autocomplete';
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
 import { keywordCompletionSource } from '@codemirror/lang-sql';
-import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { bracketMatching } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
-import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
-import { tags } from '@lezer/highlight';
-import type { LochanError } from '../../client';
-import type { Dataset } from '../catalog/items';
-import { completeNames } from './completion';
+import { drawSelection, EditorView, hoverTooltip, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { Span } from '../../client';
+import { completeNames, type Vocabulary } from './completion';
 import { dialect } from './dialect';
+import { editorTheme } from './editor-theme';
+import { helpFor } from './functions';
+import type { Problem } from './tab.svelte';
 
-const highlighting = HighlightStyle.define([
-  { tag: [tags.keyword, tags.typeName, tags.null, tags.bool], color: 'var(--accent)' },
-  { tag: [tags.string, tags.number], color: 'var(--literal)' },
-  { tag: tags.comment, color: 'var(--muted)' },
-]);
-
-const theme = EditorView.theme({
-  '&': { height: '100%' },
-  '&.cm-focused': { outline: 'none' },
-  '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '20px' },
-  '.cm-content': { padding: '10px 0', caretColor: 'var(--text)' },
-  '.cm-gutters': { border: 'none', background: 'var(--surface)', color: 'var(--muted)' },
-  '.cm-lineNumbers .cm-gutterElement': { minWidth: '34px', paddingRight: '8px' },
-  '.cm-placeholder': { color: 'var(--muted)' },
-  '&.cm-focused .cm-matchingBracket': { background: 'var(--accent-wash)' },
-  '.cm-lintRange-error': {
-    background: 'var(--danger-wash)',
-    textDecoration: 'underline wavy var(--danger)',
-    textUnderlineOffset: '3px',
-  },
-  '.cm-tooltip': {
-    overflow: 'hidden',
-    border: '1px solid var(--edge)',
-    borderRadius: 'var(--radius)',
-    background: 'var(--surface)',
-  },
-  '.cm-tooltip.cm-tooltip-autocomplete > ul': { fontFamily: 'var(--mono)' },
-  '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { display: 'flex', padding: '3px 8px' },
-  '.cm-tooltip-autocomplete ul li[aria-selected]': { background: 'var(--accent-wash)', color: 'inherit' },
-  '.cm-completionMatchedText': { color: 'var(--accent)', textDecoration: 'none' },
-  '.cm-completionDetail': { marginLeft: 'auto', paddingLeft: '16px', color: 'var(--muted)', fontStyle: 'normal' },
-});
-
-interface EditorOptions {
+interface EditorOptions extends Vocabulary {
   readonly text: string;
-  readonly datasets: () => readonly Dataset[];
   readonly onChange: (text: string) => void;
+  /** Without a span, nothing but space is selected. */
+  readonly onSelect: (span: Span | undefined) => void;
 }
 
-export function createEditor(parent: HTMLElement, { text, datasets, onChange }: EditorOptions): EditorView {
+const helpOnHover = ({ functions }: Vocabulary) =>
+  hoverTooltip(async ({ state }, position) => {
+    const word = state.wordAt(position);
+    if (!word || state.sliceDoc(word.to, word.to + 1) !== '(') return null;
+    const called = state.sliceDoc(word.from, word.to).toLowerCase();
+    const entry = (await functions()).find(({ name }) => name === called);
+    return entry ? { pos: word.from, end: word.to, create: () => ({ dom: helpFor(entry) }) } : null;
+  });
+
+/** With the state of an earlier editor, it goes on where that one stopped. */
+export function createEditor(
+  parent: HTMLElement,
+  state: EditorView['state'] | undefined,
+  options: EditorOptions,
+): EditorView {
+  if (state) return new EditorView({ parent, state, scrollTo: EditorView.scrollIntoView(state.selection.main) });
   return new EditorView({
     parent,
-    doc: text,
+    doc: options.text,
     extensions: [
       dialect.language,
-      syntaxHighlighting(highlighting),
-      theme,
+      editorTheme,
       lineNumbers(),
+      // The browser would hide the selection, which Run obeys, once the focus has left.
+      drawSelection(),
       EditorView.lineWrapping,
       history(),
       bracketMatching(),
@@ -72,8 +57,9 @@ export function createEditor(parent: HTMLElement, { text, datasets, onChange }: 
       autocompletion({
         selectOnOpen: false,
         icons: false,
-        override: [completeNames(datasets), keywordCompletionSource(dialect, true)],
+        override: [completeNames(options), keywordCompletionSource(dialect, true)],
       }),
+      helpOnHover(options),
       placeholder('Write SQL here'),
       keymap.of([
         {
@@ -85,22 +71,34 @@ export function createEditor(parent: HTMLElement, { text, datasets, onChange }: 
         // The whole screen takes this one, to run the query.
         ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
       ]),
-      EditorView.contentAttributes.of({ 'aria-label': 'SQL' }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+      EditorView.contentAttributes.of({ 'aria-label': 'SQL', tabindex: '0' }),
+      EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+        if (docChanged) options.onChange(state.doc.toString());
+        if (!docChanged && !selectionSet) return;
+        const { from, to } = state.selection.main;
+        options.onSelect(state.sliceDoc(from, to).trim() ? { start: from, end: to } : undefined);
+      }),
     ],
   });
 }
 
-/** Underlines the error's span and scrolls to it, or without one removes the underline. */
-export function markError(view: EditorView, error: LochanError | undefined): void {
+/** A change that was not typed is a step of its own in the undo history. */
+export function setText(view: EditorView, text: string): void {
+  if (view.state.doc.toString() === text) return;
+  const changes = { from: 0, to: view.state.doc.length, insert: text };
+  view.dispatch({ changes, selection: { anchor: 0 }, annotations: isolateHistory.of('full') });
+}
+
+/** Underlines a problem, or without one removes the underline. */
+export function markProblem(view: EditorView, problem: Problem | undefined, scrolls: boolean): void {
   const { state } = view;
-  if (!error?.span) return view.dispatch(setDiagnostics(state, []));
-  let [from, to] = [error.span.start, Math.min(error.span.end, state.doc.length)];
+  if (!problem) return view.dispatch(setDiagnostics(state, []));
+  let [from, to] = [problem.span.start, Math.min(problem.span.end, state.doc.length)];
   // Where something is missing there is nothing to underline, so the word before it stands in.
   if (from >= to) {
     const before = state.sliceDoc(0, to).trimEnd();
     [from, to] = [Math.max(before.lastIndexOf(' '), before.lastIndexOf('\n')) + 1, before.length];
   }
-  const diagnostic = { from, to, severity: 'error' as const, message: error.message };
-  return view.dispatch(setDiagnostics(state, [diagnostic]), { effects: EditorView.scrollIntoView(from) });
+  const diagnostic = { from, to, severity: 'error' as const, message: problem.message };
+  view.dispatch(setDiagnostics(state, [diagnostic]), { effects: scrolls ? EditorView.scrollIntoView(from) : [] });
 }

@@ -11,9 +11,9 @@
   import { Theme } from './theme.svelte';
 
   const { screen }: { screen: string } = $props();
-  const { commands, dialogs, router } = getWorkbench();
+  const { commands, dialogs, preferences, router } = getWorkbench();
 
-  const theme = new Theme();
+  const theme = new Theme(preferences);
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.current;
   });

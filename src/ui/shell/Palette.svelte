@@ -4,9 +4,10 @@
   import { spellKeys, type Command } from '../commands.svelte';
   import { search } from '../search';
   import { getWorkbench } from '../workbench.svelte';
+  import { destinationsOf } from './destinations';
 
   const { onclose }: { onclose: () => void } = $props();
-  const { commands } = getWorkbench();
+  const workbench = getWorkbench();
   const id = $props.id();
   const MOST_SHOWN = 60;
 
@@ -14,7 +15,8 @@
   let text = $state('');
   let at = $state(0);
   let chosen: Command | undefined;
-  const found = $derived(search(commands.all, text, ({ label, group }) => [label, group]).slice(0, MOST_SHOWN));
+  const commands = $derived([...workbench.commands.all, ...destinationsOf(workbench)]);
+  const found = $derived(search(commands, text, ({ label, group }) => [label, group]).slice(0, MOST_SHOWN));
 
   onMount(() => dialog.showModal());
   $effect(() => document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: 'nearest' }));

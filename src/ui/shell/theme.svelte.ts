@@ -1,13 +1,19 @@
 import { MediaQuery } from 'svelte/reactivity';
-import { recall, remember } from '../preferences';
+import type { Preferences } from '../preferences';
 
 /** Light or dark: as the system has it, until the user chooses the other. */
 export class Theme {
   readonly #systemIsDark = new MediaQuery('prefers-color-scheme: dark');
-  #chosen = $state(recall('theme'));
+  readonly #preferences: Preferences;
+  #chosen = $state<string>();
+
+  constructor(preferences: Preferences) {
+    this.#preferences = preferences;
+    this.#chosen = preferences.get('theme');
+  }
 
   get current(): string {
-    return this.#chosen || this.#ofSystem;
+    return this.#chosen ?? this.#ofSystem;
   }
 
   get other(): string {
@@ -19,7 +25,7 @@ export class Theme {
   }
 
   switch(): void {
-    this.#chosen = this.other === this.#ofSystem ? '' : this.other;
-    remember('theme', this.#chosen);
+    this.#chosen = this.other === this.#ofSystem ? undefined : this.other;
+    this.#preferences.set('theme', this.#chosen);
   }
 }

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import { quoteString } from '../../../sql/names';
+  import Chart from '../../charts/Chart.svelte';
+  import type { ChartSpec } from '../../charts/spec';
+  import { formatBytes } from '../../figures';
+  import { Reading } from './reading.svelte';
+  import Status from './Status.svelte';
+
+  const { datasetId }: { datasetId: string } = $props();
+
+  /** The segments of one interval are one bar. A table that is not partitioned has a bar for each. */
+  const segments = new Reading<{ since: Date | null; until: Date }>(
+    () => `SELECT min(coalesce(start_time, min_time)) AS since, max(coalesce(end_time, max_time)) AS until,
+        min(partition_num) + 1 AS place, sum(num_rows) AS row_count,
+        count(*) AS segments, sum(size) AS bytes
+      FROM sys.segments WHERE dataset_id = ${quoteString(datasetId)}
+      GROUP BY start_time, end_time, CASE WHEN start_time IS NULL THEN segment_id END ORDER BY start_time, place`,
+  );
+
+  /** Bars that would overlap on a timeline stand in the order of their rows. */
+  const hasTime = $derived(
+    segments.rows.every(
+      ({ since, until }, index, all) => since && since < until && (index === 0 || since >= all[index - 1].until),
+    ),
+  );
+  const size = { field: 'bytes', label: 'Size', format: formatBytes };
+  const spec: ChartSpec = $derived({
+    rows: segments.rows,
+    y: { field: 'row_count', label: 'Rows' },
+    ...(hasTime
+      ? {
+          kind: 'histogram',
+          x: { field: 'since', label: 'Interval' },
+          end: 'until',
+          details: [{ field: 'segments', label: 'Segments' }, size],
+        }
+      : { kind: 'bar', horizontal: false, x: { field: 'place', label: 'Segment', type: 'category' }, details: [size] }),
+  });
+</script>
+
+<Status error={segments.error} />
+{#if segments.loaded}<Chart {spec} height={190} />{/if}

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { Rewrite } from '../curation/steps.svelte';
+  import ResultsPane from '../results/ResultsPane.svelte';
+  import Acceleration from './Acceleration.svelte';
+  import PartialNote from './PartialNote.svelte';
+  import type { Result } from './query.svelte';
+  import type { Tab } from './tab.svelte';
+
+  const { tab, result, onrewrite }: { tab: Tab; result: Result; onrewrite: Rewrite } = $props();
+  const { profile, pages, sql } = $derived(result);
+</script>
+
+{#if profile.checkedAt !== undefined}
+  <p class="stale" role="note">
+    A file's host cannot be reached. This answer is from the file as it was on
+    {new Date(profile.checkedAt).toLocaleString()}.
+  </p>
+{/if}
+<Acceleration outcomes={profile.reflections} job={result.jobId} />
+{#if profile.fields.length > 0}
+  <ResultsPane {pages} {sql} name={tab.sheet.name} partial={profile.partial.at(0)} steps={tab.steps} {onrewrite}>
+    <PartialNote {result} onrerun={(sql, limits) => tab.runPart(sql, limits)} />
+  </ResultsPane>
+{:else}
+  <p class="empty">Done. This statement returns no rows.</p>
+{/if}
+
+<style>
+  .stale {
+    padding: 6px 12px;
+    background: var(--warning-wash);
+    color: var(--warning);
+  }
+</style>
