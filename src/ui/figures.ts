@@ -16,3 +16,16 @@ export function formatBytes(bytes: number): string {
 
 export const formatDuration = (millis: number): string =>
   millis < 999.5 ? `${Math.max(1, Math.round(millis))} ms` : `${(millis / 1000).toFixed(1)} s`;
+
+export function formatAge(millis: number): string {
+  const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
+  const [unit, size] = Object.entries(units).find(([, size]) => millis >= size) ?? ['second', 1000];
+  return formatCount(Math.floor(millis / size), unit);
+}
+
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
+const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** In the user's own zone, and without the date if that is today. */
+export const formatMoment = (millis: number): string =>
+  (new Date(millis).toDateString() === new Date().toDateString() ? timeOfDay : dayAndTime).format(millis);

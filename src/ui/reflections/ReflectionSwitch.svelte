@@ -1,13 +1,13 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { isRefreshing } from '../catalog.svelte';
   import type { Reflection } from '../catalog/items';
   import Progress from '../controls/Progress.svelte';
   import Switch from '../controls/Switch.svelte';
-  import { formatBytes, formatRoughRows } from '../figures';
+  import { formatRoughRows } from '../figures';
   import { getWorkbench } from '../workbench.svelte';
   import FieldsDialog from './FieldsDialog.svelte';
   import { Slot, type Place } from './slot.svelte';
+  import { footprintOf, isReady, stateOf, summarize, TYPE_NAMES } from './wording';
 
   const { place }: { place: Place } = $props();
   const slot = new Slot(getWorkbench(), () => place);
@@ -17,29 +17,12 @@
     if (!place.reflection && place.dataset.kind === 'table') slot.suggest().catch(() => undefined);
   });
 
-  const kind = $derived(place.reflection?.automatic ? 'Automatic' : place.type === 'RAW' ? 'Raw' : 'Aggregation');
-  const summary = $derived.by(() => {
-    if (!slot.fields) return 'With suggested fields';
-    const { display_columns, sort_columns, dimensions, measures } = slot.fields;
-    const parts = [
-      display_columns || measures?.replace(/ \([A-Z, ]+\)(?=, |$)/g, '') || 'Row counts',
-      dimensions && `by ${dimensions}`,
-      sort_columns && `in order of ${sort_columns}`,
-    ];
-    return parts.filter(Boolean).join(' ');
-  });
-  const failure = $derived.by(() => {
-    const { error } = slot.activity;
-    return error && error.code !== 'cancelled' ? error.message : place.reflection?.last_failure_message;
-  });
+  const kind = $derived(place.reflection?.automatic ? 'Automatic' : TYPE_NAMES[place.type]);
+  const summary = $derived(slot.fields ? summarize(slot.fields) : 'With suggested fields');
 
   function describeState(reflection: Reflection): string {
-    if (isRefreshing(reflection)) return 'Refreshing…';
-    if (reflection.status === 'DISABLED') return 'Off';
-    if (reflection.status.startsWith('CANNOT_ACCELERATE')) return 'Out of date';
-    if (!reflection.status.startsWith('CAN_ACCELERATE')) return 'Cannot be used';
-    const size = formatBytes(reflection.current_footprint_bytes ?? 0);
-    return `Ready · ${formatRoughRows(reflection.record_count ?? 0)} · ${size}`;
+    const size = isReady(reflection) ? [formatRoughRows(reflection.record_count ?? 0), footprintOf(reflection)] : [];
+    return [stateOf(reflection).words, ...size].join(' · ');
   }
 </script>
 
@@ -59,7 +42,7 @@
     {:else}
       {#if place.reflection}<p class={['detail state', { on: slot.on }]}>{describeState(place.reflection)}</p>{/if}
       {#if place.reflection?.automatic}<p class="detail">{place.reflection.automatic_reason}</p>{/if}
-      {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
+      {#if slot.failure}<p class="failure" role="alert">{slot.failure}</p>{/if}
     {/if}
   </div>
 </div>

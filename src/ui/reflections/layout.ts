@@ -51,7 +51,7 @@ export function listFields(layout: Layout): FieldLists {
   };
 }
 
-export function createStatement(path: string, name: string, fields: FieldLists): string {
+export function createStatement(path: string, name: string, fields: FieldLists, replaces = false): string {
   const clauses = {
     DISPLAY: fields.display_columns,
     DIMENSIONS: fields.dimensions,
@@ -62,7 +62,7 @@ export function createStatement(path: string, name: string, fields: FieldLists):
   };
   const using = Object.entries(clauses).flatMap(([keyword, list]) => (list ? `${keyword} (${list})` : []));
   const kind = fields.type === 'RAW' ? 'RAW' : 'AGGREGATE';
-  return `ALTER DATASET ${path} CREATE ${kind} REFLECTION ${quoteName(name)} USING ${using.join(' ')}`;
+  return `ALTER DATASET ${path} CREATE ${replaces ? 'OR REPLACE ' : ''}${kind} REFLECTION ${quoteName(name)} USING ${using.join(' ')}`;
 }
 
 /** The inverse of `listFields`. */

@@ -12,6 +12,8 @@ export interface Place {
   readonly reflection?: Reflection;
 }
 
+const spell = (layout: Layout): string => JSON.stringify(listFields(layout));
+
 /** What one switch does. */
 export class Slot {
   readonly activity = new Activity();
@@ -20,6 +22,8 @@ export class Slot {
   /** The fields last saved, which outlive a build that fails. */
   #chosen = $state.raw<FieldLists>();
   #suggested = $state.raw<FieldLists>();
+  /** The fields as they were when editing began. */
+  #unedited = $state<string>();
   #switchingOn = $state(false);
   readonly #workbench: Workbench;
   readonly #place: () => Place;
@@ -46,44 +50,70 @@ export class Slot {
     return this.activity.running ? this.#switchingOn : reflection !== undefined && reflection.status !== 'DISABLED';
   }
 
+  get isChanged(): boolean {
+    return !!this.editing && spell(this.editing) !== this.#unedited;
+  }
+
+  get failure(): string | undefined {
+    const { error } = this.activity;
+    return error && error.code !== 'cancelled'
+      ? error.message
+      : (this.#place().reflection?.last_failure_message ?? undefined);
+  }
+
   toggle(): void {
     const { reflection } = this.#place();
     if (this.activity.running) this.activity.cancel();
-    else if (reflection) this.#change(!this.on, this.#alter(this.on ? 'DISABLE' : 'ENABLE'));
+    else if (this.editing && isComplete(this.editing) && !this.on && (!reflection || this.isChanged))
+      void this.save(this.editing);
+    else if (reflection) void this.#change(!this.on, this.#alter(this.on ? 'DISABLE' : 'ENABLE'));
     else
       void this.#withLayout(true, (layout) => {
-        if (isComplete(layout)) this.#build(listFields(layout));
+        if (isComplete(layout)) void this.save(layout);
         else this.editing = layout;
       });
   }
 
   edit(): Promise<void> {
-    return this.#withLayout(this.on, (layout) => (this.editing = layout));
+    return this.#withLayout(this.on, (layout) => {
+      this.editing = layout;
+      this.#unedited = spell(layout);
+    });
   }
 
-  save(layout: Layout): void {
-    this.#chosen = listFields(layout);
-    this.#build(this.#chosen);
+  revert(): Promise<void> {
+    this.#chosen = undefined;
+    return this.edit();
+  }
+
+  /** Builds it, unless only its name has changed. A build that fails leaves the old one. */
+  save(layout: Layout, newName?: string): Promise<boolean> {
+    const { dataset, name, reflection } = this.#place();
+    const fields = (this.#chosen = listFields(layout));
+    if (!reflection) return this.#change(true, createStatement(dataset.path, newName ?? name, fields));
+    const isRenamed = newName !== undefined && newName !== name;
+    const builds = this.isChanged || !isRenamed;
+    const statements = [
+      builds && createStatement(dataset.path, name, fields, true),
+      isRenamed && `${this.#alter('RENAME')} TO ${quoteName(newName)}`,
+    ];
+    return this.#change(builds || this.on, statements.filter(Boolean).join('; '));
   }
 
   remove(): void {
     this.#chosen = this.editing = undefined;
-    this.#change(false, this.#alter('DROP'));
+    void this.#change(false, this.#alter('DROP'));
   }
 
   async #withLayout(switchingOn: boolean, use: (layout: Layout) => void): Promise<void> {
     this.#switchingOn = switchingOn;
     let layout: Layout | undefined;
     await this.activity.run(async ({ signal }) => {
-      layout = await readLayout(this.#place().reflection ?? this.#chosen ?? (await this.suggest(signal)));
+      layout = await readLayout(
+        this.#place().reflection ?? this.#chosen ?? this.#suggested ?? (await this.suggest(signal)),
+      );
     });
     if (layout) use(layout);
-  }
-
-  #build(fields: FieldLists): void {
-    const { dataset, name, reflection } = this.#place();
-    const create = createStatement(dataset.path, name, fields);
-    this.#change(true, reflection ? `${this.#alter('DROP')}; ${create}` : create);
   }
 
   #alter(verb: string): string {
@@ -91,9 +121,9 @@ export class Slot {
     return `ALTER DATASET ${dataset.path} ${verb} REFLECTION ${quoteName(name)}`;
   }
 
-  #change(switchingOn: boolean, sql: string): void {
+  #change(switchingOn: boolean, sql: string): Promise<boolean> {
     this.#switchingOn = switchingOn;
-    void this.#workbench.change(this.activity, sql);
+    return this.#workbench.change(this.activity, sql);
   }
 }
 

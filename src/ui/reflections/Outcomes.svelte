@@ -1,0 +1,55 @@
+<script lang="ts">
+  import type { ReflectionOutcome } from '../../client';
+  import { formatAge } from '../figures';
+  import Flame from './Flame.svelte';
+  import TypeIcon from './TypeIcon.svelte';
+
+  const { outcomes }: { outcomes: readonly ReflectionOutcome[] } = $props();
+
+  const LABELS = {
+    used: 'Used',
+    too_expensive: 'Too expensive',
+    did_not_cover: 'Did not cover the query',
+    unavailable: 'Unavailable',
+  };
+  const TYPES = { raw: 'RAW', aggregate: 'AGGREGATION', external: 'EXTERNAL' } as const;
+  const ORDER = Object.keys(LABELS);
+  const sorted = $derived(outcomes.toSorted((a, b) => ORDER.indexOf(a.outcome) - ORDER.indexOf(b.outcome)));
+</script>
+
+<ul aria-label="Reflections considered">
+  {#each sorted as { name, type, outcome, reason, ageMillis, starflake }, index (index)}
+    <li>
+      <span class="name">
+        {#if type}<TypeIcon type={TYPES[type]} />{/if}
+        <strong>{name}</strong>
+        {#if outcome === 'used'}<Flame {starflake} />{/if}
+      </span>
+      <span class={['badge', { good: outcome === 'used' }]}>{LABELS[outcome]}</span>
+      <span class="detail reason">{reason}</span>
+      {#if ageMillis !== undefined}<span class="detail">{formatAge(ageMillis)} old</span>{/if}
+    </li>
+  {/each}
+</ul>
+
+<style>
+  li {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 2px 12px;
+    padding: 6px 0;
+    overflow-wrap: anywhere;
+
+    & + & {
+      border-top: 1px solid var(--line);
+    }
+  }
+  strong {
+    margin-inline: 2px;
+    font-weight: 600;
+  }
+  .reason {
+    flex: 1 1 220px;
+  }
+</style>
