@@ -8,6 +8,7 @@ import { buffersOf, type Batch } from '../core/vector';
 import { PlanMemory } from '../plan/memory';
 import { openStore } from '../store/open';
 import type { Store } from '../store/store';
+import { AddedFunctions } from './added-functions';
 import { attempt } from './attempts';
 import { resultBudget, storeBudget } from './budget';
 import { watchChanges } from './changes';
@@ -60,6 +61,7 @@ const purposeOf = ({ text, label }: Request): JobPurpose => ({ type: 'QUERY', te
 export class Broker {
   readonly #streams = new Map<string, AsyncGenerator<Part, void>>();
   #opened?: { readonly engine: Engine; readonly results: Results; readonly jobs: Jobs };
+  readonly #functions = new AddedFunctions();
   #unwatch?: () => void;
   #keeper?: Keeper;
 
@@ -195,6 +197,10 @@ export class Broker {
     );
   }
 
+  addFunctions(url: string): Promise<string[]> {
+    return this.#functions.add(url);
+  }
+
   async preview(id: string, source: Blob | string, options: PreviewOptions): Promise<Findings & { batches: Batch[] }> {
     return this.#jobs.run(id, { type: 'IMPORT', text: 'Preview a file' }, (job) =>
       attempt(this.#engine, job, async (scope) => (await import('./ingest/preview')).preview(source, options, scope)),
@@ -257,6 +263,7 @@ export class Broker {
     const streams = Promise.allSettled([...this.#streams.values()].map((stream) => stream.return()));
     await Promise.all([ended, streams, reflections.close(), this.#keeper?.close(), this.#engine.streams.close()]);
     this.#engine.sources.started?.close();
+    this.#functions.close();
     await history.flush();
     // The leaves end with the workspace, and may still be storing what they fetched.
     if (this.#engine.sources.started) await Promise.allSettled([this.#engine.store.fetched?.keys()]);

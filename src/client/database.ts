@@ -161,6 +161,8 @@ export async function connect(
       return broker.addSource(job, name, toAbsolute(url), options).finally(unwatch);
     },
 
+    addFunctions: async (url) => broker.addFunctions(toAbsolute(url)),
+
     async preview(source, { signal, onProgress, ...options } = {}): Promise<Preview> {
       const given = typeof source === 'string' || source instanceof URL ? toAbsolute(source) : toBlob(source);
       const job = newId();

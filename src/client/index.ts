@@ -10,6 +10,7 @@ export type { Documents } from './documents';
 export { open } from './open';
 export type {
   AddOptions,
+  AggregateDefinition,
   ExportOptions,
   OutputFile,
   Preview,
@@ -17,5 +18,6 @@ export type {
   Lochan,
   OpenOptions,
   QueryOptions,
+  ScalarDefinition,
   SubmitOptions,
 } from './types';

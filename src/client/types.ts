@@ -87,6 +87,26 @@ export interface Job {
   release(): void;
 }
 
+interface FunctionDefinition {
+  /** SQL types, such as `'VARCHAR'` or `'DOUBLE[]'`. Values come and go as `rows` gives them. */
+  readonly args: readonly string[];
+  readonly returns: string;
+  readonly help?: string;
+}
+
+/** An export of a module for `addFunctions`. It is not called where an argument is NULL. */
+export interface ScalarDefinition extends FunctionDefinition {
+  call(...args: never[]): unknown;
+}
+
+/** An export of a module for `addFunctions`. `add` and `merge` give the new state, or change it and give nothing. */
+export interface AggregateDefinition<State> extends FunctionDefinition {
+  start(): State;
+  add(state: State, ...args: never[]): State | void;
+  merge(state: State, other: State): State | void;
+  finish(state: State): unknown;
+}
+
 /** An open workspace. Every failure is a `LochanError`. */
 export interface Lochan {
   /** `'memory'` where that was asked for or storage is denied. */
@@ -110,6 +130,8 @@ export interface Lochan {
     url: string | URL,
     options?: HostOptions & Pick<AddOptions, 'replace' | 'signal'>,
   ): Promise<void>;
+  /** Lets SQL call the functions that an ES module exports, until the workspace is closed. Resolves to their names. */
+  addFunctions(url: string | URL): Promise<string[]>;
   /** Tells what adding a file or a URL would give, and adds nothing. */
   preview(
     source: Blob | ArrayBuffer | ArrayBufferView | string | URL,

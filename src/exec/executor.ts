@@ -92,6 +92,8 @@ export class Executor implements QueryRunner, Peer {
   async #run({ plan }: Task, query: Query, output: Output): Promise<void> {
     const { arena } = query;
     try {
+      if (plan.addedFunctions.length)
+        await (await import('../functions/plugins/modules')).requireFunctions(plan.addedFunctions);
       for (const expr of plan.needLibraries) await overloadOf(expr).library?.load();
       await drain(query, await openOperator(query, plan.root, []), output.sink);
       output.finish();

@@ -91,11 +91,16 @@ const byName = new Map(
   allFunctions.flatMap((entry) => [entry.name, ...(entry.aliases ?? [])].map((name) => [name, entry] as const)),
 );
 
+/** Those of an application's modules, by name. */
+export const addedFunctions = new Map<string, SqlFunction>();
+
+const named = (name: string): SqlFunction | undefined => byName.get(name) ?? addedFunctions.get(name);
+
 /** By its name or an alias, in any case. */
-export const findFunction = (name: string): SqlFunction | undefined => byName.get(name.toLowerCase());
+export const findFunction = (name: string): SqlFunction | undefined => named(name.toLowerCase());
 
 function overloadOf(kind: SqlFunction['kind'], name: string, index: number): Overload {
-  const entry = byName.get(name);
+  const entry = named(name);
   const overload = entry?.kind === kind && 'overloads' in entry ? entry.overloads[index] : undefined;
   return present(overload, `an overload of the ${kind} function ${name}`);
 }

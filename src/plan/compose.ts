@@ -9,7 +9,7 @@ import { castOverload } from '../functions/casts';
 import { asDecimal, commonType, comparisonType, type Operand } from '../functions/coercion';
 import type { Composer, Overload, SqlFunction } from '../functions/definition';
 import { listSpelling } from '../functions/lists/access';
-import { allFunctions, findFunction } from '../functions/registry';
+import { addedFunctions, allFunctions, findFunction } from '../functions/registry';
 import { noOverload, resolveOverload } from '../functions/resolve';
 import type { PlanContext } from './context';
 import { and, compare, isNull, literal, type Comparison, type Expr } from './expression';
@@ -119,7 +119,10 @@ export function comparable(exprs: readonly Expr[], op: Comparison): Expr[] {
 export function requireFunction(name: string): SqlFunction {
   const found = findFunction(name);
   if (found) return found;
-  const names = allFunctions.flatMap((entry) => [entry.name, ...(entry.aliases ?? [])]);
+  const names = [...allFunctions, ...addedFunctions.values()].flatMap((entry) => [
+    entry.name,
+    ...(entry.aliases ?? []),
+  ]);
   throw new LochanError('not_found', `There is no function named "${name}".${didYouMean(name, names)}`);
 }
 

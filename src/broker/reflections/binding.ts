@@ -93,7 +93,9 @@ export function requireSteady(expr: Expr): void {
   if (entry?.kind === 'scalar' && entry.changes)
     throw new LochanError(
       'invalid_query',
-      `A reflection cannot depend on ${entry.name}(), whose value changes while the data does not. Define it on a view without that.`,
+      entry.module
+        ? `A reflection cannot depend on ${entry.name.split(' ')[0]}(), whose code is the application's and is not stored. Define it on a view without that.`
+        : `A reflection cannot depend on ${entry.name}(), whose value changes while the data does not. Define it on a view without that.`,
     );
   expr.args.forEach(requireSteady);
 }

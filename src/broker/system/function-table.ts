@@ -1,9 +1,9 @@
 import { VARCHAR } from '../../core/types';
-import { topics } from '../../functions/registry';
+import { addedFunctions, topics } from '../../functions/registry';
 import { tableOf } from './table';
 
 const listNames = () =>
-  Object.entries(topics)
+  Object.entries({ ...topics, Application: [...addedFunctions.values()] })
     .flatMap(([topic, entries]) =>
       entries.flatMap((entry) => [entry.name, ...(entry.aliases ?? [])].map((name) => ({ name, entry, topic }))),
     )

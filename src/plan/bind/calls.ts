@@ -34,6 +34,12 @@ const orderedSets = new Map([
   ['mode', 'mode'],
 ]);
 
+/** Whether a call of this name never reaches the registry. */
+export const isBinderName = (name: string): boolean =>
+  dremelNames.has(name) ||
+  unnestNames.has(name) ||
+  /^(top|grouping(_id)?|generate_subscripts|regexp_split_to_table)$/.test(name);
+
 export function bindCall(site: Site, given: Call): Expr {
   const written = respelled({ ...given, args: unpacked(site, given.args) });
   if (written.name === 'grouping' || written.name === 'grouping_id') return bindGroupingCall(site, written);

@@ -1,6 +1,7 @@
 import { present } from '../../core/errors';
 import { eitherFacts, factsOfType } from '../../core/facts';
 import type { Segment } from '../../segments/segment';
+import { addedFunctions } from '../../functions/registry';
 import { factsOver } from '../analysis/facts';
 import { columnRef, conjuncts, someNode, type Column, type ColumnId, type Expr, type ExprOf } from '../expression';
 import type { Plan, PlanOf } from '../logical';
@@ -237,10 +238,14 @@ export function planPhysical(plan: Plan, availableLeaves: number, forced?: Sprea
   const places = new Map(nodes.map((node, place) => [node, place]));
   const { operator } = new Planner(lowering, places).lower(plan, allOf(plan));
   const columns = outputOf(plan).map(({ id }) => lowering.kept(id));
+  const needLibraries = callsWithLibraries(nodes);
   return {
     root: operator,
     columns,
-    needLibraries: callsWithLibraries(nodes),
+    needLibraries,
+    addedFunctions: needLibraries
+      .flatMap((expr) => (expr.kind === 'call' && addedFunctions.get(expr.name)) || [])
+      .map(({ name, usage, module }) => ({ name, usage, module })),
     leafCount: lowering.leafCount,
     nodeCount: nodes.length,
   };

@@ -1,6 +1,6 @@
 import type { Facts } from '../../core/facts';
 import type { Value } from '../../core/values';
-import type { AggregateSite } from '../../functions/definition';
+import type { AggregateSite, SqlFunction } from '../../functions/definition';
 import type { SegmentAddress } from '../../segments/segment';
 import type { ColumnId, Expr, ExprOf } from '../expression';
 import type { Frame, PlanOf, ScanColumn } from '../logical';
@@ -173,6 +173,8 @@ export interface PhysicalPlan {
   readonly columns: readonly Kept[];
   /** Calls and casts whose libraries must be loaded before any code is generated. */
   readonly needLibraries: readonly ExprOf<'call' | 'cast'>[];
+  /** The application's own functions among them. */
+  readonly addedFunctions: readonly Pick<SqlFunction, 'name' | 'usage' | 'module'>[];
   /** The leaves with an index below this take part. */
   readonly leafCount: number;
   /** Of the logical plan. */
