@@ -44,8 +44,8 @@ export function parseJson(text: string): unknown {
   return /\d{16}/.test(text) ? exactValue(new DocumentReader().read(text), ROOT) : value;
 }
 
-function describe({ type, expected, received, message, path = [] }: v.BaseIssue<unknown>): string {
-  const name = path.map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+function describe({ type, expected, received, message, path }: v.BaseIssue<unknown>): string {
+  const name = (path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
   const field = name ? `The field "${name.replace(/^\./, '')}"` : 'The body';
   if (expected === 'never') return `${field} is not supported.${message}`;
   if (received === 'undefined') return `${field} is required.`;
@@ -81,13 +81,18 @@ export const converted = <From, To>(reader: Reader<From>, convert: (value: From)
 
 export const record = v.custom<Record<string, unknown>>(isRecord, 'an object');
 
-const keeping = (keeps: (key: string, value: unknown) => boolean): Reader<Record<string, unknown>> =>
-  converted(record, (given) => Object.fromEntries(Object.entries(given).filter((entry) => keeps(...entry))));
+/** Reads an object as if it had only some of its fields. */
+const keeping = <T>(keeps: (key: string, value: unknown) => boolean, reader: Reader<T>): Reader<T> =>
+  v.pipe(
+    record,
+    v.transform((given): unknown => Object.fromEntries(Object.entries(given).filter((entry) => keeps(...entry)))),
+    reader,
+  );
 
 /** An object with no other fields than these. A field that is null counts as absent. */
 export const fields = <Entries extends v.ObjectEntries>(entries: Entries): Reader<Parsed<Entries>> =>
-  v.pipe(
-    keeping((_, value) => value !== null),
+  keeping(
+    (_, value) => value !== null,
     v.strictObject(entries, ({ input }) => didYouMean(String(input), Object.keys(entries))) as Reader<Parsed<Entries>>,
   );
 
@@ -110,9 +115,9 @@ export function variants<T>(
   kinds: Readonly<Record<string, Reader<T>>>,
   { key = 'type', usual, short }: Variants<T> = {},
 ): Reader<T> {
-  const rest = keeping((name) => name !== key);
-  const readers = new Map(Object.entries(kinds).map(([kind, reader]) => [kind, v.pipe(rest, reader)]));
-  const refusal = v.pipe(record, v.object({ [key]: v.picklist(Object.keys(kinds)) })) as Reader<never>;
+  const isOwn = (name: string): boolean => name !== key;
+  const readers = new Map(Object.entries(kinds).map(([kind, reader]) => [kind, keeping(isOwn, reader)]));
+  const refusal = keeping((name) => name === key, v.object({ [key]: v.picklist(Object.keys(kinds)) })) as Reader<T>;
   return v.lazy((input) => {
     if (typeof input === 'string' && short) return short;
     return (isRecord(input) && readers.get((input[key] ?? usual) as string)) || refusal;

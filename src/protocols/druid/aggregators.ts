@@ -99,7 +99,8 @@ export const sketchTerm = (sketch: Sketch, sql: string, isRounded = false): Term
 function sketchOf(sketch: Sketch, value: Term, size: number | undefined, input: Input): string {
   if (value.type?.sketch) return `(${call(`${sketch}_merge`, [value.sql], input)})`;
   const { sql } = sketch === 'quantile' ? asNumber(value) : value.kind === 'null' ? asString(value) : value;
-  return `(${call(`${sketch}_sketch`, size ? [sql, String(size)] : [sql], input)})`;
+  const build = sketch === 'quantile' ? 'quantile_sketch' : `ds_${sketch}`;
+  return `(${call(build, size ? [sql, String(size)] : [sql], input)})`;
 }
 
 const sketched = { name, fieldName: name, shouldFinalize: flag(true) };

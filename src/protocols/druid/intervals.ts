@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import { civilOfDays, daysOfCivil, floorDivide, joinTimestamp, splitTimestamp } from '../../core/calendar';
 import { padded } from '../../core/format';
-import { UTC, type Zone } from '../../core/zones';
-import { ISO_PATTERN, jodaWriter } from '../../functions/druid/joda';
+import { UTC } from '../../core/zones';
+import { formatIsoTime } from '../../functions/druid/joda';
 import { parseIsoTime, requireSpan } from '../../functions/druid/periods';
 import { converted, invalid, shape, text, variants, type Reader } from '../body';
 import { junction } from './terms';
@@ -20,45 +20,24 @@ export const ETERNITY = '-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27
 /** A bound outside the years 1 to 9999 is no bound. */
 const [FIRST, LAST] = [1, 10_000].map((year) => joinTimestamp(daysOfCivil(year, 1, 1), 0));
 
-/** A year in which every day exists, to stand in for those that have no four digits. */
-const LEAP_YEAR = 2000;
-
-const withYear = (time: bigint, year: number): bigint => {
-  const [days, clock] = splitTimestamp(time);
-  const { month, day } = civilOfDays(days);
-  return joinTimestamp(daysOfCivil(year, month, day), clock);
-};
-
-const FAR_YEAR = /^(?:-\d{1,9}|\+?\d{5,9}|0000)(?=$|-)/;
-
-function parseTime(given: string, zone: Zone): bigint | undefined {
-  const [year] = FAR_YEAR.exec(given) ?? [];
-  const time = parseIsoTime(given.replace(FAR_YEAR, String(LEAP_YEAR)), zone);
-  return year && time !== undefined ? withYear(time, Number(year)) : time;
-}
-
 export function requireTime(given: string, zone = UTC): bigint {
-  const time = parseTime(given, zone);
+  const time = parseIsoTime(given, zone);
   if (time === undefined)
     throw invalid(`"${given}" is no time. Write it as in ISO 8601, such as "2024-01-31T12:00:00Z".`);
   return time;
 }
 
-const writeIso = jodaWriter(ISO_PATTERN);
-
+/** Also for the ends of eternity, which no timestamp holds. */
 export function spellTime(time: bigint, zone = UTC): string {
-  const isFar = time < FIRST || time >= LAST;
-  const spelled = writeIso(isFar ? withYear(time, LEAP_YEAR) : time, isFar ? UTC : zone).replace(/\+00:00$/, 'Z');
-  if (!isFar) return spelled;
-  const { year } = civilOfDays(splitTimestamp(time)[0]);
-  return `${year < 0 ? '-' : ''}${padded(Math.abs(year), 4)}${spelled.slice(4)}`;
+  if (FIRST <= time && time < LAST) return formatIsoTime(time, zone);
+  const [days, clock] = splitTimestamp(time);
+  const { year, month, day } = civilOfDays(days);
+  const date = `${year < 0 ? '-' : ''}${padded(Math.abs(year), 4)}-${padded(month)}-${padded(day)}`;
+  return date + formatIsoTime(BigInt(clock), UTC).slice(10);
 }
 
 export const interval = converted(text, (given): Interval => {
-  const sides = given.split('/').map((side) => parseTime(side, UTC));
-  const [from, to] = sides;
-  const [start, end] =
-    sides.length === 2 && from !== undefined && to !== undefined && from <= to ? [from, to] : requireSpan(given, UTC);
+  const [start, end] = requireSpan(given, UTC);
   return { start, end };
 });
 
