@@ -4,6 +4,6 @@ import Table from '@lucide/svelte/icons/table';
 
 export const KINDS = {
   table: { label: 'Table', Icon: Table },
-  remote: { label: 'Read in place', Icon: Globe },
+  remote: { label: 'Remote', Icon: Globe },
   view: { label: 'View', Icon: Code },
 };

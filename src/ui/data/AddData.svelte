@@ -16,7 +16,7 @@
 
 <h2 class="caption">Add data</h2>
 <div class="zone">
-  <p class="detail">Drop Parquet, CSV, JSON, Excel or Arrow files</p>
+  <p class="detail">Drop Parquet, CSV, JSON, Excel or Arrow</p>
   <p class="choices">
     <FilePicker takes="files" onpick={(files) => workbench.addAll(files)} />
     <button onclick={() => dialogs.show(() => import('./AddSourceDialog.svelte'), {})}>Add a source…</button>

@@ -16,7 +16,9 @@
   let view = $state.raw<EditorView>();
   let checked = $state.raw<{ readonly text: string; readonly problem?: Problem }>();
   const text = $derived(tab.sheet.text);
-  const typo = $derived(checked?.text === text && !tab.failure ? checked.problem : undefined);
+  const found = $derived(checked?.text === text && !tab.failure ? checked.problem : undefined);
+  /** A name that is being completed is not wrong yet. */
+  const typo = $derived(found?.span.end === tab.completingAt ? undefined : found);
 
   onMount(() => {
     const own = tab;
@@ -26,6 +28,7 @@
       functions: () => functionsOf(started),
       onChange: (text) => text !== own.sheet.text && own.edit({ text }),
       onSelect: (span) => (own.selection = span),
+      onCompleting: (position) => (own.completingAt = position),
     });
     if (tabs.wantsFocus) made.focus();
     tabs.wantsFocus = false;

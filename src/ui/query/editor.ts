@@ -3,6 +3,8 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
+  completionStatus,
   moveCompletionSelection,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
@@ -22,6 +24,8 @@ interface EditorOptions extends Vocabulary {
   readonly onChange: (text: string) => void;
   /** Without a span, nothing but space is selected. */
   readonly onSelect: (span: Span | undefined) => void;
+  /** Where the cursor is, while completions are listed. */
+  readonly onCompleting: (position: number | undefined) => void;
 }
 
 const helpOnHover = ({ functions }: Vocabulary) =>
@@ -32,6 +36,12 @@ const helpOnHover = ({ functions }: Vocabulary) =>
     const entry = (await functions()).find(({ name }) => name === called);
     return entry ? { pos: word.from, end: word.to, create: () => ({ dom: helpFor(entry) }) } : null;
   });
+
+/** Leaves the event for others to handle. */
+function dismissList(view: EditorView): false {
+  closeCompletion(view);
+  return false;
+}
 
 /** With the state of an earlier editor, it goes on where that one stopped. */
 export function createEditor(
@@ -69,10 +79,15 @@ export function createEditor(
         ...closeBracketsKeymap,
         ...historyKeymap,
         // The whole screen takes this one, to run the query.
+        { key: 'Mod-Enter', run: dismissList, shift: dismissList },
         ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
       ]),
       EditorView.contentAttributes.of({ 'aria-label': 'SQL', tabindex: '0' }),
-      EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+      EditorView.domEventHandlers({ focusout: (_, view) => void setTimeout(dismissList, 0, view) }),
+      EditorView.updateListener.of(({ docChanged, selectionSet, state, view }) => {
+        options.onCompleting(completionStatus(state) === 'active' ? state.selection.main.head : undefined);
+        // Whatever scrolls must be able to take the focus.
+        view.dom.querySelector('[role=listbox]')?.setAttribute('tabindex', '0');
         if (docChanged) options.onChange(state.doc.toString());
         if (!docChanged && !selectionSet) return;
         const { from, to } = state.selection.main;

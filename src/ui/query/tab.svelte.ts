@@ -30,6 +30,8 @@ export class Tab {
   readonly query: Query;
   readonly steps = new Steps();
   selection = $state.raw<Span>();
+  /** Where the cursor is, while the editor lists completions. */
+  completingAt = $state<number>();
   /** Keeps the cursor and the undo history while the tab is not shown. */
   editorState?: EditorView['state'];
   sheet: Sheet;

@@ -36,7 +36,7 @@
   <h1><img src={icon} alt="" width="20" height="20" />Lochan</h1>
   <Navigation current={screen} />
   <button class="palette" aria-label="Search and commands" aria-keyshortcuts="Control+K Meta+K" onclick={openPalette}>
-    <Search size={14} />Search<kbd aria-hidden="true">{spellKeys('Mod+K')}</kbd>
+    <Search size={14} />Search<kbd data-keys={spellKeys('Mod+K')}></kbd>
   </button>
   <button class="quiet" aria-label="Switch to the {theme.other} theme" onclick={() => theme.switch()}>
     {#if theme.current === 'dark'}<Sun size={16} />{:else}<Moon size={16} />{/if}
@@ -72,6 +72,9 @@
   }
   kbd {
     margin-left: auto;
+  }
+  kbd::after {
+    content: attr(data-keys);
   }
   @media (max-width: 1000px) {
     .palette {

@@ -11,8 +11,8 @@
   <div>
     <h2 class="title">Ask anything of your files</h2>
     <p class="lead">
-      Press <kbd>{spellKeys('Mod+Enter')}</kbd> for the rows of the SQL above, or drop a file anywhere on this page. Your
-      data stays in this browser.
+      Run the SQL above with <kbd>{spellKeys('Mod+Enter')}</kbd>, or drop a file anywhere. Your data stays in this
+      browser.
     </p>
     <ul aria-label="Samples">
       {#each SHOWCASES as showcase (showcase.title)}

@@ -103,10 +103,10 @@ ORDER BY magnitude DESC
 
 export function openShowcase({ title, prepare }: Showcase, workbench: Workbench): Promise<boolean> {
   workbench.showEditor();
-  // A tab of its own shows the progress of adding the data, and a failure.
+  // The tab shows the progress of adding the data, and a failure.
   const { tabs } = workbench;
-  const earlier = tabs.all.find(({ sheet }) => sheet.name === title && !sheet.text);
-  const tab = earlier ? (tabs.active = earlier) : tabs.open({ name: title });
+  const tab = tabs.active.sheet.text || tabs.active.sheet.saved ? tabs.open() : tabs.active;
+  tab.edit({ name: title });
   return tab.query.activity.run(async (controls) => {
     const sql = await prepare(workbench, controls);
     tab.edit({ text: [tab.sheet.text, sql].filter(Boolean).join(';\n\n') });

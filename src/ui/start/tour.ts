@@ -65,6 +65,6 @@ export const STOPS: readonly Stop[] = [
   {
     title: 'The same answer, from less',
     text: ({ before, after }) =>
-      `It read ${costOf(after)}, where the first took ${costOf(before)}. Every dataset has switches for reflections in the data panel.`,
+      `It read ${costOf(after)}. The first run read ${costOf(before)}. Every dataset has switches for reflections in the data panel.`,
   },
 ];

@@ -2,6 +2,7 @@
   import Compass from '@lucide/svelte/icons/compass';
   import Flame from '@lucide/svelte/icons/flame';
   import Play from '@lucide/svelte/icons/play';
+  import { quoteName } from '../../../sql/names';
   import { Activity } from '../../activity.svelte';
   import { sampleAt } from '../../data/samples';
   import { formatBytes, formatCount } from '../../figures';
@@ -39,6 +40,15 @@
     dataset.reflections.length > 0 && formatCount(dataset.reflections.length, 'reflection'),
     dataset.job_count > 0 && `read by ${formatCount(dataset.job_count, 'recent job')}`,
   ]);
+
+  /** A view may give its columns other names than its query does, and must keep them. */
+  async function editView(): Promise<void> {
+    const own = dataset.error ? [] : await workbench.rows<{ column_name: string }>(`DESCRIBE ${sql}`);
+    const names = dataset.columns.map(({ name }) => name);
+    const isRenamed = own.some(({ column_name }, index) => index < names.length && column_name !== names[index]);
+    const list = isRenamed ? ` (${names.map(quoteName).join(', ')})` : '';
+    workbench.openSql(`CREATE OR REPLACE VIEW ${path}${list} AS\n${sql}`, { name: dataset.name });
+  }
 
   commands.offer(() => datasetActions(dataset, workbench, activity).map((item) => ({ ...item, group: dataset.name })));
 </script>
@@ -86,12 +96,7 @@
       <section aria-label="Definition">
         <div class="line">
           <h3 class="caption">Definition</h3>
-          <button
-            class="quiet"
-            onclick={() => workbench.openSql(`CREATE OR REPLACE VIEW ${path} AS\n${sql}`, { name: dataset.name })}
-          >
-            Edit the SQL
-          </button>
+          <button class="quiet" onclick={() => activity.run(editView)}> Edit the SQL </button>
         </div>
         <pre>{sql}</pre>
       </section>

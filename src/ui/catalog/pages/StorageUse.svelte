@@ -163,6 +163,6 @@
     background: color-mix(in srgb, var(--accent) 45%, var(--surface));
   }
   .part-2 {
-    background: var(--edge);
+    background: var(--literal);
   }
 </style>
