@@ -1,0 +1,35 @@
+import { select, type Found, type Selection } from './select';
+import { scopeOf, type Filtering, type Scope } from './scope';
+import type { Source } from './source';
+import { spelledOut, type Sql } from './statement';
+
+/** The queries for one picture. They are cancelled together. */
+export class Inquiry {
+  readonly #sent: { purpose: string; sql: Sql }[] = [];
+
+  private constructor(
+    readonly source: Source,
+    readonly scope: Scope,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  static async open(source: Source, filtering: Filtering, signal?: AbortSignal): Promise<Inquiry> {
+    return new Inquiry(source, await scopeOf(filtering, source), signal);
+  }
+
+  /** All that was sent, with its values in place. */
+  get script(): string {
+    return this.#sent.map(({ purpose, sql }) => `-- ${purpose.replace(/\s/g, ' ')}\n${spelledOut(sql)};`).join('\n\n');
+  }
+
+  rows(purpose: string, sql: Sql): Promise<Record<string, unknown>[]> {
+    this.#sent.push({ purpose, sql });
+    return this.source.db.rows(...this.source.request(sql, this.signal));
+  }
+
+  async find(selection: Selection, period = ''): Promise<Found[]> {
+    const { sql, read } = select(this.source.model, selection);
+    const labels = selection.groupings.map(({ dimension }) => dimension.label);
+    return (await this.rows((labels.length > 0 ? `By ${labels.join(' and ')}` : 'Totals') + period, sql)).map(read);
+  }
+}

@@ -1,0 +1,79 @@
+/** Settles what a split leaves open: its grain or bins, its order and its limit. */
+import { fieldIn, type Dimension } from '../model/fields';
+import { isBinned } from '../state/looks';
+import type { Split, View } from '../state/view';
+import { zoneFor } from './conditions';
+import { fromClause, valueOf } from './from';
+import { byBin, byValue, roundWidth, type Grouping } from './grouping';
+import type { Inquiry } from './inquiry';
+import type { Ranking } from './select';
+import { clause } from './statement';
+import { automaticGrain, byTime, grainsFor, type TimeGrouping } from './time-grouping';
+
+/** A split shows no more bins than this. */
+const MOST_BINS = 2000;
+
+export interface Level {
+  readonly split: Split;
+  readonly grouping: Grouping | TimeGrouping;
+  readonly ranking: Ranking;
+}
+
+/** How much a view has room for along one split. */
+export interface Room {
+  readonly values: number;
+  readonly bins: number;
+}
+
+/** The least and the greatest of the numbers that pass the filters. */
+async function extentOf(dimension: Dimension, inquiry: Inquiry): Promise<[number, number]> {
+  const value = valueOf(dimension);
+  for (const more of [[], [`isfinite(${value})`]]) {
+    const [{ least, most }] = await inquiry.rows(`The range of ${dimension.label}`, (bind) => {
+      const where = [...inquiry.scope.where.map((condition) => condition(bind)), ...more];
+      const from = fromClause(inquiry.source.model, [dimension]);
+      return `SELECT min(${value}) AS least, max(${value}) AS most\n${from}${clause('WHERE', where, '\n  AND ')}`;
+    });
+    if (Number.isFinite(Number(least)) && Number.isFinite(Number(most))) return [Number(least), Number(most)];
+  }
+  return [0, 0];
+}
+
+async function groupingOf(
+  split: Split,
+  dimension: Dimension,
+  room: Room,
+  inquiry: Inquiry,
+): Promise<Level['grouping']> {
+  const { scope, source } = inquiry;
+  if (!isBinned(split, dimension)) return byValue(dimension);
+  if (dimension.kind === 'number') {
+    const extent = await extentOf(dimension, inquiry);
+    const width = typeof split.bin === 'number' ? split.bin : roundWidth(dimension, extent, Math.min(room.bins, 60));
+    return byBin(dimension, width, extent);
+  }
+  const period = scope.ranges.get(dimension.name) ?? (await source.span(dimension)) ?? [0, 1];
+  const grain = grainsFor(dimension).find((one) => one === split.grain) ?? automaticGrain(dimension, period, room.bins);
+  return byTime(dimension, grain, zoneFor(dimension, scope.zone), period);
+}
+
+export async function levelOf(
+  split: Split,
+  room: Room,
+  view: Pick<View, 'filters' | 'measures'>,
+  inquiry: Inquiry,
+): Promise<Level> {
+  const { dimensions, measures } = inquiry.source.model;
+  const dimension = fieldIn(dimensions, split.dimension);
+  const grouping = await groupingOf(split, dimension, room, inquiry);
+  const { measure, descending } =
+    split.sort ?? (grouping.bins ? { descending: false } : { measure: view.measures[0].name, descending: true });
+  const by = measure === undefined ? undefined : fieldIn(measures, measure);
+  const having = view.filters.flatMap((filter) =>
+    filter.kind === 'measure' && filter.dimension === dimension.name
+      ? { ...filter, measure: fieldIn(measures, filter.measure) }
+      : [],
+  );
+  const limit = split.limit ?? (grouping.bins && !by ? MOST_BINS : room.values);
+  return { split, grouping, ranking: { by, descending, limit, having } };
+}

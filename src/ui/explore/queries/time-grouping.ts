@@ -1,0 +1,121 @@
+/**
+ * Buckets of time. A zone's buckets are made of whole hours or minutes of UTC, and the SQL says so, which lets one
+ * reflection serve every zone. None of it depends on the session's zone.
+ */
+import type { Zone } from '../../../core/zones';
+import type { Dimension } from '../model/fields';
+import { clockAt, GRAIN_NAMES, GRAINS, moved, roughMillis, startOf, type Grain, type Period } from '../state/calendar';
+import type { Key } from '../state/view';
+import { during, isAmong } from './conditions';
+import { valueOf } from './from';
+import { plainKey, type Grouping } from './grouping';
+import type { Comparison } from './scope';
+import { anyOf, type Bind, type Sql } from './statement';
+
+const HOUR = GRAINS.hour.count;
+
+export const grainsFor = ({ type }: Dimension): Grain[] =>
+  GRAIN_NAMES.filter((grain) => type.kind !== 'date' || GRAINS[grain].unit !== 'millis');
+
+/** The finest with at most about `most` buckets. */
+export const automaticGrain = (dimension: Dimension, [from, to]: Period, most: number): Grain =>
+  grainsFor(dimension).find((grain) => (to - from) / roughMillis(GRAINS[grain]) <= most) ?? 'year';
+
+const interval = (grain: Grain): string =>
+  `INTERVAL '${grain === 'quarter' ? '3 months' : grain.includes(' ') ? grain : `1 ${grain}`}'`;
+
+/** Those of a period, to within a season: how far the zone's clocks are ahead of UTC. */
+function offsetsIn([from, to]: Period, zone: Zone): number[] {
+  const count = Math.min(Math.ceil((to - from) / roughMillis(GRAINS.quarter)), 1000) || 1;
+  const instants = Array.from({ length: count + 1 }, (_, index) => Math.floor(from + ((to - from) * index) / count));
+  return [...new Set(instants.map((instant) => clockAt(instant, zone) - instant))];
+}
+
+function bucketSql(dimension: Dimension, grain: Grain, zone: Zone, period: Period): Sql {
+  const value = valueOf(dimension);
+  const plain = (size: Grain): string => `time_bucket(${interval(size)}, ${value})`;
+  const offsets = offsetsIn(period, zone);
+  const divides = (size: Grain): boolean => offsets.every((offset) => offset % GRAINS[size].count === 0);
+  const isShort = GRAINS[grain].unit === 'millis';
+  if (zone.isUtc || (isShort && divides(grain))) return () => plain(grain);
+  const part = plain((['hour', '15 minutes'] as const).find(divides) ?? 'second');
+  const instant = dimension.type.kind === 'timestamptz' ? part : `make_timestamptz(epoch_us(${part}))`;
+  if (!isShort) return (bind) => `time_bucket(${interval(grain)}, ${instant}, ${bind(zone.name)})`;
+  const shifts = new Set(offsets.map((offset) => ((-offset % HOUR) + HOUR) % HOUR));
+  if (shifts.size === 1)
+    return (bind) => `time_bucket(${interval(grain)}, ${part}, to_seconds(${bind([...shifts][0] / 1000)}))`;
+  // The zone's clocks move by part of an hour.
+  return (bind) =>
+    `timezone(${bind(zone.name)}, time_bucket(${interval(grain)}, timezone(${bind(zone.name)}, ${instant})))`;
+}
+
+const isInstant = (key: Key): key is number => typeof key === 'number';
+
+/** Ranges of the column itself, which let a scan skip segments. */
+function inPeriods(dimension: Dimension, periods: readonly Period[], others: readonly Key[], bind: Bind): string {
+  const joined: [number, number][] = [];
+  for (const [from, to] of periods.toSorted(([a], [b]) => a - b)) {
+    const last = joined.at(-1);
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+    else joined.push([from, to]);
+  }
+  const terms = joined.map((period) => during(dimension, valueOf(dimension), period, bind));
+  return anyOf(others.length > 0 ? [...terms, isAmong(valueOf(dimension), others, bind)] : terms);
+}
+
+export interface TimeGrouping extends Grouping {
+  /** The same groups, with the rows of the period that is compared with. */
+  earlier(comparison: Comparison, keys: readonly Key[]): Grouping & { counterpart(key: Key): Key | undefined };
+}
+
+/** `period` is where the rows lie. */
+export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: Period): TimeGrouping {
+  const length = GRAINS[grain];
+  const start = (instant: number): number => startOf(instant, length, zone);
+  const end = (key: number): number => {
+    const next = moved(key, length, 1, zone);
+    return start(next) > key ? start(next) : next;
+  };
+  const grouping: Grouping = {
+    dimension,
+    sql: bucketSql(dimension, grain, zone, period),
+    keyOf: (value) => (value instanceof Date ? start(value.getTime()) : plainKey(value)),
+    among: (keys, bind) =>
+      inPeriods(
+        dimension,
+        keys.filter(isInstant).map((key) => [key, end(key)]),
+        keys.filter((key) => !isInstant(key)),
+        bind,
+      ),
+    bins: {
+      size: grain,
+      count: (period[1] - period[0]) / roughMillis(length) + 1,
+      end,
+      extent: [start(period[0]), end(start(period[1] - 1))],
+    },
+  };
+
+  const earlier: TimeGrouping['earlier'] = ({ back, period: before }, keys) => {
+    // The 30th of March has no day in February.
+    const starts = keys.filter(isInstant).filter((key) => back(key) < back(end(key)));
+    const isAligned = starts.every((key) => start(back(key)) === back(key));
+    const rangeOf = (key: number): Period => [back(key), isAligned ? end(back(key)) : back(end(key))];
+    const among: Grouping['among'] = (some, bind) =>
+      inPeriods(dimension, some.filter(isInstant).map(rangeOf), [], bind);
+    const known = new Set<Key>(starts);
+    if (isAligned) {
+      const counterpart = (key: Key): Key | undefined => (known.has(key) ? back(Number(key)) : undefined);
+      return { ...grouping, sql: bucketSql(dimension, grain, zone, before), among, counterpart };
+    }
+    // Weeks a month ago, for one, start on another day, so each bucket is spelled out.
+    const arm = (key: number, bind: Bind): string => `WHEN ${among([key], bind)} THEN ${bind(key)}`;
+    return {
+      dimension,
+      sql: (bind) => `CASE ${starts.map((key) => arm(key, bind)).join(' ')} END`,
+      keyOf: plainKey,
+      among,
+      counterpart: (key) => (known.has(key) ? key : undefined),
+    };
+  };
+  return { ...grouping, earlier };
+}
