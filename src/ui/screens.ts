@@ -1,6 +1,8 @@
 import type { LucideIcon } from '@lucide/svelte';
+import ChartLine from '@lucide/svelte/icons/chart-line';
 import Database from '@lucide/svelte/icons/database';
 import Flame from '@lucide/svelte/icons/flame';
+import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
 import type { Component } from 'svelte';
@@ -19,6 +21,13 @@ interface Screen {
 export const SCREENS: readonly Screen[] = [
   { id: 'query', label: 'Query', icon: SquareTerminal, load: () => import('./query/QueryScreen.svelte') },
   { id: 'catalog', label: 'Catalog', icon: Database, load: () => import('./catalog/pages/CatalogScreen.svelte') },
+  { id: 'explore', label: 'Explore', icon: ChartLine, load: () => import('./explore/ExploreScreen.svelte') },
+  {
+    id: 'dashboards',
+    label: 'Dashboards',
+    icon: LayoutDashboard,
+    load: () => import('./dashboards/DashboardsScreen.svelte'),
+  },
   { id: 'jobs', label: 'Jobs', icon: ListChecks, load: () => import('./jobs/JobsScreen.svelte') },
   {
     id: 'reflections',
