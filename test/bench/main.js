@@ -8,6 +8,7 @@ import { buildSite, launchChromium } from '../browser/site.js';
 import { cases } from './cases.js';
 import { generate, SIZES } from './data.js';
 import { importMemory } from './memory.js';
+import { responsiveness } from './responsiveness.js';
 import { streamCases } from './streams.js';
 
 const CACHE = resolve('node_modules/.cache/lochan-bench');
@@ -17,7 +18,7 @@ function readOptions() {
   const { size, only, rounds } = parseArgs({
     options: { size: text('large'), only: text(''), rounds: text('5') },
   }).values;
-  const chosen = [...cases, ...streamCases].filter(({ name }) => new RegExp(only).test(name));
+  const chosen = [...cases, ...streamCases, responsiveness].filter(({ name }) => new RegExp(only).test(name));
   if (!Object.hasOwn(SIZES, size)) throw new Error(`--size takes ${Object.keys(SIZES).join(' or ')}.`);
   if (!(Number(rounds) >= 1)) throw new Error('--rounds takes a number from 1 up.');
   if (chosen.length === 0) throw new Error(`No case matches ${only}.`);
