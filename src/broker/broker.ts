@@ -2,7 +2,7 @@ import { transfer, type Endpoint } from 'comlink';
 import { Catalog } from '../catalog/catalog';
 import type { Table } from '../catalog/table';
 import { LochanError, present } from '../core/errors';
-import type { Events } from '../core/events';
+import type { PackedEvents } from '../core/event-packing';
 import { copyRows } from '../core/slice';
 import { buffersOf, type Batch } from '../core/vector';
 import { PlanMemory } from '../plan/memory';
@@ -187,7 +187,7 @@ export class Broker {
     );
   }
 
-  async append(path: readonly string[], parts: readonly Events[], options: AppendOptions): Promise<Appended> {
+  async append(path: readonly string[], parts: readonly PackedEvents[], options: AppendOptions): Promise<Appended> {
     return (await this.#engine.streams.load()).appends.append(path, parts, options);
   }
 

@@ -1,6 +1,7 @@
 import type { Table } from 'apache-arrow';
 import { declaredType, typeOfField, vectorFromArrow } from '../core/arrow-in';
 import { LochanError } from '../core/errors';
+import { packEvents, type PackedEvents } from '../core/event-packing';
 import { eventsOf, type Events } from '../core/events';
 import { copyVector } from '../core/slice';
 
@@ -19,8 +20,8 @@ function fromTable({ schema, batches }: Table): Events[] {
   }));
 }
 
-export function toEvents(rows: unknown): Events[] {
-  if (Array.isArray(rows)) return [eventsOf(rows)];
+export function toEvents(rows: unknown): PackedEvents[] {
+  if (Array.isArray(rows)) return [packEvents(eventsOf(rows))];
   if (isTable(rows)) return fromTable(rows);
   throw new LochanError('invalid_argument', 'append takes a list of objects or an Arrow Table. Put one event in [ ].');
 }

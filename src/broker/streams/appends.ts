@@ -2,6 +2,7 @@
 import type { StoredTable } from '../../catalog/dataset';
 import { pathKey } from '../../catalog/path';
 import { LochanError } from '../../core/errors';
+import { unpackEvents, type PackedEvents } from '../../core/event-packing';
 import type { Events } from '../../core/events';
 import { checkRules, TEXT, type Rule } from '../../sources/check-options';
 import type { StatementContext } from '../context';
@@ -74,12 +75,12 @@ export class Appends {
     private readonly handOff: HandOff,
   ) {}
 
-  append(path: readonly string[], parts: readonly Events[], options: AppendOptions): Promise<Appended> {
+  append(path: readonly string[], parts: readonly PackedEvents[], options: AppendOptions): Promise<Appended> {
     if (path.length === 0 || path.includes(''))
       throw new LochanError('invalid_argument', "A table's name cannot be empty.");
     checkRules(options, { producer: TEXT, offset: OFFSET });
     return new Promise((resolve, reject) => {
-      const batch = { ...options, parts, resolve, reject };
+      const batch = { ...options, parts: parts.map(unpackEvents), resolve, reject };
       if (this.#queues.get(pathKey(path))?.waiting.push(batch)) return;
       const waiting = [batch];
       this.#queues.set(pathKey(path), { waiting, ended: this.#drain(path, waiting) });

@@ -23,7 +23,7 @@ export async function poll(stream: Stream, inlet: Inlet): Promise<void> {
   await sleep((stream.options.seconds ?? DEFAULT_POLL_SECONDS) * 1000, signal);
 }
 
-async function readEvents({ headers, body }: Reply, { url = '', options }: Stream, inlet: Inlet): Promise<never> {
+async function readEvents({ headers, body }: Reply, { url = '', options }: Stream, inlet: Inlet): Promise<void> {
   if (!/^text\/event-stream/i.test(headers.get('Content-Type') ?? ''))
     throw new LochanError(
       'network',
@@ -41,7 +41,6 @@ async function readEvents({ headers, body }: Reply, { url = '', options }: Strea
   // A cut is an end like any other here: the request must not be repeated with the offset that it began with.
   for (let text; (text = (await reader.read().catch(() => undefined))?.value) !== undefined; await full)
     parser.feed(text);
-  throw new LochanError('network', `The connection to ${describeUrl(url)} has ended.`);
 }
 
 export async function listenToEvents(stream: Stream, inlet: Inlet): Promise<void> {
@@ -64,4 +63,5 @@ export async function listenToEvents(stream: Stream, inlet: Inlet): Promise<void
         'Have it allow that header, or put {offset} in the URL.',
     );
   });
+  throw new LochanError('network', `The connection to ${describeUrl(url)} has ended.`);
 }
