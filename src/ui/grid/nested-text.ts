@@ -1,5 +1,6 @@
 import { formatValue } from '../../core/format';
 import { fieldName, isNested } from '../../core/nested';
+import { describeSketch } from '../../core/sketch';
 import type { NestedType, SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
 
@@ -31,11 +32,15 @@ export function itemOf({ value, type, timeZone }: Shown, index: number): Item {
   return { label: formatValue(key, parent.key, timeZone), value: entry, type: parent.value, timeZone };
 }
 
+/** A value's exact text, except that a sketch tells what it holds. */
+export const shortText = ({ value, type, timeZone }: Shown): string =>
+  (type.sketch && value !== null && describeSketch(value as Uint8Array)) || formatValue(value, type, timeZone);
+
 /** One short line. Text is quoted, so that it differs from NULL and from numbers. */
 export function compactText(shown: Shown, depth = 0, room = ROOM): string {
-  const { value, type, timeZone } = shown;
+  const { value, type } = shown;
   if (value === null || !isNested(type)) {
-    const text = formatValue(value, type, timeZone);
+    const text = shortText(shown);
     return value !== null && type.kind === 'varchar' ? `'${text}'` : text;
   }
   const count = countOf(shown);

@@ -2,10 +2,9 @@ import type { Table } from 'apache-arrow';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Field, Job, Profile, SqlType } from '../../client';
 import { valueIn } from '../../core/arrow-cells';
-import { formatValue } from '../../core/format';
 import { isNested } from '../../core/nested';
 import { asLochanError } from '../activity.svelte';
-import { compactText, type Shown } from './nested-text';
+import { compactText, shortText, type Shown } from './nested-text';
 
 const PAGE_ROWS = 128;
 const PAGE_COLUMNS = 32;
@@ -58,7 +57,7 @@ export class Pages {
   text(row: number, column: number): string | null | undefined {
     const cell = this.cell(row, column);
     if (!cell || cell.value === null) return cell && null;
-    return isNested(cell.type) ? compactText(cell) : formatValue(cell.value, cell.type, cell.timeZone);
+    return isNested(cell.type) ? compactText(cell) : shortText(cell);
   }
 
   /** Loads these rows of some columns, and forgets any earlier request, so that a fast scroll does not queue what it passed. */
