@@ -1,8 +1,10 @@
 // A case has a timed `run`, whose result is compared unless it has an `answer` to give instead. `setUp` and `tearDown`
 // surround all rounds, and `reset` follows each. With `expected`, DuckDB-Wasm only answers that query, untimed.
 // A `note` says something more of Lochan, after its rounds.
+import { datasourceCases } from './datasources.js';
 import { leafBytes } from './leaf-bytes.js';
 import { queries } from './queries.js';
+import { sketchCases } from './sketches.js';
 import { within } from './within.js';
 
 const query = (sql) => ({ run: (engine) => engine.sql(sql), ordered: /ORDER BY [^()]*$/.test(sql) });
@@ -109,8 +111,10 @@ export const cases = [
     reset: (engine) => engine.sql('DROP TABLE remote'),
     expected: salesSummary('sales'),
   },
+  ...sketchCases,
   leafBytes,
   within,
   ...Object.entries(reflections).flatMap(reflectionCases),
   planningCase,
+  ...datasourceCases,
 ];

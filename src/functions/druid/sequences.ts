@@ -1,7 +1,7 @@
 /** Aggregates that go by when each event happened. */
 import { BIGINT, BOOLEAN, DOUBLE, INTEGER, INTERVAL, isNumeric, NULL, TIMESTAMP, type SqlType } from '../../core/types';
 import { intervalMicros, type Interval } from '../../core/values';
-import type { AggregateFunction, AggregateOverload, Argument } from '../definition';
+import type { AggregateFunction, AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 
 /** Druid's last argument limits the bytes of text. Nothing is cut here. */
@@ -37,16 +37,14 @@ function stepsReached(window: bigint, times: readonly bigint[], steps: readonly 
 
 const isWhole = (type: SqlType): boolean => type.kind === 'integer';
 
-function windowType(window: Argument, time: SqlType): SqlType | undefined {
-  if (isNumeric(window.type)) return isWhole(window.type) && isWhole(time) ? BIGINT : DOUBLE;
-  if ((window.constant as Interval | undefined)?.months)
-    refuse('The window of window_funnel cannot be in months, whose length varies. Give it in days.');
+function windowType(window: SqlType, time: SqlType): SqlType | undefined {
+  if (isNumeric(window)) return isWhole(window) && isWhole(time) ? BIGINT : DOUBLE;
   return isNumeric(time) ? undefined : INTERVAL;
 }
 
 const funnelRule: Rule = ([window, time, ...steps]) => {
   if (steps.length > MOST_STEPS) refuse(`window_funnel takes at most ${MOST_STEPS} steps, not ${steps.length}.`);
-  const length = steps.length ? windowType(window, time.type) : undefined;
+  const length = steps.length ? windowType(window.type, time.type) : undefined;
   if (!length) return undefined;
   const clock = isNumeric(time.type) ? length : time.type.kind === 'timestamptz' ? time.type : TIMESTAMP;
   return takes([length, clock, ...steps.map(() => BOOLEAN)], INTEGER);
@@ -66,6 +64,8 @@ const funnel: AggregateOverload = {
 };
 
 function collectSteps([window]: (bigint | Interval)[], times: bigint[], steps: number[]): number {
+  if (typeof window === 'object' && window.months)
+    refuse('The window of window_funnel cannot be in months, whose length varies. Give it in days.');
   const length = typeof window === 'object' ? intervalMicros(window) : window;
   return length < 0n ? refuse('The window of window_funnel cannot be negative.') : stepsReached(length, times, steps);
 }
