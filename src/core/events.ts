@@ -13,6 +13,8 @@ export interface Events {
   readonly fields: readonly EventField[];
 }
 
+export const countEvents = (parts: readonly Events[]): number => parts.reduce((sum, { count }) => sum + count, 0);
+
 /** Whether a value is an object whose properties are its fields. */
 export const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
   typeof value === 'object' &&

@@ -3,14 +3,14 @@ import type { StoredTable } from '../../catalog/dataset';
 import { pathKey } from '../../catalog/path';
 import { LochanError } from '../../core/errors';
 import { unpackEvents, type PackedEvents } from '../../core/event-packing';
-import type { Events } from '../../core/events';
+import { countEvents, type Events } from '../../core/events';
 import { checkRules, TEXT, type Rule } from '../../sources/check-options';
 import type { StatementContext } from '../context';
 import type { Appended, AppendOptions } from '../protocol';
 import { inTurn, requireTable } from '../writes/target';
 import type { HandOff } from './hand-off';
 import type { Work } from './work';
-import { countEvents, writeEvents, type Amend } from './write';
+import { writeEvents, type Amend } from './write';
 
 interface Waiting extends AppendOptions {
   readonly parts: readonly Events[];

@@ -18,7 +18,7 @@ export interface Arrival {
   readonly reason?: string;
 }
 
-const STRING_OR_LONG_INTEGER = /"(?:[^"\\]|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
 /** An integer that a double would round becomes a bigint. */
 function parseJson(text: string): unknown {
@@ -31,6 +31,22 @@ function parseJson(text: string): unknown {
   return JSON.parse(marked, (_, value) => (isMarked(value) ? BigInt(value.slice(1)) : value));
 }
 
+/** Printing a value takes a call for each of its levels. */
+const MOST_LEVELS = 500;
+
+function isTooDeep(text: string): boolean {
+  if (text.length <= 2 * MOST_LEVELS) return false;
+  for (let at = 0, depth = 0, isQuoted = false; at < text.length; at++) {
+    const mark = text[at];
+    if (mark === '\\') at++;
+    else if (mark === '"') isQuoted = !isQuoted;
+    else if (isQuoted) continue;
+    else if (mark === ']' || mark === '}') depth--;
+    else if ((mark === '[' || mark === '{') && ++depth > MOST_LEVELS) return true;
+  }
+  return false;
+}
+
 /** A name may have dots in it, or be a path. */
 const fieldOf = (value: unknown, name: string): unknown =>
   isRecord(value) && Object.hasOwn(value, name)
@@ -41,6 +57,7 @@ const fieldOf = (value: unknown, name: string): unknown =>
 
 /** A text is an event, a list of them, or either on each of its lines. */
 function eventsIn(text: string, field: string | undefined): Arrival[] {
+  if (isTooDeep(text)) return [{ event: text, reason: `it is nested over ${MOST_LEVELS} levels deep` }];
   let message: unknown;
   try {
     message = parseJson(text);

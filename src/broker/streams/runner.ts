@@ -79,9 +79,12 @@ export class Runner {
       },
     };
     while (!signal.aborted) {
+      const began = Date.now();
       try {
         await connectors[stream.connector](stream, inlet);
+        this.#failures = 0;
       } catch (error) {
+        if (Date.now() - began > LONGEST_WAIT_MILLIS) this.#failures = 0;
         if (!signal.aborted) this.#report('reading', error);
         await this.#rest(backOff(this.#failures++));
       }

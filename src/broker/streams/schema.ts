@@ -10,7 +10,7 @@ import { settled, widen } from './inference';
 
 export const TIME_COLUMN = '__time';
 /** Keys beyond this many are more likely ids than fields. */
-export const MOST_COLUMNS = 1000;
+const MOST_COLUMNS = 1000;
 
 export interface EventColumn extends Field, Pick<StoredColumn, 'notNull' | 'default'> {
   /** It places the event in a datasource's interval. */

@@ -3,8 +3,7 @@ import { alterTable } from '../../catalog/changes';
 import { numberColumns, type StoredTable } from '../../catalog/dataset';
 import type { Draft } from '../../catalog/draft';
 import { LochanError } from '../../core/errors';
-import type { Events } from '../../core/events';
-import { copyVector } from '../../core/slice';
+import { countEvents, type Events } from '../../core/events';
 import { typeName } from '../../core/types';
 import type { Batch } from '../../core/vector';
 import { parse } from '../../sql/parser';
@@ -14,10 +13,8 @@ import { eventFields, ingest } from '../datasources/ingest';
 import { alterColumns, type TableAlteration } from '../writes/alter';
 import { commit, findColumn, requireTable } from '../writes/target';
 import { batchOf } from './batches';
-import { columnsFor, isVector, type EventColumn } from './schema';
-
-/** By its place among all that were given, why each of some events cannot be stored. */
-export type Misfits = ReadonlyMap<number, string>;
+import { findMisfits, isFaultInData, type Misfits } from './faults';
+import { columnsFor, type EventColumn } from './schema';
 
 /** What is committed with the rows. */
 export type Amend = (table: StoredTable, draft: Draft) => StoredTable;
@@ -99,67 +96,24 @@ async function tryWriting(
   return misfits;
 }
 
-/** What an event's own values can cause: a broken key or check, or a transform that fails. */
-const isFaultInData = (error: unknown): error is LochanError =>
-  error instanceof LochanError && ['constraint', 'conversion', 'overflow', 'invalid_argument'].includes(error.code);
-
-/** The events from `start` to `end`, counted over all parts. */
-function sliced(parts: readonly Events[], start: number, end: number): Events[] {
-  let first = 0;
-  return parts.flatMap(({ count, fields }) => {
-    const [from, to] = [Math.max(0, start - first), Math.min(count, end - first)];
-    first += count;
-    if (from >= to) return [];
-    const cut = fields.map(({ name, values }) => ({
-      name,
-      values: isVector(values) ? copyVector(values, from, to) : values.slice(from, to),
-    }));
-    return { count: to - from, fields: cut };
-  });
-}
-
-/** A constraint or a transform does not say which event broke it, so halves are tried out, and never committed. */
-async function findFaults(
+async function rehearse(
   path: readonly string[],
   parts: readonly Events[],
-  fault: LochanError,
-  most: number,
   context: StatementContext,
-): Promise<Misfits> {
-  const misfits = new Map<number, string>();
-  const passed: Events[] = [];
-  const rehearsed = new LochanError('cancelled', 'The events would have been stored.');
-  async function faultOf(tried: readonly Events[]): Promise<LochanError | undefined> {
-    // Only keys make one event's fate depend on others.
-    const before = tableAt(path, context)?.keys.length ? passed : [];
-    try {
-      await tryWriting(path, [...before, ...tried], context, () => {
-        throw rehearsed;
-      });
-    } catch (error) {
-      if (isFaultInData(error)) return error;
-      if (error !== rehearsed) throw error;
-    }
-    passed.push(...tried);
-    return undefined;
+): Promise<LochanError | undefined> {
+  const passed = new LochanError('cancelled', 'The events would have been stored.');
+  const giveUp: Amend = () => {
+    throw passed;
+  };
+  try {
+    // A write that fails has its segments swept.
+    await context.catalog.writing(() => tryWriting(path, parts, context, giveUp));
+  } catch (error) {
+    if (isFaultInData(error)) return error;
+    if (error !== passed) throw error;
   }
-  async function search(start: number, end: number, { message }: LochanError): Promise<void> {
-    if (end - start === 1) return void misfits.set(start, message.replace(/\.$/, ''));
-    const middle = (start + end) >> 1;
-    for (const [from, to] of [
-      [start, middle],
-      [middle, end],
-    ]) {
-      const found = misfits.size < most && (await faultOf(sliced(parts, from, to)));
-      if (found) await search(from, to, found);
-    }
-  }
-  await search(0, countEvents(parts), fault);
-  if (misfits.size === 0) throw fault;
-  return misfits;
+  return undefined;
 }
-
-export const countEvents = (parts: readonly Events[]): number => parts.reduce((sum, { count }) => sum + count, 0);
 
 /** Call it in the table's turn. It gives misfits, of which it may stop at the `most`, or else has stored every event. */
 export async function writeEvents(
@@ -171,7 +125,13 @@ export async function writeEvents(
   try {
     return { misfits: await tryWriting(path, parts, context, amend), code: 'conversion' };
   } catch (error) {
-    if (!isFaultInData(error) || !context.snapshot.find(path) || countEvents(parts) === 0) throw error;
-    return { misfits: await findFaults(path, parts, error, most, context), code: error.code };
+    const table = tableAt(path, context);
+    if (!isFaultInData(error) || !table || countEvents(parts) === 0) throw error;
+    const search = {
+      rehearse: (tried: readonly Events[]) => rehearse(path, tried, context),
+      hasKeys: table.keys.length > 0,
+      most,
+    };
+    return { misfits: await findMisfits(parts, error, search), code: error.code };
   }
 }

@@ -47,6 +47,18 @@ test('bad events are counted and kept, and a replay adds neither them nor good o
   ]);
 });
 
+test('odd messages stop nothing', async () => {
+  const { db, feed, lists, eventually } = await setUp();
+  await db.sql(`CREATE STREAM s INTO t FROM SSE 'http://${feed.host}/sse'`);
+  const deep = (levels) => `{"deep": ${'['.repeat(levels)}${']'.repeat(levels)}}`;
+  feed.send(deep(50_000), 'null', '{}', '{"": 1}', ' ', '{"__proto__": 1, "a\\"b": "\\ud800"}', deep(400));
+  feed.send(JSON.stringify({ long: 'x'.repeat(12_000_000), id: '1234567890123456', n: [2 ** 60] }));
+  await eventually(COUNTS).toEqual([[3, 0, 4]]);
+  expect(await lists('SELECT sum("__proto__"), max("a""b"), max(length(long)) FROM t')).toEqual([
+    [1, '\ufffd', 12_000_000],
+  ]);
+});
+
 test('a socket that is faster than the table is left, and resumed where it was', async () => {
   const { db, feed, eventually } = await setUp();
   const burst = JSON.stringify(Array.from({ length: 60_000 }, (_, i) => ({ seq: i - 60_000 })));
