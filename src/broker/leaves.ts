@@ -31,19 +31,25 @@ export class Leaves {
   }
 
   forJob(signal: AbortSignal): LeafApi[] {
-    return this.#links.map(({ remote }) => ({
-      perform: async <Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>> => {
+    return this.#links.map(({ remote }) => {
+      const running = new Set<number>();
+      const abandon = (): void => running.forEach((id) => unawaited(remote.abandon(id)));
+      async function perform<Name extends ChoreName>(
+        id: number,
+        name: Name,
+        input: ChoreInput<Name>,
+      ): Promise<ChoreOutput<Name>> {
         signal.throwIfAborted();
-        const id = this.#choreCount++;
-        const abandon = (): void => unawaited(remote.abandon(id));
+        running.add(id);
         signal.addEventListener('abort', abandon);
         try {
           return (await remote.perform(id, name, input)) as ChoreOutput<Name>;
         } finally {
-          signal.removeEventListener('abort', abandon);
+          if (running.delete(id) && running.size === 0) signal.removeEventListener('abort', abandon);
         }
-      },
-    }));
+      }
+      return { perform: (name, input) => perform(this.#choreCount++, name, input) };
+    });
   }
 
   forget(segments: readonly string[]): void {

@@ -1,5 +1,6 @@
 import { LochanError } from '../core/errors';
 import { intervalAround, microsOf, type Granularity, type TimeInterval } from '../core/granularity';
+import { groupBy } from '../core/lists';
 import type { Field } from '../core/types';
 import type { Interval } from '../core/values';
 import type { FieldId, Segment } from '../segments/segment';
@@ -95,11 +96,17 @@ export function withEvents(segments: readonly TimedSegment[], eventCount: number
   });
 }
 
-/** Which rows remain is not known, so they are taken to hold as many events each as the rows before did. */
-export const inheritEvents = (after: TimedSegment[], before: readonly TimedSegment[]): TimedSegment[] =>
-  before.some(({ eventCount }) => eventCount)
-    ? withEvents(after, Math.round((countEvents(before) * countRows(after)) / countRows(before)))
-    : after;
+/** Which rows remain is not known, so they are taken to hold as many events each as those of their interval did. */
+export function inheritEvents(after: TimedSegment[], before: readonly TimedSegment[]): TimedSegment[] {
+  if (!before.some(({ eventCount }) => eventCount)) return after;
+  const [olds, news] = [before, after].map((segments) => groupBy(segments, ({ interval }) => interval?.start));
+  const overall = countEvents(before) / countRows(before);
+  const isAlike = [...news.keys()].every((start) => olds.has(start));
+  if (!isAlike) return withEvents(after, Math.round(overall * countRows(after)));
+  return [...news].flatMap(([start, own]) =>
+    withEvents(own, Math.round((reductionOf(olds.get(start) ?? []) ?? overall) * countRows(own))),
+  );
+}
 
 /** New segments take the version of those that stay in their interval. Where none does, they get a higher one. */
 export function withVersions(

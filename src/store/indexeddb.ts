@@ -10,11 +10,36 @@ const TRANSACTION_BYTES = 8 << 20;
 /** A tab that is further behind than this reads all records again. */
 const LOG_LENGTH = 256;
 
+/** Gives the items that come while `work` is under way to one further call of it, since a transaction costs more than a small item. */
+function gathering<Item, Result>(work: (items: readonly Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  let next: { readonly items: Item[]; readonly results: Promise<Result[]> } | undefined;
+  return async (item) => {
+    if (!next) {
+      const items: Item[] = [];
+      next = { items, results: last.then(() => ((next = undefined), work(items))) };
+      last = Promise.allSettled([next.results]);
+    }
+    const position = next.items.push(item) - 1;
+    return (await next.results)[position];
+  };
+}
+
 function chunksIn(database: Database): ChunkStore {
+  const readSmall = gathering((segments: readonly string[]) =>
+    database.read(['small'], (transaction) =>
+      Promise.all(segments.map((segment) => transaction.objectStore('small').get(segment))),
+    ),
+  );
+  const writeSmall = gathering((items: readonly (readonly [string, ArrayBuffer])[]) =>
+    database.write(['small'], (transaction) =>
+      Promise.all(items.map(([segment, chunk]) => transaction.objectStore('small').put(chunk, segment))),
+    ),
+  );
   return {
     async read(segment, numbers) {
       if (numbers.length === 1 && numbers[0] === 0) {
-        const chunk = await database.read(['small'], (transaction) => transaction.objectStore('small').get(segment));
+        const chunk = await readSmall(segment);
         if (chunk) return [chunk];
       }
       return database.read(['chunks'], (transaction) =>
@@ -24,7 +49,7 @@ function chunksIn(database: Database): ChunkStore {
 
     async write(segment, chunks) {
       if (chunks.length === 1) {
-        await database.write(['small'], (transaction) => transaction.objectStore('small').put(chunks[0], segment));
+        await writeSmall([segment, chunks[0]]);
         return;
       }
       for (let next = 0; next < chunks.length;) {

@@ -7,12 +7,14 @@ import type { Batch } from '../../core/vector';
 import { call, choose } from '../../plan/compose';
 import { columnRef, compare, isNull, literal } from '../../plan/expression';
 import type { Plan } from '../../plan/logical';
+import { SEGMENT_ROWS } from '../../segments/limits';
 import type { Segment } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
+import { ZONE_ROWS } from '../../segments/stripe';
 import type { StatementContext } from '../context';
-import { floorTime } from '../datasources/shape';
+import { floorTime, inParts } from '../datasources/shape';
 import { runChecks } from './checks';
-import { compact } from './compaction';
+import { compact, isSmall } from './compaction';
 import { checkKeys, checkNotNull } from './constraints';
 import { filter, join, project, runDirectly, scan, sortBy, type Numbered } from './plans';
 import type { Returned } from './returning';
@@ -22,6 +24,8 @@ import { commit } from './target';
 
 /** What becomes of the rows that a statement picks: they are deleted, or get new values in some columns. */
 type Effect = 'delete' | readonly StoredColumn[];
+
+const BRIDGED_SEGMENTS = 32;
 
 /** A segment, and its part in a statement. */
 interface Stretch {
@@ -64,13 +68,18 @@ async function* tally(changes: AsyncIterable<Batch>, stretches: readonly Stretch
   }
 }
 
-function adjacentRuns(stretches: readonly Stretch[]): Stretch[][] {
-  const runs: Stretch[][] = [[]];
-  for (const stretch of stretches) {
-    if (stretch.changedRows) runs[runs.length - 1].push(stretch);
-    else runs.push([]);
-  }
-  return runs.filter((run) => run.length);
+/** With `bridges`, a few tiny segments between changed ones are written anew too, which is quicker than going around them. */
+function adjacentRuns(stretches: readonly Stretch[], bridges: boolean): Stretch[][] {
+  const runs: Stretch[][] = [];
+  let end = -Infinity;
+  stretches.forEach((stretch, i) => {
+    if (!stretch.changedRows) return;
+    const isNear = i - end <= BRIDGED_SEGMENTS && stretch.firstRow - stretches[end].firstRow <= ZONE_ROWS;
+    if (i === end || (bridges && isNear)) runs[runs.length - 1].push(...stretches.slice(end, i + 1));
+    else runs.push([stretch]);
+    end = i + 1;
+  });
+  return runs;
 }
 
 /** The rows of some adjacent segments after the changes, in their order; or just the `picked` ones, deleted or not. */
@@ -115,16 +124,20 @@ export function rewriteRows(
     effect !== 'delete' || changedRows < segment.rowCount;
 
   return withStaged(fields, tally(runDirectly(changes, context), stretches), context, async (read) => {
-    // A segment for each leaf at a time, so that no sort grows with the table.
+    // A full segment for each leaf at a time, so that no sort grows with the table.
     async function* rowsOf(run: readonly Stretch[]): AsyncGenerator<Batch> {
-      for (let i = 0; i < run.length; i += context.leaves.length) {
-        const group = run.slice(i, i + context.leaves.length);
+      const segmentRows = context.options.segmentRows ?? SEGMENT_ROWS;
+      for (const group of inParts(
+        run,
+        ({ segment }) => (isSmall(segment, segmentRows) ? segment.rowCount : segmentRows),
+        context.leaves.length * segmentRows,
+      )) {
         await returned?.add(changedRows(table, group, effect, read(), context, true));
         if (group.some(survives)) yield* runDirectly(changedRows(table, group, effect, read(), context), context);
       }
     }
     const replacements: Replacement[] = [];
-    for (const run of adjacentRuns(stretches)) {
+    for (const run of adjacentRuns(stretches, Boolean(table.datasource) && stretches.length > 4 * BRIDGED_SEGMENTS)) {
       const before = run.map(({ segment }) => segment);
       replacements.push({ before, after: inheritEvents(await writeTableRows(table, rowsOf(run), context), before) });
     }

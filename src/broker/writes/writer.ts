@@ -13,8 +13,10 @@ export interface WrittenSegment extends Segment {
 
 /** Rows of about this size are encoded in less time than it takes to hand them to a leaf and to store them apart. */
 const ENCLOSED_BYTES = 256 << 10;
-/** After a write's first segment, only one this small is enclosed, until the commit has this much. */
-const [LATER_BYTES, COMMIT_BYTES] = [32 << 10, 16 << 20];
+/** A datasource with sparse intervals has thousands of segments below this size. */
+const TINY_BYTES = 32 << 10;
+/** How many of those are enclosed, and how many may be on their way to the store at once. */
+const [TINY_ENCLOSED, TINY_AHEAD] = [16, 256];
 
 /** The bytes of small segments that their commit is to store, by segment id. */
 export type Enclosed = Map<string, ArrayBuffer>;
@@ -74,14 +76,13 @@ export async function writeSegments(
 ): Promise<WrittenSegment[]> {
   const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
   const writes: Promise<WrittenSegment>[] = [];
-  let room = COMMIT_BYTES;
 
   async function write({ batches, rowCount, byteCount }: Cut, index: number): Promise<WrittenSegment> {
-    if (enclosed && rowCount < segmentRows && byteCount <= (index ? Math.min(room, LATER_BYTES) : ENCLOSED_BYTES)) {
+    const isFew = index === 0 ? byteCount <= ENCLOSED_BYTES : index < TINY_ENCLOSED && byteCount <= TINY_BYTES;
+    if (enclosed && isFew && rowCount < segmentRows) {
       const { segment, chunks } = buildSegment(columns, batches);
       if (chunks.length === 1) {
         enclosed.set(segment.id, chunks[0]);
-        room -= byteCount;
         return segment;
       }
     }
@@ -89,13 +90,16 @@ export async function writeSegments(
     return byteCount >= SEGMENT_BYTES / 2 ? { ...segment, wide: true } : segment;
   }
 
+  const large: Promise<unknown>[] = [];
   // Every write is waited for, also after a failure: one that ended after the sweep would leave an orphan.
   const endings: Promise<unknown>[] = [];
   try {
     for await (const cut of cutSegments(batches, segmentRows)) {
-      if (writes.length > leaves.length) await writes[writes.length - leaves.length - 1];
+      const isTiny = cut.byteCount <= TINY_BYTES && cut.rowCount < segmentRows;
+      await (isTiny ? writes.at(-TINY_AHEAD) : large.at(-leaves.length - 1));
       signal.throwIfAborted();
       writes.push(write(cut, writes.length));
+      if (!isTiny) large.push(...writes.slice(-1));
       endings.push(Promise.allSettled(writes.slice(-1)));
     }
     return await Promise.all(writes);

@@ -23,6 +23,8 @@ import { Selection } from './selection';
 
 /** Segments that are being read while the current one is scanned. */
 const READ_AHEAD = 2;
+/** Segments of so few rows take less time to scan than to ask for, so many more of them are read ahead. */
+const [TINY_ROWS, TINY_AHEAD] = [1024, 128];
 /** Where the zone maps leave fewer rows of a segment to scan, no index is looked at. */
 const FEWEST_ROWS_INDEXED = 3 * ZONE_ROWS;
 
@@ -75,7 +77,10 @@ export class Scan implements Source {
     try {
       for (const [position, [index, segment]] of mine.entries()) {
         // The first segment comes alone, since it may be all that a LIMIT needs.
-        for (const end = Math.min(mine.length, position + 1 + Math.min(position, READ_AHEAD)); leased < end; leased++) {
+        for (; leased < mine.length; leased++) {
+          const [, next] = mine[leased];
+          const ahead = next.rowCount < TINY_ROWS && !next.rowGroup ? TINY_AHEAD : READ_AHEAD;
+          if (leased - position > Math.min(position, ahead)) break;
           const lease = query.leaf.stripes.lease(mine[leased][1], requests, query.signal);
           // A failure is thrown when its segment's turn comes, if it ever does.
           lease.catch(() => undefined);
