@@ -5,10 +5,10 @@ import type { StatementOf } from '../../sql/ast';
 import type { Layout } from '../../sql/datasource-ast';
 import type { StatementContext } from '../context';
 import { refuseRepeats } from '../writes/target';
-import { bindEvents, checkEventsQuery } from './events';
-import { groupingOf } from './grouping';
+import { bindEvents, checkEventsQuery, eventsGrouping } from './events';
 import { defineShape, invalid, refuseConstraints } from './layout';
 import { bindSource, shapeFor, storeSource } from './load';
+import { fieldsIn } from './matching';
 
 export function withLayout(contents: TableContents, layout: Layout): TableContents {
   const shape = defineShape(contents.columns, layout);
@@ -30,8 +30,9 @@ export async function contentsOf(
   refuseRepeats(events.fields.map(({ name }) => name));
   const fields = events.fields.map(({ name, type }) => ({ name: name.text, type: bindType(type) }));
   const none = { plan: { kind: 'values', columns: [], rows: [] }, names: [] } as const;
-  const grouping = groupingOf(query);
-  const shape = shapeFor({ ...bindEvents(query, { fields, passed: [] }, none, context), grouping }, layout);
+  const rows = bindEvents(query, { fields, passed: [] }, none, context);
+  const grouping = eventsGrouping(query, fieldsIn(rows));
+  const shape = shapeFor({ ...rows, grouping }, layout);
   if (grouping && !shape.datasource.rollup) throw invalid('The time must be one of the groups.', query.span);
   const ingestion = { fields, sql: events.sql, outputs: shape.columns.map(({ field }) => field) };
   return { columns: shape.columns, datasource: { ...shape.datasource, ingestion }, segments: [] };

@@ -11,7 +11,7 @@ import type { StatementContext } from '../context';
 import { bindOver, GivenRows } from '../writes/over';
 import { project } from '../writes/plans';
 import { findColumn } from '../writes/target';
-import { groupingOf, spansRows, withRowCounts } from './grouping';
+import { groupingOf, spansRows, withRowCounts, type Grouping } from './grouping';
 import { converted, type NamedRows } from './matching';
 
 const isComputed = ({ field }: StoredColumn, ingestion?: Ingestion): boolean =>
@@ -41,11 +41,14 @@ export function checkEventsQuery(query: Query): void {
     if (['query', 'parameter', 'columns'].includes(node.kind))
       throw refusal('it cannot hold a subquery, a parameter or COLUMNS', node.span);
   });
-  if ((body.groupBy || spansRows(body.items)) && !groupingOf(query))
-    throw refusal(
-      'its aggregates need a GROUP BY, and must be plain calls that merge, such as count, sum or max',
-      span,
-    );
+}
+
+/** `fields` are the query's columns. */
+export function eventsGrouping(query: Query, fields: readonly Field[]): Grouping | undefined {
+  const { body, span } = query;
+  const grouping = groupingOf(query, fields);
+  if (grouping || body.kind !== 'select' || !(body.groupBy || spansRows(body.items))) return grouping;
+  throw refusal('its aggregates need a GROUP BY, and must be plain calls that merge, such as count, sum or max', span);
 }
 
 /**

@@ -1,10 +1,11 @@
 /** Druid's way to ask for rollup in SQL: a GROUP BY whose aggregates can be merged. */
 import { findGranularity, type Granularity } from '../../core/granularity';
+import type { Field, SqlType } from '../../core/types';
 import { findFunction } from '../../functions/registry';
 import type { Expression, Query, Select } from '../../sql/ast';
 import { walk } from '../../sql/traversal';
 
-const TRUNCATIONS = ['floor', 'time_floor', 'date_trunc', 'datetrunc'];
+const TRUNCATIONS = ['time_floor', 'date_trunc', 'datetrunc'];
 
 export interface Grouping {
   /** For each of the query's columns: the aggregate that merges it, or for a group the granularity that it is cut to. */
@@ -27,20 +28,30 @@ function groupedSelect({ body, limit, offset }: Query): Select | undefined {
   return body.groupBy === 'all' || body.groupBy.every(({ kind }) => kind !== 'grouping') ? body : undefined;
 }
 
-function itemOf(expr: Expression): Grouping['items'][number] | undefined {
+/** The aggregate that combines results of the one that is named, which have this type. */
+export function mergeOf(name: string, type: SqlType): string | undefined {
+  const entry = findFunction(name);
+  if (entry?.kind !== 'aggregate') return undefined;
+  // Druid's names for sketches stand for other aggregates.
+  const isBuilder = type.sketch && entry.name.startsWith('ds_');
+  return entry.rollUp?.name ?? (isBuilder ? `${type.sketch}_merge` : undefined);
+}
+
+function itemOf(expr: Expression, type: SqlType): Grouping['items'][number] | undefined {
   if (expr.kind === 'star' || expr.kind === 'columns') return undefined;
   if (expr.kind !== 'call') return spansRows(expr) ? undefined : {};
-  const entry = findFunction(expr.name);
-  if (entry?.kind === 'aggregate' && entry.rollUp && !expr.distinct && !expr.over && !expr.orderBy?.length)
-    return { merge: entry.rollUp.name };
+  const merge = mergeOf(expr.name, type);
+  if (merge && !expr.distinct && !expr.over && !expr.orderBy?.length) return { merge };
   if (spansRows(expr)) return undefined;
   const unit =
     TRUNCATIONS.includes(expr.name) && expr.args.length === 2 && expr.args.find((arg) => arg.kind === 'string');
   return { granularity: unit ? findGranularity(unit.value) : undefined };
 }
 
-export function groupingOf(query: Query): Grouping | undefined {
-  const items = groupedSelect(query)?.items.map(({ expr }) => itemOf(expr));
+/** `fields` are the query's columns. */
+export function groupingOf(query: Query, fields: readonly Field[]): Grouping | undefined {
+  const own = groupedSelect(query)?.items;
+  const items = own?.length === fields.length ? own.map(({ expr }, i) => itemOf(expr, fields[i].type)) : undefined;
   return items?.every((item) => item !== undefined) ? { items } : undefined;
 }
 

@@ -18,7 +18,7 @@ import { columnRef } from '../../plan/expression';
 import type { Name } from '../../sql/ast';
 import type { Layout } from '../../sql/datasource-ast';
 import { findColumn, refuseRepeats, requireColumn } from '../writes/target';
-import type { Grouping } from './grouping';
+import { mergeOf, type Grouping } from './grouping';
 import type { Shape } from './shape';
 
 export const TIME_COLUMN = '__time';
@@ -27,12 +27,15 @@ export const invalid = (message: string, span?: Span): LochanError => new Lochan
 
 export const timeName = (layout?: Layout): string => layout?.time?.text ?? TIME_COLUMN;
 
-/** The aggregate that combines two results of the one that is named. */
-function mergeOf({ text, span }: Name): string {
-  const entry = requireFunction(text.toLowerCase());
-  if (entry.name === 'count') throw invalid('To count events, store 1 in the column and merge it with sum.', span);
-  if (entry.kind === 'aggregate' && entry.rollUp) return entry.rollUp.name;
-  throw invalid(`The results of ${text} cannot be merged. Use sum, min, max, any_value or a sketch.`, span);
+function namedMerge({ text, span }: Name, { type }: Field): string {
+  const { name } = requireFunction(text.toLowerCase());
+  if (name === 'count') throw invalid('To count events, store 1 in the column and merge it with sum.', span);
+  const merge = mergeOf(name, type);
+  if (merge) return merge;
+  throw invalid(
+    `The results of ${text} cannot be merged. Use sum, min, max or any_value, or store a sketch in the column.`,
+    span,
+  );
 }
 
 /** For each field, the aggregate that merges it. ROLLUP BY has the last word over a GROUP BY. */
@@ -40,8 +43,11 @@ export function mergesOf(fields: readonly Field[], layout?: Layout, grouping?: G
   if (!layout?.rollup) return fields.map((_, i) => grouping?.items[i]?.merge);
   const { metrics } = layout.rollup;
   refuseRepeats(metrics.map(({ column }) => column));
-  const named = new Map(metrics.map(({ merge, column }) => [requireColumn(fields, column), mergeOf(merge)]));
-  return fields.map((field, i) => named.get(field) ?? grouping?.items[i]?.merge);
+  const named = new Map(metrics.map(({ merge, column }) => [requireColumn(fields, column), merge]));
+  return fields.map((field, i) => {
+    const merge = named.get(field);
+    return merge ? namedMerge(merge, field) : grouping?.items[i]?.merge;
+  });
 }
 
 /** The type that a query's column is stored in: a sum has room to grow, and a date is a time. */

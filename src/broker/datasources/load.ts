@@ -39,7 +39,7 @@ export async function bindSource(
   const own = outputOf(plan).slice(0, counted ? -1 : undefined);
   if (renamed && renamed.length !== own.length)
     throw invalid(`There are ${renamed.length} column names, but the query has ${own.length}.`, query.span);
-  return { plan, names: own.map(({ name }, i) => renamed?.[i].text ?? name), grouping: groupingOf(query) };
+  return { plan, names: own.map(({ name }, i) => renamed?.[i].text ?? name), grouping: groupingOf(query, own) };
 }
 
 function storedFields(source: Source, layout: Layout | undefined): Field[] {
@@ -98,6 +98,11 @@ function joinedShapes(table: StoredTable, source: Source, layout?: Layout): { ne
       layout?.span,
     );
   const added = storedFields(source, layout).filter(({ name }) => !findColumn(old, name));
+  const isGrouped = outputOf(source.plan).length > source.names.length;
+  if (datasource.rollup && added.length > 0 && isGrouped && !source.grouping && !layout?.rollup)
+    throw invalid(
+      `"${added[0].name}" is new, and it is not clear whether it is a metric. Use plain aggregates that merge, or name the metrics with ROLLUP BY.`,
+    );
   const columns = [...old, ...newColumns(added, table.nextField)];
   const rollup = datasource.rollup && joinedRollup(datasource.rollup, columns, table, source, layout);
   const next = { columns, datasource: { ...datasource, rollup, discovers: layout?.discovers || datasource.discovers } };
