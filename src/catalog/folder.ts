@@ -22,10 +22,16 @@ export interface Source {
 /** What people have written about a dataset or a folder. It outlasts a replacement of the dataset. */
 export interface Notes {
   readonly description?: string;
+  /** Counts the times that the description was set, from 0. */
+  readonly descriptionVersion?: number;
   readonly tags?: readonly string[];
   /** Descriptions, by the column's name in lower case. */
   readonly columns?: ReadonlyMap<string, string>;
 }
+
+/** Nothing, where there has never been a description. */
+export const descriptionVersionOf = (notes: Notes = {}): number | undefined =>
+  notes.descriptionVersion ?? (notes.description ? 0 : undefined);
 
 export const HOME_SPACE: Folder = { path: [HOME] };
 

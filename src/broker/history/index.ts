@@ -89,6 +89,16 @@ export class History {
     return [...this.#running].filter(isListed).map(recordSoFar);
   }
 
+  /** A job's record. Polling one of this tab's does not make the history be stored. */
+  async find(id: string): Promise<JobRecord | undefined> {
+    const job = [...this.#running].find((running) => running.id === id);
+    if (job) return recordSoFar(job);
+    const entry = this.#ended.findLast((ended) => ended.job.id === id);
+    if (entry) return recordOf(entry);
+    if (!this.#stored.some((stored) => stored.id === id)) await this.catchUp();
+    return this.#stored.findLast((stored) => stored.id === id);
+  }
+
   async profile(id: string): Promise<JobProfile | undefined> {
     const job = [...this.#running].find((running) => running.id === id);
     if (!job) await this.catchUp();

@@ -1,7 +1,7 @@
 /** COMMENT ON and SET TAGS. */
 import type { Dataset } from '../../catalog/dataset';
 import type { Draft } from '../../catalog/draft';
-import { folderKey, parentOf } from '../../catalog/folder';
+import { descriptionVersionOf, folderKey, parentOf } from '../../catalog/folder';
 import { LochanError } from '../../core/errors';
 import type { StatementOf } from '../../sql/ast';
 import type { StatementContext } from '../context';
@@ -35,8 +35,9 @@ export const annotate = ({ what, name, note }: StatementOf<'annotate'>, context:
       return describeColumn(draft, dataset, column.name, description);
     }
     const key = what === 'schema' ? folderKey(requireFolder(snapshot, name).path) : requireDataset(snapshot, name).id;
+    const descriptionVersion = (descriptionVersionOf(snapshot.notes.get(key)) ?? -1) + 1;
     draft.notes.set(key, {
       ...snapshot.notes.get(key),
-      ...('tags' in note ? { tags: tidy(note.tags) } : { description }),
+      ...('tags' in note ? { tags: tidy(note.tags) } : { description, descriptionVersion }),
     });
   });
