@@ -3,13 +3,15 @@ import { contextualWords, isFreeWord } from './keywords';
 
 export const quoteString = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
-/** A name as SQL text, in quotes where it needs them. */
-export function quoteName(name: string): string {
+/** A name as a person writes it, in quotes only where it needs them. */
+export function spellName(name: string): string {
   const key = name.toLowerCase();
-  const isPlain =
-    /^[a-z_][a-z\d_]*$/i.test(name) && isFreeWord(key) && !contextualWords.has(key) && !alsoQuoted.has(key);
+  const isPlain = /^[a-z_][a-z\d_]*$/i.test(name) && isFreeWord(key) && !contextualWords.has(key);
   return isPlain ? name : `"${name.replaceAll('"', '""')}"`;
 }
+
+/** A name as SQL text, in quotes where DuckDB would put them. */
+export const quoteName = (name: string): string => (alsoQuoted.has(name.toLowerCase()) ? `"${name}"` : spellName(name));
 
 export const quotePath = (path: readonly string[]): string => path.map(quoteName).join('.');
 

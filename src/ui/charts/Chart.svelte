@@ -10,7 +10,14 @@
   import Swatch from './Swatch.svelte';
   import Tooltip from './Tooltip.svelte';
 
-  const { spec, height, onbrush, onpick }: Handlers & { spec: ChartSpec; height?: number } = $props();
+  interface Props extends Handlers {
+    spec: ChartSpec;
+    height?: number;
+    /** It overflows its height rather than leave rows without their names. */
+    grows?: boolean;
+  }
+
+  const { spec, height, grows = false, onbrush, onpick }: Props = $props();
   const id = $props.id();
 
   let failed = $state(false);
@@ -54,6 +61,7 @@
     aria-label={name}
     aria-describedby={id}
     style:cursor={cursor.canBrush ? 'crosshair' : onpick && 'pointer'}
+    style:min-height={grows && picture?.scene.horizontal ? `${picture.scene.x.names.length * 15 + 60}px` : undefined}
     bind:clientWidth={width}
     bind:clientHeight={room}
     onpointerdown={(event) => cursor.press(event)}

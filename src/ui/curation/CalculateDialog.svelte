@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { quoteName } from '../../sql/names';
+  import { spellName } from '../../sql/names';
   import { parseExpression } from '../../sql/parser';
   import { tokenize } from '../../sql/lexer';
   import { freeName } from '../names';
@@ -24,17 +24,17 @@
     // A comment at its end would swallow the rest of the line.
     const sql = formula.slice(tokens[0].start, tokens[tokens.length - 1].end);
     const used = names.filter((other) => namesIn(sql).includes(other.toLowerCase()));
-    const shown = (used.length > 0 ? used : names.slice(0, 1)).map(quoteName);
+    const shown = (used.length > 0 ? used : names.slice(0, 1)).map(spellName);
     return {
       label: `Calculate ${name.trim()}`,
       edit: calculate({ name: name.trim(), sql }),
       column: names.length,
-      preview: `SELECT ${sql} AS ${quoteName(name.trim() || 'new')}, ${shown.join(', ')} FROM ${HELD}`,
+      preview: `SELECT ${sql} AS ${spellName(name.trim() || 'new')}, ${shown.join(', ')} FROM ${HELD}`,
     };
   }
 
   function insert(column: string): void {
-    input.setRangeText(quoteName(column), input.selectionStart, input.selectionEnd, 'end');
+    input.setRangeText(spellName(column), input.selectionStart, input.selectionEnd, 'end');
     formula = input.value;
     input.focus();
   }

@@ -14,7 +14,7 @@
   const { curation, onclose }: { curation: Curation; onclose: () => void } = $props();
   const { whole, query } = untrack(() => curation);
   const { fields } = whole;
-  const datasets = getWorkbench().catalog.datasets.filter(({ error }) => !error);
+  const datasets = getWorkbench().catalog.listed.filter(({ error }) => !error);
 
   const TYPES: Record<Joining['type'], string> = {
     LEFT: 'All of these rows (left join)',

@@ -7,6 +7,7 @@
   import Dialog from '../controls/Dialog.svelte';
   import { freeName, nameForFile } from '../names';
   import { getWorkbench } from '../workbench.svelte';
+  import { namesIn } from './expressions';
 
   const props: { sql: string; name: string; onclose: () => void } = $props();
   const { sql, onclose } = $derived(props);
@@ -14,10 +15,13 @@
   const { catalog } = workbench;
   const activity = new Activity();
 
+  const source = untrack(() =>
+    catalog.listed.find(({ short_name }) => namesIn(sql).includes(short_name.toLowerCase())),
+  );
   let name = $state(
     untrack(() =>
       freeName(
-        `${nameForFile(`${props.name}.sql`)}_curated`,
+        `${nameForFile(`${source?.short_name ?? props.name}.sql`)}_curated`,
         catalog.datasets.map((dataset) => dataset.name),
       ),
     ),

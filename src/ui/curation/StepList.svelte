@@ -2,6 +2,7 @@
 <script lang="ts">
   import Redo from '@lucide/svelte/icons/redo-2';
   import Undo from '@lucide/svelte/icons/undo-2';
+  import X from '@lucide/svelte/icons/x';
   import type { Rewrite, Steps } from './steps.svelte';
 
   const { steps, onrewrite }: { steps: Steps; onrewrite: Rewrite } = $props();
@@ -49,6 +50,9 @@
         </li>
       {/each}
     </ol>
+    <button class="quiet" aria-label="Forget the steps" title="Forget the steps" onclick={() => steps.forget()}>
+      <X size={14} />
+    </button>
   </div>
 {/if}
 
@@ -75,6 +79,7 @@
   }
   li + li::before {
     color: var(--muted);
+    padding: 0 2px;
     content: '›' / '';
   }
   li button {

@@ -3,7 +3,7 @@
  * working on its result would, and otherwise into a new one around it. Columns are given by their position.
  */
 import { LochanError } from '../../core/errors';
-import { quoteName } from '../../sql/names';
+import { spellName } from '../../sql/names';
 import { parseQuery } from '../../sql/parser';
 import { partsOf } from '../catalog/paths';
 import { freeName } from '../names';
@@ -73,7 +73,7 @@ export const rename =
     const shape = fitting(given, !given.isClosed && !wouldCapture(given, [name]));
     const old = shape.items[column];
     const orderBy = shape.orderBy.map((term) =>
-      term.name === old.name ? { ...term, name, sql: quoteName(name) } : term,
+      term.name === old.name ? { ...term, name, sql: spellName(name) } : term,
     );
     return { ...withItems(shape, shape.items.with(column, { ...old, name, isUnnamed: false })), orderBy };
   };
@@ -83,7 +83,7 @@ export const drop =
   (given) => {
     const goneFrom = ({ items }: Shape): Item[] => columns.map((column) => items[column]);
     const isLoose = (item: Item): boolean =>
-      !sortsBy(given, item) || (isColumn(item) && sameName(item.sql, quoteName(item.name)));
+      !sortsBy(given, item) || (isColumn(item) && sameName(item.sql, spellName(item.name)));
     const shape = fitting(
       given,
       canChoose(given) && !mayAggregate(given) && areSteady(goneFrom(given)) && goneFrom(given).every(isLoose),
@@ -117,7 +117,7 @@ export const derive =
     const isGone = !keep && !made.some(({ name }) => name === source.name);
     const items = shape.items.toSpliced(keep ? column + 1 : column, keep ? 0 : 1, ...made);
     const orderBy = shape.orderBy.map((term) =>
-      term.name === source.name && !keep ? { ...term, sql: quoteName(source.name) } : term,
+      term.name === source.name && !keep ? { ...term, sql: spellName(source.name) } : term,
     );
     return { ...withItems(shape, items), orderBy: isGone ? withoutNames(orderBy, [source]) : orderBy };
   };
@@ -152,7 +152,7 @@ export const sort =
   (given) => {
     const shape = fitting(given, !given.limit);
     const { name, sql, isUnnamed } = shape.items[column];
-    return { ...shape, orderBy: [{ name, sql: isUnnamed ? sql : quoteName(name), suffix: descending ? 'DESC' : '' }] };
+    return { ...shape, orderBy: [{ name, sql: isUnnamed ? sql : spellName(name), suffix: descending ? 'DESC' : '' }] };
   };
 
 export interface Measure {
@@ -184,7 +184,7 @@ export const group =
     const leading = measures.length > 0 ? [items[keys.length]] : grouped;
     const orderBy = leading.map(({ name }) => ({
       name,
-      sql: quoteName(name),
+      sql: spellName(name),
       suffix: measures.length > 0 ? 'DESC' : '',
     }));
     return {
@@ -206,7 +206,7 @@ export interface Joining {
 
 /** The name of the only table of a query that selects all of it. */
 function soleTable({ from, where, orderBy, items, star, ...rest }: Shape): string | undefined {
-  const isWhole = items.length === star?.columns.length && items.every(({ name, sql }) => sql === quoteName(name));
+  const isWhole = items.length === star?.columns.length && items.every(({ name, sql }) => sql === spellName(name));
   if (!from || where || !isWhole || !isRowByRow({ ...rest, items, orderBy })) return undefined;
   const { body } = parseQuery(`FROM ${from}`);
   const table = body.kind === 'select' && body.from?.kind === 'table' ? body.from : undefined;
@@ -221,7 +221,7 @@ export const join =
     const shape = soleTable(given) ? given : wrap(given, [short]);
     const leftName = soleTable(shape) ?? '';
     const rightName = freeName(short, [leftName]);
-    const [left, right] = [`${quoteName(leftName)}.`, `${quoteName(rightName)}.`];
+    const [left, right] = [`${spellName(leftName)}.`, `${spellName(rightName)}.`];
     const items = shape.items.map(({ name }) => columnItem(name, left));
     for (const column of columns) {
       // Where every row has a left side, a key of the right says nothing new.
@@ -230,14 +230,14 @@ export const join =
       const name = taken.some((other) => sameName(other, column))
         ? freeName(`${rightName}_${column}`, [...taken, ...columns])
         : column;
-      items.push({ name, sql: right + quoteName(column) });
+      items.push({ name, sql: right + spellName(column) });
     }
     const conditions = keys.map((key) =>
-      [items[key.left].sql, right + quoteName(key.right)]
+      [items[key.left].sql, right + spellName(key.right)]
         .map((sql) => (key.asText ? `CAST(${sql} AS VARCHAR)` : sql))
         .join(' = '),
     );
-    const table = rightName === short ? path : `${path} AS ${quoteName(rightName)}`;
+    const table = rightName === short ? path : `${path} AS ${spellName(rightName)}`;
     return {
       ...shape,
       items,

@@ -2,7 +2,7 @@
 import { LochanError } from '../../core/errors';
 import type { Expression, Query, Select, SelectItem, Star } from '../../sql/ast';
 import { tokenize, type Token } from '../../sql/lexer';
-import { quoteName, quotePath } from '../../sql/names';
+import { spellName, quotePath } from '../../sql/names';
 import { parseExpression, parseQuery } from '../../sql/parser';
 import { print, printExpression } from '../../sql/printer';
 import { walk } from '../../sql/traversal';
@@ -103,12 +103,9 @@ function expanded(shape: Shape, { items, from }: Select, names: readonly string[
   }));
   const isRenamed = ({ name, sql }: Item, index: number): boolean =>
     index !== at && !sameName(name, shape.items[index].name || (columnPathOf(sql)?.at(-1) ?? name));
-  const hasTwins = names.some((name) => named.some((item, index) => index !== at && sameName(`${item.name}_1`, name)));
-  if (
-    named.some(isRenamed) ||
-    (star && hasTwins) ||
-    new Set(names.map((name) => name.toLowerCase())).size < names.length
-  )
+  const hasTwins =
+    star && names.some((name) => named.some((item, index) => index !== at && sameName(`${item.name}_1`, name)));
+  if (named.some(isRenamed) || hasTwins || new Set(names.map((name) => name.toLowerCase())).size < names.length)
     return undefined;
   if (!star) return { ...shape, items: named };
   const own = starItems(star.expr, names.slice(at, at + width), sql);
@@ -128,7 +125,7 @@ function resolved(shape: Shape, groups: readonly string[]): Shape {
       items.find(({ name, sql, isUnnamed }) =>
         path?.length === 1 ? sameName(name, path[0]) : !isUnnamed && sql === term.sql,
       );
-    return item ? { ...term, name: item.name, sql: item.isUnnamed ? item.sql : quoteName(item.name) } : term;
+    return item ? { ...term, name: item.name, sql: item.isUnnamed ? item.sql : spellName(item.name) } : term;
   });
   const aliased = items.filter(
     ({ name, sql, isUnnamed }) => !isUnnamed && !sameName(columnPathOf(sql)?.at(-1) ?? '', name),

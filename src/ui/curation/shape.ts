@@ -1,6 +1,6 @@
 /** A query taken apart into clauses, each in its author's own spelling, and put together again. */
 import { tokenize } from '../../sql/lexer';
-import { quoteName } from '../../sql/names';
+import { spellName } from '../../sql/names';
 import { freeName } from '../names';
 import { columnPathOf, sameName } from './expressions';
 
@@ -51,19 +51,19 @@ const MOST_LISTED = 20;
 
 export const columnItem = (name: string, qualifier = ''): Item => ({
   name,
-  sql: qualifier + quoteName(name),
+  sql: qualifier + spellName(name),
   isUnnamed: true,
   origin: name,
 });
 
 const itemText = ({ name, sql, isUnnamed }: Item): string =>
-  isUnnamed || columnPathOf(sql)?.at(-1) === name ? sql : `${sql} AS ${quoteName(name)}`;
+  isUnnamed || columnPathOf(sql)?.at(-1) === name ? sql : `${sql} AS ${spellName(name)}`;
 
 function selectList({ items, star }: Shape): string[] {
   const own = items.filter(({ origin }) => origin !== undefined);
   const first = items.indexOf(own[0]);
   if (!star || own.length === 0 || own.some((item, index) => items[first + index] !== item)) return items.map(itemText);
-  const originOf = ({ origin = '' }: Item): string => quoteName(origin);
+  const originOf = ({ origin = '' }: Item): string => spellName(origin);
   const kept = new Set(own.map(({ origin }) => origin));
   const excluded = star.columns.filter((column) => !kept.has(column));
   const replaced = own.filter((item) => item.sql !== star.qualifier + originOf(item));
@@ -73,9 +73,9 @@ function selectList({ items, star }: Shape): string[] {
     own.length > MOST_LISTED && changes < own.length && !replaced.some((item) => renamed.includes(item));
   if (changes > 0 && !isShorter) return items.map(itemText);
   const exceptions = Object.entries({
-    EXCLUDE: excluded.map(quoteName),
+    EXCLUDE: excluded.map(spellName),
     REPLACE: replaced.map((item) => `${item.sql} AS ${originOf(item)}`),
-    RENAME: renamed.map((item) => `${originOf(item)} AS ${quoteName(item.name)}`),
+    RENAME: renamed.map((item) => `${originOf(item)} AS ${spellName(item.name)}`),
   }).flatMap(([word, parts]) => (parts.length > 0 ? ` ${word} (${parts.join(', ')})` : []));
   return items
     .toSpliced(first, own.length, { name: '', sql: `${star.qualifier}*${exceptions.join('')}`, isUnnamed: true })
@@ -127,7 +127,7 @@ export function selectFrom(
   const columns = names.reduce<string[]>((given, next) => [...given, freeName(next, given)], []);
   const aliases = columns.every((column, index) => column === names[index])
     ? ''
-    : ` (${columns.map(quoteName).join(', ')})`;
+    : ` (${columns.map(spellName).join(', ')})`;
   return {
     with: `${before ? `${before},\n` : 'WITH '}${name}${aliases} AS (\n${indented(sql)}\n)`,
     items: columns.map((column) => columnItem(column)),

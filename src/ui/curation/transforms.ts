@@ -2,7 +2,7 @@
 import { LochanError } from '../../core/errors';
 import { fieldName, isNested } from '../../core/nested';
 import { isNumeric, type SqlType } from '../../core/types';
-import { quoteName, quoteString } from '../../sql/names';
+import { spellName, quoteString } from '../../sql/names';
 import { CONVERSION } from './conversion';
 import { literal, valuesCondition } from './expressions';
 import { byPlace, choice, type Input, type Transform, type Values } from './inputs';
@@ -79,7 +79,7 @@ function extractInputs(type: SqlType, { by }: Values): (Input | false)[] {
 
 /** A struct's field, by its position from 0. */
 export const fieldOf = (x: string, { fields }: SqlType & { kind: 'struct' }, index: number): string =>
-  fields[index].name ? `${x}.${quoteName(fields[index].name)}` : `${x}[${index + 1}]`;
+  fields[index].name ? `${x}.${spellName(fields[index].name)}` : `${x}[${index + 1}]`;
 
 const EXTRACT: Transform = {
   label: 'Extract',

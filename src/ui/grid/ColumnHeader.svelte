@@ -48,9 +48,9 @@
       <span class="clipped">{name}</span>
       {#if order === 'ascending'}<ArrowUp size={12} />{:else if order}<ArrowDown size={12} />{/if}
     </p>
-    <p class="type"><span class="clipped">{type}</span></p>
+    <p class={['type', { 'beside-menu': actions }]}><span class="clipped">{type}</span></p>
   </div>
-  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><ChevronDown size={14} /></Menu>{/if}
+  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><ChevronDown size={13} /></Menu>{/if}
   <div
     class="handle"
     role="presentation"
@@ -64,25 +64,21 @@
 <style>
   [role='columnheader'] {
     position: absolute;
-    display: flex;
-    align-items: center;
     height: 100%;
-    padding-right: 5px;
     border-right: 1px solid var(--line);
     font: 13px / 16px var(--sans);
   }
-  .numeric {
-    flex-direction: row-reverse;
-    padding: 0 0 0 3px;
+  [role='columnheader'] > :global(button) {
+    position: absolute;
+    inset: auto 3px 0 auto;
   }
   .names {
-    flex: 1;
-    min-width: 0;
-    padding: 5px 0 5px 10px;
+    height: 100%;
+    padding: 5px 10px;
     cursor: pointer;
   }
-  .numeric .names {
-    padding: 5px 10px 5px 0;
+  .beside-menu {
+    margin-right: 16px;
   }
   p {
     display: flex;
@@ -97,6 +93,9 @@
   }
   .numeric p {
     flex-direction: row-reverse;
+  }
+  .type {
+    padding-top: 2px;
   }
   .type span {
     color: var(--muted);

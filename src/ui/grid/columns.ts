@@ -31,7 +31,7 @@ export function fittingWidth(pages: Pages, index: number, rows: readonly number[
     .map((text) => (text === null ? 0 : (text?.length ?? USUAL_CHARACTERS)));
   const room = isNumeric(type) && pages.rowCount > SAMPLED_ROWS ? String(pages.rowCount).length - 2 : 0;
   // The header also has a mark of sorting and a menu.
-  const header = Math.max(name.length + 5, isNested(type) ? 0 : typeName(type).length + 2);
+  const header = Math.max(name.length + 3, isNested(type) ? 0 : typeName(type).length + 2);
   return widthOf(Math.min(Math.max(header, Math.max(4, ...lengths) + room), 4 * MOST_CHARACTERS));
 }
 

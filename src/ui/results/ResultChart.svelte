@@ -76,7 +76,7 @@
     {#if activity.error && activity.error.code !== 'cancelled'}
       <p class="failure box" role="alert">{activity.error.message}</p>
     {:else if spec}
-      <Chart {spec} bind:this={chart} />
+      <Chart {spec} grows bind:this={chart} />
     {/if}
     {#if activity.running}<div class="waiting"><Progress {activity} label="Drawing" /></div>{/if}
   </div>

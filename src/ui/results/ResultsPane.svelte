@@ -94,8 +94,8 @@
 <div class="pane">
   <div class="bar">
     <Choice label="Show as" choices={{ table: 'Table', chart: 'Chart' }} bind:value={showing} />
-    {@render children?.()}
-    <div class="waiting">
+    <div class="notes">
+      {@render children?.()}
       {#if view.exporting.running}
         <Progress activity={view.exporting} label="Exporting" />
       {:else if view.ordering.running}
@@ -166,8 +166,10 @@
     padding: 4px 8px;
     border-bottom: 1px solid var(--line);
   }
-  .waiting {
+  .notes {
+    display: flex;
     flex: 1 1 0;
+    gap: 10px;
     min-width: 0;
   }
   .tools {
@@ -183,6 +185,15 @@
   @container (max-width: 860px) {
     .tools :global(.word) {
       display: none;
+    }
+  }
+  @container (max-width: 620px) {
+    .notes {
+      flex-basis: 100%;
+      order: 1;
+    }
+    .bar {
+      row-gap: 0;
     }
   }
 </style>

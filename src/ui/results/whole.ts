@@ -83,7 +83,7 @@ export class Whole {
   }
 
   #options(rerun: boolean, signal: AbortSignal): QueryOptions {
-    return { signal, over: rerun ? undefined : this.pages.job };
+    return rerun ? { signal, label: 'Whole result' } : { signal, over: this.pages.job };
   }
 
   #inOrder(rerun: boolean, sorting: Sorting | undefined): string {

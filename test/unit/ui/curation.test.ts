@@ -76,6 +76,22 @@ describe('the SQL reads well', () => {
     );
   });
 
+  test.each(['name', 'year', 'time', 'filter', 'over', 'sample', 'rows', 'first', 'order', 'values', 'a "b"'])(
+    'a column may be named %s',
+    async (name) => {
+      const sql = await curate(
+        'FROM t',
+        rename(1, name),
+        sort(1, true),
+        group([1], [COUNT]),
+        calculate({ name: 'c', sql: 'n' }),
+        above(0, 3),
+        sort(0, false),
+      );
+      expect(await db.rows(sql)).toEqual([{ [name]: 4, n: 2, c: 2 }]);
+    },
+  );
+
   test('a name that is taken is refused', () => {
     expect(() => after('FROM t', ['id', 'a', 'b'], rename(0, 'B'))).toThrow('There is a column named "b" already.');
   });
@@ -209,7 +225,7 @@ test('a step replaces only its own statement, and can be undone and taken again'
   expect(text).toBe("INSERT INTO t FROM t;\nSELECT '$&' FROM t; -- all\nFROM t2");
   steps.goTo(0, rewrite);
   expect(text).toBe('INSERT INTO t FROM t;\nFROM t; -- all\nFROM t2');
-  text = 'FROM u -- changed';
+  text = 'SELECT a FROM t -- changed';
   steps.goTo(1, rewrite);
-  expect(text).toBe("FROM u -- changed\n;\n\nSELECT '$&' FROM t");
+  expect(text).toBe("SELECT a FROM t -- changed\n;\n\nSELECT '$&' FROM t");
 });
