@@ -2,6 +2,7 @@ import { LochanError } from '../core/errors';
 import type { Engine } from './engine';
 import { Outdated } from './ingest/outdated';
 import type { Job } from './job';
+import { LeavesLost, MOST_LOSSES } from './leaves';
 import { Scope, type ScopeOptions } from './scope';
 
 /** Each follows a change of columns, and a column can be widened only a few times. */
@@ -9,7 +10,7 @@ const MOST_RESTARTS = 50;
 
 /**
  * Runs work on the latest snapshot. A failed statement changes nothing, so while `mayRepeat` holds it is run again: once
- * where a source changed under it, and whenever it failed for want of code that has now been downloaded, or has
+ * where a source changed under it, where a leaf died, and whenever it failed for want of code that has now been downloaded, or has
  * learned of other columns.
  */
 export async function* attempts<T>(
@@ -19,7 +20,7 @@ export async function* attempts<T>(
   { mayRepeat = () => true, ...options }: ScopeOptions & { mayRepeat?: () => boolean } = {},
 ): AsyncGenerator<T, void> {
   const outcomeCount = job.reflections.length;
-  for (let sourceChanged = false, restarts = 0; ; job.reflections.length = outcomeCount) {
+  for (let sourceChanged = false, restarts = 0, losses = 0; ; job.reflections.length = outcomeCount) {
     job.signal.throwIfAborted();
     const { snapshot, release } = await engine.catalog.pin();
     const scope = new Scope(engine, job, snapshot, options);
@@ -28,6 +29,7 @@ export async function* attempts<T>(
     } catch (error) {
       job.signal.throwIfAborted();
       if (error instanceof Outdated && mayRepeat() && restarts++ < MOST_RESTARTS) continue;
+      if (error instanceof LeavesLost && mayRepeat() && losses++ < MOST_LOSSES) continue;
       if (error instanceof LochanError && error.code === 'network')
         void engine.sources.started?.suspect(job.datasets.keys());
       const changed = error instanceof LochanError && error.code === 'source_changed';

@@ -140,6 +140,11 @@ export class Broker {
         heading = present(heading, "a result's heading");
         if (job.partial.size > 0)
           heading = { ...heading, metadata: { ...heading.metadata, 'lochan.partial': [...job.partial].join() } };
+        if (job.scannedFraction !== undefined)
+          heading = {
+            ...heading,
+            metadata: { ...heading.metadata, 'lochan.scannedFraction': String(job.scannedFraction) },
+          };
         const profile = { ...job.profile(), rowCount: result.rowCount, fields: heading.fields };
         if (delivery === 'keep' && result.byteCount > SMALL_RESULT_BYTES) {
           job.signal.throwIfAborted();

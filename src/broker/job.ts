@@ -5,7 +5,7 @@ import type { Query } from '../sql/ast';
 import type { StatementContext } from './context';
 import type { Execution } from './history/execution';
 import type { JobPurpose, JobState } from './history/record';
-import type { JobProgress, Profile } from './profile';
+import type { Profile, SentProgress } from './profile';
 
 /** A job that ends sooner than this sends no progress at all. */
 const REPORT_MILLIS = 100;
@@ -20,6 +20,7 @@ export class Job {
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
   /** Why its result is not the whole answer. */
   readonly partial = new Set<Profile['partial'][number]>();
+  scannedFraction?: number;
   /** The first plans that it ran, and the last. */
   readonly executions: Execution[] = [];
   executionsLeftOut = 0;
@@ -49,7 +50,7 @@ export class Job {
   constructor(
     readonly id: string,
     readonly purpose: JobPurpose,
-    private readonly onProgress?: (progress: JobProgress) => void,
+    private readonly onProgress?: (progress: SentProgress) => void,
     private readonly onWork?: () => void,
   ) {}
 
@@ -118,17 +119,31 @@ export class Job {
     this.#counts.bytesFetched += more.bytesFetched ?? 0;
     this.#bytesRead += more.bytesRead ?? 0;
     this.#counts.segmentsScanned += more.segmentsScanned ?? 0;
-    const now = performance.now();
-    if (now - this.#reportedAt < REPORT_MILLIS) return;
-    this.#reportedAt = now;
-    this.onProgress?.({ state: 'running', ...this.#counts, bytesRead: this.#bytesRead, fraction: this.#fraction });
+    if (performance.now() - this.#reportedAt >= REPORT_MILLIS) this.report();
+  }
+
+  report(running?: SentProgress['running']): void {
+    this.#reportedAt = performance.now();
+    this.onProgress?.({
+      state: 'running',
+      ...this.#counts,
+      bytesRead: this.#bytesRead,
+      fraction: this.#fraction,
+      running,
+    });
+  }
+
+  /** Whether no user waits for it. */
+  get isBackground(): boolean {
+    return this.purpose.type !== 'QUERY' && this.purpose.type !== 'IMPORT';
   }
 
   /** A listener for one query, which reports its totals so far. */
-  follower(): (progress: Progress) => void {
+  follower(): (progress: Progress, fraction?: number) => void {
     let before: Progress = { rowsScanned: 0, bytesFetched: 0, bytesRead: 0, segmentsScanned: 0 };
-    return (progress) => {
+    return (progress, fraction) => {
       this.advance({
+        fraction,
         rowsScanned: progress.rowsScanned - before.rowsScanned,
         bytesFetched: progress.bytesFetched - before.bytesFetched,
         bytesRead: progress.bytesRead - before.bytesRead,
@@ -146,6 +161,7 @@ export class Job {
       timings: this.timings,
       checkedAt: this.#checkedAt,
       partial: [...this.partial],
+      scannedFraction: this.scannedFraction,
     };
   }
 }

@@ -4,7 +4,7 @@ import type { History } from './history';
 import type { JobPurpose } from './history/record';
 import { Job } from './job';
 import { cancelled } from './link';
-import type { JobProgress } from './profile';
+import type { SentProgress } from './profile';
 
 interface Running {
   readonly job: Job;
@@ -33,7 +33,7 @@ export class Jobs {
 
   constructor(
     private readonly history: History,
-    private readonly onProgress: (job: string, progress: JobProgress) => void,
+    private readonly onProgress: (job: string, progress: SentProgress) => void,
   ) {}
 
   begin(id: string, purpose: JobPurpose, background = false): { job: Job; end: (failure?: unknown) => void } {

@@ -12,6 +12,15 @@ export interface LeafApi {
   perform<Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>>;
 }
 
+/** Work is done again after this many deaths of a leaf. More suggest that it is what kills them. */
+export const MOST_LOSSES = 2;
+
+export class LeavesLost extends LochanError {
+  constructor(reason: string) {
+    super('internal', `The job was lost: ${reason} New workers have started; try again.`);
+  }
+}
+
 /** The broker's links to its leaves. */
 export class Leaves {
   #links: readonly Link<Leaf>[] = [];
@@ -58,7 +67,7 @@ export class Leaves {
 
   /** Fails whatever the old leaves were doing. */
   replace(ports: readonly MessagePort[], reason: string): void {
-    const error = new LochanError('internal', `The job was lost: ${reason} New workers have started; try again.`);
+    const error = new LeavesLost(reason);
     for (const link of this.#links) link.cut(error);
     this.#connect(ports);
   }

@@ -1,8 +1,10 @@
 import type { Field } from '../core/types';
+import type { Batch } from '../core/vector';
 import type { Stretch } from '../exec/protocol';
 import type { Plan } from '../plan/logical';
 import type { ReflectionOutcome } from '../reflections/outcome';
 import type { JobRecord } from './history/record';
+import type { Heading } from './protocol';
 
 /** How far a job has come. The counts cover all of its statements. */
 export interface JobProgress {
@@ -12,8 +14,13 @@ export interface JobProgress {
   readonly segmentsScanned: number;
   /** From storage. Columns that a leaf has cached add nothing. */
   readonly bytesRead?: number;
-  /** For an import: the share that is done, from 0 to 1. */
+  /** The share that is done, from 0 to 1: of an import, or of a query's segments. */
   readonly fraction?: number;
+}
+
+/** As the broker sends it. */
+export interface SentProgress extends JobProgress {
+  readonly running?: { readonly heading: Heading; readonly batches: readonly Batch[] };
 }
 
 /** What a finished job did. */
@@ -30,8 +37,10 @@ export interface Profile {
   readonly fields: readonly Field[];
   /** Milliseconds in the broker. Planning covers parsing and checking sources. */
   readonly timings: { readonly planning: number; readonly execution: number; readonly total: number };
-  /** Why the result is not the whole answer: `sampleRows` left rows unread, or `rowLimit` cut it short. */
-  readonly partial: readonly ('sampled' | 'truncated')[];
+  /** Why the result is not the whole answer: `sampleRows` or `min_scan_fraction` left rows unread, or `rowLimit` cut it short. */
+  readonly partial: readonly ('sampled' | 'early' | 'truncated')[];
+  /** Where it is `early`: the share of the segments that it comes from. */
+  readonly scannedFraction?: number;
   /** Set where a host could not be reached: when its file was last seen unchanged, in milliseconds since 1970. */
   readonly checkedAt?: number;
 }
@@ -86,6 +95,23 @@ export interface LeafProfile {
   readonly isCut: boolean;
 }
 
+/** One attempt at a node of the serving tree. A node without segments merges its children, and the root has no parent. */
+export interface TreeTask {
+  /** Attempts at the same node share it. */
+  readonly id: number;
+  readonly parent?: number;
+  readonly leaf: number;
+  /** Milliseconds from the start of the query. */
+  readonly start: number;
+  readonly millis: number;
+  /** Their places in their table, from 1. */
+  readonly segments: readonly number[];
+  /** The partial groups that it gave. */
+  readonly groups?: number;
+  /** `overtaken`: another leaf answered first. `lost`: it failed or its leaf died. `unneeded`: the query went on without it. */
+  readonly outcome: 'used' | 'overtaken' | 'lost' | 'unneeded';
+}
+
 /** One plan that a job ran on the leaves. */
 export interface QueryProfile {
   /** Milliseconds from the start of the job. */
@@ -97,6 +123,7 @@ export interface QueryProfile {
   readonly operators: readonly OperatorProfile[];
   readonly pipelines: readonly PipelineProfile[];
   readonly leaves: readonly LeafProfile[];
+  readonly tasks: readonly TreeTask[];
 }
 
 /** All that is known of a job in the history. Its last three fields are kept only for the latest that had a plan. */

@@ -4,7 +4,8 @@ import type { Tuning } from '../exec/protocol';
 import type { Environment } from '../plan/bind/environment';
 import type { OptimizerOptions } from '../plan/optimize';
 import type { FilePiece, WriteOptions } from '../sources/export/options';
-import type { JobProgress, Profile } from './profile';
+import type { SlowLeaf } from './dispatch/options';
+import type { Profile, SentProgress } from './profile';
 
 export type { FileHeading, FilePiece, WriteOptions } from '../sources/export/options';
 export type { Findings, PreviewOptions } from '../sources/preview';
@@ -43,6 +44,9 @@ export interface Request {
   readonly rowLimit?: number;
   readonly sampleRows?: number;
   readonly reflections?: boolean;
+  /** The caller shows a result's marks, and so may get one from a part of the rows: at the end, or also while it runs. */
+  readonly takesPartial?: 'final' | 'running';
+  readonly slowLeaf?: SlowLeaf;
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
 }
@@ -108,7 +112,7 @@ export interface HttpResponse {
 export interface PageApi {
   changed(change: Change): Promise<void>;
   confirmFetch(bytes: number, job: string): Promise<boolean>;
-  progress(job: string, progress: JobProgress): Promise<void>;
+  progress(job: string, progress: SentProgress): Promise<void>;
   /** Resolves when the page is ready for more. */
   receive(job: string, piece: FilePiece): Promise<void>;
 }

@@ -17,6 +17,7 @@ import type { Hint, Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
 import type { Rows, StatementContext } from './context';
 import { dispatch } from './dispatch';
+import type { Leniency } from './dispatch/options';
 import type { Engine } from './engine';
 import type { History } from './history';
 import { Execution } from './history/execution';
@@ -198,7 +199,7 @@ export class Scope implements StatementContext {
     return `${phase}:${this.session.timeZone}:${this.job.purpose.text}`;
   }
 
-  async *dispatch(given: Plan): AsyncGenerator<Batch> {
+  async *dispatch(given: Plan, leniency?: Leniency): AsyncGenerator<Batch> {
     const { session, signal } = this;
     const readsFiles = nodesOf(given).some((node) => node.kind === 'scan' && !node.table.stored);
     if (readsFiles) this.job.state = 'METADATA_RETRIEVAL';
@@ -206,12 +207,14 @@ export class Scope implements StatementContext {
     const execution = new Execution(plan, given);
     this.job.execute(execution);
     try {
-      yield* dispatch(this.engine.leaves.runners, plan, {
+      yield* dispatch(this.engine.leaves, plan, {
         session,
         tuning: this.options.tuning ?? {},
         signal,
+        isBackground: this.job.isBackground,
+        execution,
         onProgress: this.job.follower(),
-        onFigures: (leaf, figures) => execution.note(leaf, figures),
+        leniency,
       });
       execution.isComplete = true;
     } finally {
@@ -223,15 +226,18 @@ export class Scope implements StatementContext {
     yield* this.dispatch(finish(plan, this.planContext, this.options.optimizer));
   }
 
-  async *run(plan: Plan, options?: { readonly reflections?: boolean }): AsyncGenerator<Batch> {
-    yield* this.dispatch(await this.optimize(plan, options));
+  async *run(
+    plan: Plan,
+    options?: { readonly reflections?: boolean; readonly leniency?: Leniency },
+  ): AsyncGenerator<Batch> {
+    yield* this.dispatch(await this.optimize(plan, options), options?.leniency);
   }
 
-  async query(query: Query, mostRows?: number): Promise<Rows> {
+  async query(query: Query, mostRows?: number, leniency?: Leniency): Promise<Rows> {
     const bound = await this.bind(query);
     const plan: Plan = mostRows ? { kind: 'limit', input: bound, count: mostRows, offset: 0 } : bound;
     this.job.queries.push({ query, statement: this });
-    return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan) };
+    return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan, { leniency }) };
   }
 
   send(piece: FilePiece): Promise<void> {

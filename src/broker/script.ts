@@ -1,4 +1,5 @@
 import type { Table } from '../catalog/table';
+import { present } from '../core/errors';
 import { copyRows } from '../core/slice';
 import { TIMESTAMP, type Field } from '../core/types';
 import type { Batch } from '../core/vector';
@@ -7,6 +8,7 @@ import type { Query } from '../sql/ast';
 import { parse } from '../sql/parser';
 import { attempts } from './attempts';
 import type { Rows } from './context';
+import type { Leniency } from './dispatch/options';
 import type { Engine } from './engine';
 import type { Job } from './job';
 import type { Heading, Request } from './protocol';
@@ -48,8 +50,8 @@ function inZone(parameters: Request['parameters'], zone: string): Request['param
 }
 
 /** A query's first rows. It asks for one more, to learn whether there are others. */
-async function limited(query: Query, rowLimit: number, scope: Scope): Promise<Rows> {
-  const { fields, batches } = await scope.query(query, rowLimit + 1);
+async function limited(query: Query, rowLimit: number, scope: Scope, leniency?: Leniency): Promise<Rows> {
+  const { fields, batches } = await scope.query(query, rowLimit + 1, leniency);
   async function* first(room: number): AsyncGenerator<Batch> {
     for await (const batch of batches) {
       if (batch.rowCount > room) scope.job.partial.add('truncated');
@@ -58,6 +60,18 @@ async function limited(query: Query, rowLimit: number, scope: Scope): Promise<Ro
     }
   }
   return { fields, batches: first(rowLimit) };
+}
+
+function leniencyOf({ takesPartial, slowLeaf }: Request, { job, settings }: Scope, heading: () => Heading): Leniency {
+  return {
+    minScanFraction: settings.min_scan_fraction,
+    slowLeaf,
+    onPartial(fraction) {
+      job.partial.add('early');
+      job.scannedFraction = fraction;
+    },
+    onRunningResult: takesPartial === 'running' ? (batches) => job.report({ heading: heading(), batches }) : undefined,
+  };
 }
 
 /**
@@ -86,15 +100,22 @@ export async function* runScript(
     const isLast = statement === statements.at(-1);
     let gaveRows = false;
     async function* outputs(scope: Scope): AsyncGenerator<Output> {
+      let heading: Heading | undefined;
+      const leniency =
+        request.takesPartial && !streamed && !request.output
+          ? leniencyOf(request, scope, () => present(heading, 'a heading'))
+          : undefined;
       const rows =
-        isLast && rowLimit && statement.kind === 'query'
-          ? await limited(statement, rowLimit, scope)
+        isLast && statement.kind === 'query'
+          ? await (rowLimit
+              ? limited(statement, rowLimit, scope, leniency)
+              : scope.query(statement, undefined, leniency))
           : ((await execute(statement, scope)) ?? { fields: [], batches: [] });
       const output = isLast && request.output;
       const { fields, batches } = output
         ? await (await import('./export')).exportRows(rows, undefined, output, scope)
         : rows;
-      if (isLast) yield headingOf(fields, scope);
+      if (isLast) yield (heading = headingOf(fields, scope));
       for await (const batch of batches) {
         if (!isLast || batch.rowCount === 0) continue;
         gaveRows = true;

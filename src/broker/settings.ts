@@ -1,6 +1,6 @@
 import { LochanError } from '../core/errors';
 import { didYouMean } from '../core/suggest';
-import { BIGINT, BOOLEAN, INTEGER, VARCHAR, type SqlType } from '../core/types';
+import { BIGINT, BOOLEAN, DOUBLE, INTEGER, VARCHAR, type SqlType } from '../core/types';
 import type { Value } from '../core/values';
 import { findZone } from '../core/zones';
 import { bindConstant, type Environment } from '../plan/bind';
@@ -12,6 +12,7 @@ export const defaultSettings = {
   auto_reflections_bytes: 250_000_000n,
   max_concurrent_refreshes: 1,
   max_fetch_bytes: undefined as bigint | undefined,
+  min_scan_fraction: 1,
   TimeZone: 'UTC',
 };
 
@@ -32,12 +33,16 @@ const atLeast =
   (value: number | bigint): Value | Error =>
     value >= least ? value : new Error(`This setting must be at least ${least}.`);
 
+const acceptShare = (share: number): number | Error =>
+  share > 0 && share <= 1 ? share : new Error('This setting must be above 0 and at most 1, such as 0.98.');
+
 const definitions: Record<keyof Settings, Definition> = {
   use_reflections: { type: BOOLEAN },
   auto_reflections: { type: BOOLEAN },
   auto_reflections_bytes: { type: BIGINT, accept: atLeast(0) },
   max_concurrent_refreshes: { type: INTEGER, accept: atLeast(1) },
   max_fetch_bytes: { type: BIGINT, accept: atLeast(0) },
+  min_scan_fraction: { type: DOUBLE, accept: acceptShare },
   TimeZone: { type: VARCHAR, accept: acceptZone },
 };
 

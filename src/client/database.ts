@@ -15,7 +15,7 @@ import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
 import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, SubmitOptions } from './types';
 
-type Query = QueryOptions & Pick<Request, 'output'>;
+type Query = QueryOptions & Pick<Request, 'output' | 'takesPartial'>;
 
 const LONGEST_LABEL = 200;
 
@@ -28,12 +28,17 @@ function lend(job: Job): Promise<Request['over']> {
   throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
 }
 
-function toLimits({ rowLimit, sampleRows, reflections }: SubmitOptions): Partial<Request> {
+function toLimits({ rowLimit, sampleRows, reflections, slowLeaf }: SubmitOptions): Partial<Request> {
   for (const [name, count] of Object.entries({ rowLimit, sampleRows })) {
     if (count !== undefined && !(Number.isSafeInteger(count) && count > 0))
       throw new LochanError('invalid_argument', `The option ${name} must be a whole number from 1.`);
   }
-  return { rowLimit, sampleRows, reflections };
+  if (slowLeaf && !(Number.isInteger(slowLeaf.leaf) && slowLeaf.delayMillis >= 0 && slowLeaf.delayMillis <= 60_000))
+    throw new LochanError(
+      'invalid_argument',
+      "slowLeaf takes a leaf's number from 0, and a delayMillis of up to 60,000.",
+    );
+  return { rowLimit, sampleRows, reflections, slowLeaf, takesPartial: 'running' };
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
@@ -124,6 +129,7 @@ export async function connect(
   ): Promise<Outcome> {
     const request = {
       ...toRequest(job, text, query),
+      takesPartial: query.takesPartial,
       ...(limits && toLimits(limits)),
       over: query.over && (await lend(query.over)),
     };
@@ -177,7 +183,7 @@ export async function connect(
       ),
 
     async sql(text, query = {}): Promise<Table> {
-      const { heading, batches = [] } = await run(newId(), text, query);
+      const { heading, batches = [] } = await run(newId(), text, { ...query, takesPartial: 'final' });
       return toTable(toSchema(heading.fields, heading.metadata), batches);
     },
 

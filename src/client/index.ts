@@ -1,4 +1,12 @@
-export type { JobProfile, JobProgress, OperatorProfile, Profile, QueryProfile, TimeSpan } from '../broker/profile';
+export type {
+  JobProfile,
+  JobProgress,
+  OperatorProfile,
+  Profile,
+  QueryProfile,
+  TimeSpan,
+  TreeTask,
+} from '../broker/profile';
 export { LochanError, type ErrorCode, type Span } from '../core/errors';
 export type { Field, SqlType } from '../core/types';
 export type { ReflectionOutcome } from '../reflections/outcome';
@@ -19,5 +27,6 @@ export type {
   OpenOptions,
   QueryOptions,
   ScalarDefinition,
+  QueryProgress,
   SubmitOptions,
 } from './types';

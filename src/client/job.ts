@@ -1,15 +1,15 @@
 import type { Table } from 'apache-arrow';
 import type { Broker } from '../broker/broker';
 import { unawaited } from '../broker/link';
-import type { JobProgress, Profile } from '../broker/profile';
+import type { Profile, SentProgress } from '../broker/profile';
 import type { Outcome, Request } from '../broker/protocol';
 import { toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
 import { copyRows } from '../core/slice';
 import type { Batch } from '../core/vector';
-import type { Job } from './types';
+import type { Job, QueryProgress } from './types';
 
-export type Listener = (progress: JobProgress) => void;
+export type Listener = (progress: SentProgress) => void;
 
 const abandoned = new FinalizationRegistry<{ broker: Broker; id: string }>(({ broker, id }) =>
   unawaited(broker.release(id)),
@@ -18,8 +18,8 @@ const abandoned = new FinalizationRegistry<{ broker: Broker; id: string }>(({ br
 export class SubmittedJob implements Job {
   readonly #broker: Broker;
   readonly #outcome: Promise<Omit<Outcome, 'batches'>>;
-  readonly #listeners = new Set<Listener>();
-  #progress: JobProgress = { state: 'planning', rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
+  readonly #listeners = new Set<(progress: QueryProgress) => void>();
+  #progress: QueryProgress = { state: 'planning', rowsScanned: 0, bytesFetched: 0, segmentsScanned: 0 };
   #ended = false;
   #released = false;
   /** The rows, once they are in the page or on their way. */
@@ -34,7 +34,17 @@ export class SubmittedJob implements Job {
     run: (onProgress: Listener) => Promise<Outcome>,
   ) {
     this.#broker = broker;
-    this.#outcome = run((progress) => this.#tell(progress)).then(({ batches, ...outcome }) => {
+    this.#outcome = run(({ running, ...progress }) =>
+      this.#tell({
+        ...progress,
+        runningResult: running
+          ? toTable(
+              toSchema(running.heading.fields, { ...running.heading.metadata, 'lochan.partial': 'running' }),
+              running.batches,
+            )
+          : this.#progress.runningResult,
+      }),
+    ).then(({ batches, ...outcome }) => {
       if (batches) this.#batches = Promise.resolve(batches);
       else abandoned.register(this, { broker, id });
       return outcome;
@@ -42,7 +52,8 @@ export class SubmittedJob implements Job {
     this.#outcome.then(
       ({ profile: { rowsScanned, bytesFetched, segmentsScanned } }) =>
         this.#end({ state: 'completed', rowsScanned, bytesFetched, segmentsScanned }),
-      ({ code }: LochanError) => this.#end({ ...this.#progress, state: code === 'cancelled' ? code : 'failed' }),
+      ({ code }: LochanError) =>
+        this.#end({ ...this.#progress, runningResult: undefined, state: code === 'cancelled' ? code : 'failed' }),
     );
   }
 
@@ -78,7 +89,7 @@ export class SubmittedJob implements Job {
     return (await this.#outcome).profile;
   }
 
-  subscribe(listener: Listener): () => void {
+  subscribe(listener: (progress: QueryProgress) => void): () => void {
     this.#listeners.add(listener);
     if (this.#ended) queueMicrotask(() => this.#listeners.delete(listener) && listener(this.#progress));
     return () => void this.#listeners.delete(listener);
@@ -103,13 +114,13 @@ export class SubmittedJob implements Job {
     return toTable(toSchema(fields, heading.metadata), await rows());
   }
 
-  #tell(progress: JobProgress): void {
+  #tell(progress: QueryProgress): void {
     this.#progress = progress;
     // Each in a task of its own, so that one that throws neither stops the others nor goes unseen.
     for (const listener of this.#listeners) queueMicrotask(() => listener(progress));
   }
 
-  #end(progress: JobProgress): void {
+  #end(progress: QueryProgress): void {
     this.#ended = true;
     this.#tell(progress);
     this.#listeners.clear();

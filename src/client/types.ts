@@ -13,6 +13,7 @@ import type {
   WriteOptions,
   SourceOptions,
 } from '../broker/protocol';
+import type { SlowLeaf } from '../broker/dispatch/options';
 import type { JobProfile, JobProgress, Profile } from '../broker/profile';
 import type { Documents } from './documents';
 
@@ -53,6 +54,13 @@ export interface SubmitOptions extends QueryOptions {
   readonly sampleRows?: number;
   /** With false, its queries use no reflection. */
   readonly reflections?: boolean;
+  /** Makes one leaf a straggler, so that an aggregation shows how the serving tree gives its work to others. */
+  readonly slowLeaf?: SlowLeaf;
+}
+
+export interface QueryProgress extends JobProgress {
+  /** Of a long aggregation: the first 1,000 rows of its answer from the segments that are scanned so far. */
+  readonly runningResult?: Table;
 }
 
 export interface OutputFile extends FileHeading {
@@ -81,7 +89,7 @@ export interface Job {
   /** Resolves when the job is done, and rejects as `result` does, but moves no rows. */
   profile(): Promise<Profile>;
   /** Tells of progress about ten times a second, and of the end. Returns a function that unsubscribes. */
-  subscribe(listener: (progress: JobProgress) => void): () => void;
+  subscribe(listener: (progress: QueryProgress) => void): () => void;
   cancel(): void;
   /** Cancels the job and frees its result now, rather than when the job is collected. */
   release(): void;

@@ -47,13 +47,14 @@ export async function trade(
   query: Query,
   loadsFor: (leaf: number) => readonly Load[] | undefined,
   receive: (rows: Packed, from: number) => unknown,
+  senders = query.leafCount - 1,
 ): Promise<void> {
   const exchange = query.nextExchange();
   const outer = query.meter.turnTo({ kind: 'exchange', node: query.meter.node });
   const { index } = query.leaf;
   const work: Promise<void>[] = [];
   const collect = async (): Promise<void> => {
-    for await (const parcel of query.mailbox.take(exchange, query.leafCount - 1, query.signal)) {
+    for await (const parcel of query.mailbox.take(exchange, senders, query.signal)) {
       if (!parcel.rows) continue;
       await receive(parcel.rows, parcel.from);
       query.leaf.buffers.keep(parcel.rows.bytes.buffer);
@@ -107,7 +108,7 @@ export async function tradeRows(
   query: Query,
   outgoing: readonly (Rows | undefined)[],
   kept: Rows,
-  { heap, loadsFor, divert }: Overflowing = { heap: query.heap },
+  { heap, loadsFor, divert, senders: senderCount }: Overflowing & { readonly senders?: number } = { heap: query.heap },
 ): Promise<void> {
   const { runtime } = query;
   const { layout } = kept;
@@ -129,6 +130,7 @@ export async function tradeRows(
       for (let i = 0; i < packed.runs.length; i++) senders.push(from);
       return undefined;
     },
+    senderCount,
   );
   const ranked = kept.runs.map((run, i) => ({ run, sender: senders[i] }));
   kept.arrange(ranked.sort((a, b) => a.run.sequence - b.run.sequence || a.sender - b.sender).map(({ run }) => run));

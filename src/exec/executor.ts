@@ -14,6 +14,7 @@ import type { Parcel, Peer, QueryRunner, Report, Task } from './protocol';
 import { Query, type Resources } from './query';
 import { StripeCache } from './scan/cache';
 import { SpareBuffers } from './spare-buffers';
+import { Turns } from './turns';
 
 export interface ExecutorOptions {
   /** Which leaf this is. */
@@ -40,7 +41,15 @@ export class Executor implements QueryRunner, Peer {
   constructor({ index, memoryLimit, readStripes, openOverflow }: ExecutorOptions) {
     const runtime = new Runtime(memoryLimit);
     const stripes = new StripeCache(runtime.memory, readStripes);
-    this.#resources = { index, runtime, stripes, buffers: new SpareBuffers(), openOverflow, peers: [] };
+    this.#resources = {
+      index,
+      runtime,
+      stripes,
+      buffers: new SpareBuffers(),
+      turns: new Turns(),
+      openOverflow,
+      peers: [],
+    };
   }
 
   /** `peers` has every leaf at its index. */
@@ -89,11 +98,13 @@ export class Executor implements QueryRunner, Peer {
     if (!this.#cancelled.has(parcel.query)) await this.#mailbox(parcel.query).put(parcel);
   }
 
-  async #run({ plan }: Task, query: Query, output: Output): Promise<void> {
+  async #run({ plan, delayMillis }: Task, query: Query, output: Output): Promise<void> {
     const { arena } = query;
     try {
       if (plan.addedFunctions.length)
         await (await import('../functions/plugins/modules')).requireFunctions(plan.addedFunctions);
+      if (delayMillis) await new Promise((resolve) => setTimeout(resolve, delayMillis));
+      query.signal.throwIfAborted();
       for (const expr of plan.needLibraries) await overloadOf(expr).library?.load();
       await drain(query, await openOperator(query, plan.root, []), output.sink);
       output.finish();
@@ -102,6 +113,7 @@ export class Executor implements QueryRunner, Peer {
     } finally {
       query.meter.close();
       query.spill.close();
+      query.leaf.turns.leave(query);
       arena.release();
     }
   }

@@ -4,7 +4,7 @@ import type { Step } from './pipeline/pipeline';
 import type { Figures, Progress, Stretch, Tally } from './protocol';
 
 /** The timeline of a longer query ends early. Its operators' figures are whole. */
-const MOST_STRETCHES = 1000;
+export const MOST_STRETCHES = 1000;
 /** Browsers round their clocks to about this, so a shorter stretch is listed only for a segment. */
 const SHORTEST_MILLIS = 0.05;
 

@@ -52,7 +52,7 @@ export async function openOperator(query: Query, operator: Operator, hints: read
   const outer = FUSED.has(operator.kind) ? undefined : meter.turnTo({ kind: 'operator', node });
   const pipelines = (await pipelinesOf(query, operator, hints)).map((pipeline) => ({ node, ...pipeline }));
   if (outer) meter.turnTo(outer);
-  if (query.leafIndex !== query.leaf.index) meter.markRepeated(node);
+  if (query.leafIndex !== query.place) meter.markRepeated(node);
   else if (counts !== undefined) return extend(pipelines, meter.countStep(counts));
   return pipelines;
 }

@@ -64,7 +64,14 @@ export class Output {
     this.#waitingBytes = 0;
     this.#wakeQuery?.();
     const [progress, figures] = [{ ...this.query.progress }, this.query.meter.read()];
-    return { pieces, reached: this.#reached, progress, figures, done: this.#end !== undefined };
+    return {
+      pieces,
+      reached: this.#reached,
+      progress,
+      figures,
+      done: this.#end !== undefined,
+      partials: this.#end && this.query.partialsGiven,
+    };
   }
 
   async #handOver(): Promise<void> {

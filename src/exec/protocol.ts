@@ -14,6 +14,8 @@ export interface Tuning {
   readonly indexAlways?: boolean;
   /** Aggregations and sorts spill after each morsel, where there is storage. */
   readonly spillAlways?: boolean;
+  /** Aggregations run as a serving tree wherever they can. */
+  readonly treeAlways?: boolean;
 }
 
 /** One leaf's part in a query. */
@@ -22,7 +24,17 @@ export interface Task {
   readonly plan: PhysicalPlan;
   readonly session: Session;
   readonly tuning: Tuning;
+  /** The time that its query has had already. Of those on a leaf, the one that has had least comes first. */
+  readonly servedMillis: number;
+  /** The leaf runs the plan as if it were the only one. */
+  readonly isSolo?: boolean;
+  readonly partials?: Partials;
+  /** A wait before it starts, which makes the leaf a straggler. */
+  readonly delayMillis?: number;
 }
+
+/** Groups with the states of their aggregates, on their way up a serving tree. */
+export type Partials = readonly Packed[];
 
 export interface Progress {
   readonly rowsScanned: number;
@@ -72,6 +84,8 @@ export interface Report {
   readonly progress: Progress;
   readonly figures: Figures;
   readonly done: boolean;
+  /** From a plan that gives them, unless there are too many. */
+  readonly partials?: Partials;
 }
 
 /** Rows on their way from one leaf to another. */

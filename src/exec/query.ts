@@ -5,11 +5,12 @@ import type { Session } from '../core/session';
 import type { OverflowFile } from '../store/overflow';
 import type { Mailbox } from './mailbox';
 import { Meter } from './meter';
-import type { Peer, Task, Tuning } from './protocol';
+import type { Partials, Peer, Task, Tuning } from './protocol';
 import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
 import type { SpareBuffers } from './spare-buffers';
 import { Spill } from './spill';
+import { nextTask, type Turns } from './turns';
 
 /** What a leaf keeps from one query to the next. */
 export interface Resources {
@@ -17,23 +18,13 @@ export interface Resources {
   readonly runtime: Runtime;
   readonly stripes: StripeCache;
   readonly buffers: SpareBuffers;
+  readonly turns: Turns;
   /** Absent where there is no storage. */
   readonly openOverflow?: () => Promise<OverflowFile>;
   readonly peers: readonly (Peer | undefined)[];
 }
 
-/** A leaf runs this long before it lets messages in, such as a request to cancel. */
-const SLICE_MS = 20;
 const QUICK_CHECKS_SKIPPED = 7;
-
-function nextTask(): Promise<void> {
-  // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => (port1.close(), resolve());
-    port2.postMessage(null);
-  });
-}
 
 /** One leaf's state while it runs one query. */
 export class Query implements Environment {
@@ -46,7 +37,11 @@ export class Query implements Environment {
   readonly heap: Heap;
   readonly meter: Meter;
   readonly spill: Spill;
+  readonly partialsTaken: Partials;
+  partialsGiven?: Partials;
   arena: Arena;
+  /** This leaf among those that run the plan. */
+  readonly place: number;
   /** This leaf among those that share the work at hand. */
   leafIndex: number;
   leafCount: number;
@@ -59,7 +54,7 @@ export class Query implements Environment {
   #exchange = 0;
   #lastCheck = 0;
   #checksToSkip = 0;
-  #sliceEnd = performance.now() + SLICE_MS;
+  #sliceEnd: number;
 
   constructor(
     task: Task,
@@ -69,7 +64,10 @@ export class Query implements Environment {
   ) {
     this.signal = controller.signal;
     this.id = task.query;
-    this.leafIndex = leaf.index;
+    this.leafIndex = this.place = task.isSolo ? 0 : leaf.index;
+    this.partialsTaken = task.partials ?? [];
+    leaf.turns.join(this, task.servedMillis);
+    this.#sliceEnd = leaf.turns.grant(this);
     this.leafCount = task.plan.leafCount;
     this.session = task.session;
     this.tuning = task.tuning;
@@ -132,7 +130,7 @@ export class Query implements Environment {
   async pause(): Promise<void> {
     if (performance.now() > this.#sliceEnd) {
       await nextTask();
-      this.#sliceEnd = performance.now() + SLICE_MS;
+      this.#sliceEnd = this.leaf.turns.grant(this);
     }
     this.signal.throwIfAborted();
   }

@@ -9,7 +9,8 @@ interface Part extends ColumnStatistics {
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
 
-export const countRows = (segments: readonly Segment[]): number => sum(segments.map(({ rowCount }) => rowCount));
+export const countRows = (segments: readonly Pick<Segment, 'rowCount'>[]): number =>
+  sum(segments.map(({ rowCount }) => rowCount));
 
 /** The items if every one is known. */
 const allKnown = <T>(items: readonly (T | undefined)[]): readonly T[] | undefined =>

@@ -75,11 +75,21 @@ const deaths = {
 };
 
 for (const [dies, die] of Object.entries(deaths)) {
-  test(`a leaf that ${dies} fails the running job, and is replaced`, async ({ page, site }) => {
+  test(`a leaf that ${dies} is replaced, and its job runs again until that has happened three times`, async ({
+    page,
+    site,
+  }) => {
     await openLibrary(page, site.url, { workers: 2, storage: 'memory' });
     await rows(page, 'CREATE TABLE t AS FROM range(5) r(i)');
     await startEndless(page);
-    await workersOf(page, 'leaf')[1].evaluate(die);
+    for (let attempts = 1; attempts <= 3; attempts++) {
+      const plansRun = () =>
+        page.evaluate(
+          async () => (await db.profile(job.id)).queries.filter(({ leaves }) => leaves.length === 2).length,
+        );
+      await expect.poll(plansRun, { timeout: 30_000 }).toBe(attempts);
+      await workersOf(page, 'leaf').at(-1).evaluate(die);
+    }
     expect((await page.evaluate(() => ended)).message).toMatch(/try again/);
     expect(await rows(page, 'SELECT sum(i) AS s FROM t')).toEqual([{ s: 10 }]);
   });

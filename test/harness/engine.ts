@@ -9,6 +9,8 @@ export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & {
   workers?: number;
   optimize?: boolean;
   confirmFetch?: Parameters<typeof connect>[2];
+  /** Gets the way to kill each leaf that starts. */
+  onLeaf?: (kill: () => void) => void;
 };
 
 // New blocks start with bytes that are no address, so that reading one before writing it fails at once and every time.
@@ -31,11 +33,14 @@ const spawnHere: Spawn = (role) => {
 };
 
 /** The whole engine behind the public API. For `storage: 'indexeddb'`, import `fake-indexeddb/auto` first. */
-export function openEngine({ workers = 1, optimize = true, confirmFetch, ...options }: HarnessOptions = {}) {
+export function openEngine({ workers = 1, optimize = true, confirmFetch, onLeaf, ...options }: HarnessOptions = {}) {
   const optimizer = { optimize, check: true, ...options.optimizer };
   return connect(
     { workspace: 'test', storage: 'memory', memoryLimit: 2 ** 31, leafCount: workers, ...options, optimizer },
-    spawnHere,
+    (role, onDeath) => {
+      if (role === 'leaf') onLeaf?.(() => onDeath('a worker was ended.'));
+      return spawnHere(role, onDeath);
+    },
     confirmFetch,
   );
 }

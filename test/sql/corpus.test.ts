@@ -22,6 +22,7 @@ const MODES = {
     storage: 'indexeddb',
     tuning: { spread: 'partition', spillAlways: true, batchRows: 3 },
   },
+  tree: { workers: 3, segmentRows: 2, tuning: { treeAlways: true } },
   collisions: { tuning: { constantHash: true } },
   reprinted: {
     rewrite: (sql) =>

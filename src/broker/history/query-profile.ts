@@ -6,6 +6,7 @@ import { inputsOf, nodesOf } from '../../plan/traversal';
 import type { LeafProfile, OperatorProfile, PipelineProfile, QueryProfile, ScanProfile } from '../profile';
 import type { Execution } from './execution';
 import { bareUrls } from './secrets';
+import { tasksTogether } from './task-profile';
 
 const LONGEST_DESCRIPTION = 1000;
 
@@ -44,7 +45,7 @@ function scanProfile(totals: Totals, segments: number, isComplete: boolean): Sca
   return {
     segments,
     segmentsScanned,
-    segmentsSkipped: isComplete ? segments - segmentsScanned : undefined,
+    segmentsSkipped: isComplete ? Math.max(0, segments - segmentsScanned) : undefined,
     bytesFetched: totals.sum('bytesFetched'),
     bytesRead: totals.sum('bytesRead'),
   };
@@ -124,5 +125,18 @@ export function profileQuery(execution: Execution, { origin, hidesValues, mostSp
   });
 
   const leaves = leafProfiles(execution, nodes, mostSpans);
-  return { start: rounded(began - origin), millis: rounded(ended - began), isComplete, operators, pipelines, leaves };
+  const tasks = (execution.physical ? tasksTogether(execution, leaves) : execution.tasks).map((task) => ({
+    ...task,
+    start: rounded(task.start),
+    millis: rounded(task.millis),
+  }));
+  return {
+    start: rounded(began - origin),
+    millis: rounded(ended - began),
+    isComplete,
+    operators,
+    pipelines,
+    leaves,
+    tasks,
+  };
 }

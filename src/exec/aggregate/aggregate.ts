@@ -69,6 +69,10 @@ export class Aggregation {
   async run(input: readonly Pipeline[]): Promise<Pipeline[]> {
     const { query, operator } = this;
     await drain(query, input, { ...this.#sink(), heap: this.#heap, rest: () => this.#merging.relieve() });
+    if (operator.givesPartials) {
+      query.partialsGiven = await this.#merging.pack();
+      return [];
+    }
     const relation = await this.#merging.finish();
     for (const { seen } of this.#measures) {
       seen?.close();

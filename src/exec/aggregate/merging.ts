@@ -2,14 +2,15 @@ import type { Arena, Heap } from '../../codegen/arena';
 import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
 import { hash } from '../../codegen/hash';
-import type { OperatorOf } from '../../plan/physical/operators';
+import { FAN_IN, type OperatorOf } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
 import { inParcels, ownerOf, Partitions, tradeRows, type Overflowing } from '../exchange';
 import { Runner } from '../pipeline/run';
 import type { Scope } from '../pipeline/scope';
+import type { Partials } from '../protocol';
 import type { Query } from '../query';
-import { packRuns, unpackRuns } from '../rows/packing';
+import { packRuns, unpackRuns, type Packed } from '../rows/packing';
 import { Rows, type Run } from '../rows/rows';
 import { idsOf, rowSource, type Relation } from '../rows/source';
 import type { Spilled } from '../spill';
@@ -21,6 +22,8 @@ const PARTITION_BITS = 5;
 const PARTITIONS = 1 << PARTITION_BITS;
 /** One for each round of cutting. A product's high bits say nothing of the hash's own, by which the index goes. */
 const MULTIPLIERS = [0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f];
+
+const MOST_PARTIAL_BYTES = 1 << 24;
 
 /** The groups of an aggregation, with the memory that they and their text lie in. */
 export interface Table {
@@ -64,6 +67,10 @@ export class Merging {
   async finish(): Promise<Relation> {
     const { query, operator } = this;
     const { groups } = this.table;
+    if (operator.takesPartials) {
+      for (const partial of query.partialsTaken) unpackRuns(query.runtime, this.#incoming, this.table.heap, partial);
+      await this.#mergeIncoming();
+    }
     if (operator.merge) await this.#trade();
     const isSpent = query.leafIndex > 0 && (operator.merge === 'gather' || operator.groups.length === 0);
     if (isSpent || this.#spills.length === 0) {
@@ -75,32 +82,57 @@ export class Merging {
     return { layout: groups.layout, runs: this.#partitionByPartition(this.#spills, 1), isFleeting: true };
   }
 
+  /** The groups for the next level of a serving tree, unless there are too many. */
+  async pack(): Promise<Partials | undefined> {
+    const { layout, runs } = await this.finish();
+    const partials: Packed[] = [];
+    let size = 0;
+    for await (const run of runs) {
+      partials.push(packRuns(this.query.runtime, layout, [run]));
+      if ((size += partials[partials.length - 1].bytes.length) > MOST_PARTIAL_BYTES) return undefined;
+    }
+    return partials;
+  }
+
   get #isShort(): boolean {
     const { groups, arena } = this.table;
     const overhead = (): number => Math.max(groups.growthBytes, groups.rows.count * groups.layout.stride);
-    return this.operator.canSpill && this.query.spill.isDue(arena, overhead);
+    return this.operator.canMerge && this.operator.groups.length > 0 && this.query.spill.isDue(arena, overhead);
   }
 
   async #trade(): Promise<void> {
     const { query, operator } = this;
-    const { groups, heap, arena } = this.table;
-    const backlog: Spilled[] = [];
-    const overflowing: Overflowing = {
-      heap,
-      loadsFor: (leaf) =>
-        leaf === query.leafIndex ? [] : this.#takeSpills(leaf).map((block) => () => query.spill.get(block)),
-      divert: (rows) => (this.#isShort ? query.spill.put(rows).then((block) => backlog.push(block)) : undefined),
-    };
-    if (operator.merge === 'gather')
-      await tradeRows(query, [query.leafIndex === 0 ? this.#incoming : groups.rows], this.#incoming, overflowing);
-    else {
+    const { groups, arena } = this.table;
+    if (operator.merge === 'hash') {
       const partitions = new Partitions(query, groups.layout, { arena });
       await this.#deal(partitions, ({ emitter }, row, next) => {
         emitter.f.jumpIf(this.emitIsOwn(emitter, row), next);
         return ownerOf(query, row.loadI32(HASH));
       });
-      this.#incoming = await partitions.trade(overflowing);
+      return this.#receive(async (overflowing) => void (this.#incoming = await partitions.trade(overflowing)));
     }
+    // At each level, the first of every few leaves that are left takes the groups of the others.
+    for (let step = 1; step < query.leafCount; step *= FAN_IN) {
+      const { leafIndex, leafCount } = query;
+      const first = leafIndex - (leafIndex % (step * FAN_IN));
+      const outgoing = new Array<Rows | undefined>(leafCount).fill(undefined);
+      if (leafIndex % step === 0) outgoing[first] = leafIndex === first ? this.#incoming : groups.rows;
+      const senders = Math.min(FAN_IN, Math.ceil((leafCount - first) / step)) - 1;
+      await this.#receive((overflowing) => tradeRows(query, outgoing, this.#incoming, { ...overflowing, senders }));
+    }
+  }
+
+  /** Runs a trade that fills `#incoming`, and merges what it brings. */
+  async #receive(trade: (overflowing: Overflowing) => Promise<void>): Promise<void> {
+    const { query, operator } = this;
+    const backlog: Spilled[] = [];
+    const spillsFor = (leaf: number): Spilled[] =>
+      leaf === query.leafIndex ? [] : this.#takeSpills(operator.merge === 'hash' ? leaf : 0);
+    await trade({
+      heap: this.table.heap,
+      loadsFor: (leaf) => spillsFor(leaf).map((block) => () => query.spill.get(block)),
+      divert: (rows) => (this.#isShort ? query.spill.put(rows).then((block) => backlog.push(block)) : undefined),
+    });
     this.#hasTraded = true;
     await this.#mergeIncoming();
     await this.#absorb(backlog, this.#spills, 0);

@@ -19,6 +19,8 @@ export interface Ordering {
 export interface ScanSegment extends SegmentAddress {
   /** Always the same one for a segment, so that it finds the segment in its cache. */
   readonly leaf: number;
+  /** In its table, from 0. */
+  readonly place: number;
   readonly firstRow: number;
 }
 
@@ -114,8 +116,12 @@ type Work =
       readonly estimatedInput: number;
       /** How partial groups meet; absent where all rows of a group are on one leaf. */
       readonly merge?: 'gather' | 'hash';
-      /** Whether there are keys, and a group may be put together from parts. */
-      readonly canSpill: boolean;
+      /** Whether a group may be put together from parts. */
+      readonly canMerge: boolean;
+      readonly estimatedGroups: number;
+      /** In a serving tree: it adds its task's partial groups to its own, or gives those as its task's in place of rows. */
+      readonly takesPartials?: boolean;
+      readonly givesPartials?: boolean;
     }
   | {
       readonly kind: 'window';
@@ -167,6 +173,29 @@ type Work =
 export type Verdict = 'matched' | 'unmatched' | 'marked';
 
 export type OperatorOf<Kind extends Operator['kind']> = Extract<Operator, { kind: Kind }>;
+
+const INPUTS = ['input', 'probe', 'build', 'definition', 'body', 'base', 'step'] as const;
+type Inputs = Partial<Record<(typeof INPUTS)[number], Operator>>;
+
+export const inputsOf = (operator: Operator): readonly Operator[] =>
+  operator.kind === 'union' ? operator.inputs : INPUTS.flatMap((name) => inputNamed(operator, name) ?? []);
+
+/** A range has a `step` too. */
+const inputNamed = (operator: Operator, name: keyof Inputs): Operator | undefined =>
+  operator.kind === 'range' ? undefined : (operator as Inputs)[name];
+
+export function mapInputs(operator: Operator, change: (input: Operator) => Operator): Operator {
+  if (operator.kind === 'union') return { ...operator, inputs: operator.inputs.map((input) => change(input)) };
+  const changed: Inputs = {};
+  for (const name of INPUTS) {
+    const input = inputNamed(operator, name);
+    if (input) changed[name] = change(input);
+  }
+  return { ...operator, ...changed } as Operator;
+}
+
+/** Few groups meet through a tree, in which a leaf merges those of at most this many. */
+export const FAN_IN = 4;
 
 export interface PhysicalPlan {
   readonly root: Operator;

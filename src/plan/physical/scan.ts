@@ -19,7 +19,16 @@ export function lowerScan(
   scan.table.segments.forEach((segment, index) => {
     const { id, rowCount, rowGroup, held, adapter } = segment;
     if (surviving.has(segment))
-      segments.push({ id, rowCount, rowGroup, held, adapter, firstRow, leaf: index % lowering.leafCount });
+      segments.push({
+        id,
+        rowCount,
+        rowGroup,
+        held,
+        adapter,
+        firstRow,
+        place: index,
+        leaf: index % lowering.leafCount,
+      });
     firstRow += rowCount;
   });
   const read = columnsIn(conditions, new Set(live));

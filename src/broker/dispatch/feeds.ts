@@ -1,17 +1,5 @@
-import type { Session } from '../core/session';
-import type { Batch } from '../core/vector';
-import type { Figures, Piece, Progress, QueryRunner, Report, Tuning } from '../exec/protocol';
-import type { Plan } from '../plan/logical';
-import { planPhysical } from '../plan/physical';
-
-export interface DispatchOptions {
-  readonly session: Session;
-  readonly tuning?: Tuning;
-  readonly signal?: AbortSignal;
-  /** Gets the query's totals so far. */
-  readonly onProgress?: (progress: Progress) => void;
-  readonly onFigures?: (leaf: number, figures: Figures) => void;
-}
+import type { Batch } from '../../core/vector';
+import type { Piece, QueryRunner, Report, Task } from '../../exec/protocol';
 
 /** What has come from one leaf and has not been passed on. */
 interface Feed {
@@ -27,19 +15,21 @@ let queries = 0;
 const floorOf = ({ pieces, last }: Feed): number =>
   pieces[0]?.sequence ?? (last?.done ? Infinity : (last?.reached ?? 0));
 
-/** Runs a plan on the leaves, and gives its rows in order. A leaf is asked for more only when its last rows were taken. */
-export async function* dispatch(
+/**
+ * Runs a plan on some leaves together, and gives its rows in order. A leaf is asked for more only when its last rows
+ * were taken. `onReport` gets each leaf's place among `runners`.
+ */
+export async function* runTask(
   runners: readonly QueryRunner[],
-  logical: Plan,
-  options: DispatchOptions,
+  work: Omit<Task, 'query'>,
+  signal: AbortSignal,
+  onReport: (place: number, report: Report) => void,
 ): AsyncGenerator<Batch> {
-  const { session, tuning = {}, signal, onProgress, onFigures } = options;
-  signal?.throwIfAborted();
-  const task = { query: ++queries, plan: planPhysical(logical, runners.length, tuning.spread), session, tuning };
+  signal.throwIfAborted();
+  const task = { ...work, query: ++queries };
   const feeds: Feed[] = runners.slice(0, task.plan.leafCount).map((runner) => ({ runner, pieces: [], isAsked: false }));
-  const total = (figure: keyof Progress): number =>
-    feeds.reduce((sum, { last }) => sum + (last?.progress[figure] ?? 0), 0);
   const failures: unknown[] = [];
+  let hasEnded = false;
   let wake = (): void => undefined;
   const stop = (): void => wake();
 
@@ -47,14 +37,9 @@ export async function* dispatch(
     feed.isAsked = true;
     try {
       feed.last = await (feed.last ? feed.runner.resume(task.query) : feed.runner.start(task));
+      if (hasEnded) return;
       feed.pieces.push(...feed.last.pieces);
-      onFigures?.(feeds.indexOf(feed), feed.last.figures);
-      onProgress?.({
-        rowsScanned: total('rowsScanned'),
-        bytesFetched: total('bytesFetched'),
-        bytesRead: total('bytesRead'),
-        segmentsScanned: total('segmentsScanned'),
-      });
+      onReport(feeds.indexOf(feed), feed.last);
     } catch (error) {
       failures.push(error);
     }
@@ -62,10 +47,10 @@ export async function* dispatch(
     wake();
   }
 
-  signal?.addEventListener('abort', stop);
+  signal.addEventListener('abort', stop);
   try {
     for (;;) {
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       if (failures.length > 0) throw failures[0];
       for (const feed of feeds) if (!feed.isAsked && !feed.last?.done && feed.pieces.length === 0) void ask(feed);
       const lowest = Math.min(...feeds.map(floorOf));
@@ -75,7 +60,8 @@ export async function* dispatch(
       else await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
-    signal?.removeEventListener('abort', stop);
+    hasEnded = true;
+    signal.removeEventListener('abort', stop);
     // A leaf that cannot be told has died, and has nothing left to stop.
     for (const { runner, last } of feeds) if (!last?.done) runner.cancel(task.query).catch(() => undefined);
   }

@@ -1,0 +1,278 @@
+import { present } from '../../core/errors';
+import { copyRows } from '../../core/slice';
+import type { Batch } from '../../core/vector';
+import type { Partials, Progress, Report } from '../../exec/protocol';
+import type { Plan } from '../../plan/logical';
+import { planPhysical } from '../../plan/physical';
+import { FAN_IN, type PhysicalPlan, type ScanSegment } from '../../plan/physical/operators';
+import { splitPlan, type Split } from '../../plan/physical/splitting';
+import { isVolatile } from '../../plan/properties';
+import { expressionsOf, nodesOf } from '../../plan/traversal';
+import { LeavesLost, MOST_LOSSES, type Leaves } from '../leaves';
+import type { TreeTask } from '../profile';
+import { runTask } from './feeds';
+import { totalOf, type DispatchOptions } from './options';
+
+const TASKS_PER_LEAF = 24;
+/** One computes while the other waits for its segments. */
+const RUNNING_PER_LEAF = 2;
+/** A task straggles once it has taken this many times the usual, and at least so long. */
+const STRAGGLING = 3;
+const LEAST_STRAGGLING_MILLIS = 50;
+/** Every task sends all of its groups, so a tree is for few. */
+const MOST_GROUPS = 50_000;
+const MOST_HELD_BYTES = 1 << 26;
+const RUNNING_RESULT_MILLIS = 250;
+const MOST_RUNNING_ROWS = 1000;
+
+/** A task that scans some segments, or one that merges the groups of others. */
+interface Node {
+  readonly id: number;
+  readonly segments: readonly ScanSegment[];
+  readonly children: readonly Node[];
+  /** The leaf that has its segments cached. */
+  readonly home?: number;
+  parent?: Node;
+  /** Its answer, until its parent has one. */
+  partials?: Partials;
+  isDone: boolean;
+}
+
+interface Attempt {
+  readonly node: Node;
+  readonly leaf: number;
+  readonly began: number;
+  readonly controller: AbortController;
+}
+
+/**
+ * Dremel's serving tree. Tasks go to the leaves as they come free, and one that straggles is given to a second leaf.
+ * Only the first answer to a task counts. The broker holds the answers, so a leaf that dies loses only its task.
+ */
+export class ServingTree {
+  readonly #nodes: Node[] = [];
+  readonly #root: Node;
+  readonly #attempts = new Set<Attempt>();
+  /** Of the scans that have answered. */
+  readonly #scans: { readonly progress: Progress; readonly millis: number }[] = [];
+  readonly #losses = new Set<unknown>();
+  readonly #began = performance.now();
+  #segmentsDone = 0;
+  /** The last to answer, which is no straggler. */
+  #quickLeaf = 0;
+  #failure?: { readonly error: unknown };
+  #hasTooManyGroups = false;
+  #wake = (): void => undefined;
+
+  static plan(leaves: Leaves, logical: Plan, options: DispatchOptions): ServingTree | undefined {
+    // Every task must find the same rows on the other side of a join.
+    if (nodesOf(logical).flatMap(expressionsOf).some(isVolatile)) return undefined;
+    const split = splitPlan(planPhysical(logical, 1));
+    const mayStopEarly = (options.leniency?.minScanFraction ?? 1) < 1;
+    return split && (mayStopEarly || split.aggregate.estimatedGroups <= MOST_GROUPS)
+      ? new ServingTree(leaves, split, options)
+      : undefined;
+  }
+
+  private constructor(
+    private readonly leaves: Leaves,
+    private readonly split: Split,
+    private readonly options: DispatchOptions,
+  ) {
+    const add = (segments: Node['segments'], children: Node['children'], home?: number): Node => {
+      const node: Node = { id: this.#nodes.length, segments, children, home, isDone: false };
+      for (const child of children) child.parent = node;
+      this.#nodes.push(node);
+      return node;
+    };
+    const leafCount = leaves.runners.length;
+    const stretch = leafCount * Math.ceil(split.segments.length / leafCount / TASKS_PER_LEAF);
+    let level = inGroups(split.segments, stretch).flatMap((segments) =>
+      [...leaves.runners.keys()].flatMap((leaf) => {
+        const own = segments.filter(({ place }) => place % leafCount === leaf);
+        return own.length > 0 ? [add(own, [], leaf)] : [];
+      }),
+    );
+    while (level.length > FAN_IN) level = inGroups(level, FAN_IN).map((children) => add([], children));
+    this.#root = add([], level);
+  }
+
+  /** Runs the tasks below the root. Gives false if they have too many groups, and the query must run otherwise. */
+  async grow(): Promise<boolean> {
+    const { signal, leniency, execution } = this.options;
+    const needed = Math.ceil(this.split.segments.length * (leniency?.minScanFraction ?? 1) - 1e-9);
+    const wake = (): void => this.#wake();
+    const timer = setInterval(wake, LEAST_STRAGGLING_MILLIS / 2);
+    const previews = new AbortController();
+    let previewAt = performance.now() + RUNNING_RESULT_MILLIS;
+    execution.begin();
+    signal.addEventListener('abort', wake);
+    try {
+      for (;;) {
+        signal.throwIfAborted();
+        if (this.#failure) throw this.#failure.error;
+        if (this.#hasTooManyGroups) return false;
+        if (this.#segmentsDone >= Math.max(1, needed)) break;
+        this.#assign();
+        if (leniency?.onRunningResult && this.#segmentsDone > 0 && performance.now() > previewAt) {
+          previewAt = Infinity;
+          // Some of the rows may fail where all of them do not, as by a division by zero.
+          void this.#preview(previews.signal, leniency.onRunningResult)
+            .catch(() => undefined)
+            .then(() => (previewAt = performance.now() + RUNNING_RESULT_MILLIS));
+        }
+        await new Promise<void>((resolve) => (this.#wake = resolve));
+      }
+    } finally {
+      clearInterval(timer);
+      signal.removeEventListener('abort', wake);
+      previews.abort();
+      for (const attempt of this.#attempts) this.#end(attempt, 'unneeded');
+    }
+    if (this.#fraction < 1) leniency?.onPartial(this.#fraction);
+    return true;
+  }
+
+  async *result(): AsyncGenerator<Batch> {
+    const { signal, execution } = this.options;
+    const [leaf, began] = [this.#quickLeaf, performance.now()];
+    let last: Report | undefined;
+    yield* this.#run(this.split.root, this.#answersBelow(this.#root), leaf, signal, (report) => {
+      execution.addStretches(leaf, (last = report).figures, began);
+      this.options.onProgress(totalOf([...this.#scans.map(({ progress }) => progress), report.progress]));
+    });
+    if (last) execution.addTallies(leaf, last.figures);
+    this.#note({ node: this.#root, leaf, began }, 'used');
+  }
+
+  get #fraction(): number {
+    return this.#segmentsDone / this.split.segments.length;
+  }
+
+  #answersBelow(node: Node): Partials {
+    return node.partials ?? node.children.flatMap((child) => this.#answersBelow(child));
+  }
+
+  #run(
+    plan: PhysicalPlan,
+    partials: Partials,
+    leaf: number,
+    signal: AbortSignal,
+    onReport: (report: Report) => void,
+  ): AsyncGenerator<Batch> {
+    const { session, tuning, isBackground, leniency } = this.options;
+    const servedMillis = isBackground ? Infinity : performance.now() - this.#began;
+    const delayMillis = leniency?.slowLeaf?.leaf === leaf ? leniency.slowLeaf.delayMillis : undefined;
+    const task = { plan, session, tuning, servedMillis, partials, delayMillis, isSolo: true };
+    return runTask([this.leaves.runners[leaf]], task, signal, (_, report) => onReport(report));
+  }
+
+  async #preview(signal: AbortSignal, show: (batches: Batch[]) => void): Promise<void> {
+    const batches: Batch[] = [];
+    let rowCount = 0;
+    for await (const batch of this.#run(
+      this.split.root,
+      this.#answersBelow(this.#root),
+      this.#quickLeaf,
+      signal,
+      () => undefined,
+    )) {
+      batches.push(batch);
+      if ((rowCount += batch.rowCount) >= MOST_RUNNING_ROWS) break;
+    }
+    if (!signal.aborted) show(copyRows(batches, 0, MOST_RUNNING_ROWS));
+  }
+
+  #assign(): void {
+    for (let round = 0; round < RUNNING_PER_LEAF; round++) {
+      for (const leaf of this.leaves.runners.keys()) {
+        const isFree = [...this.#attempts].filter((attempt) => attempt.leaf === leaf).length <= round;
+        const node = isFree ? this.#choose(leaf) : undefined;
+        if (node) void this.#attempt({ node, leaf, began: performance.now(), controller: new AbortController() });
+      }
+    }
+  }
+
+  #choose(leaf: number): Node | undefined {
+    const attempts = [...this.#attempts];
+    const ready = this.#nodes.filter(
+      (node) =>
+        node !== this.#root &&
+        !node.isDone &&
+        node.children.every(({ isDone }) => isDone) &&
+        !attempts.some((attempt) => attempt.node === node),
+    );
+    const times = this.#scans.map(({ millis }) => millis).sort((a, b) => a - b);
+    const patience = Math.max(LEAST_STRAGGLING_MILLIS, STRAGGLING * (times[times.length >> 1] ?? Infinity));
+    const isStraggling = ({ node, began }: Attempt): boolean =>
+      performance.now() - began > patience &&
+      !attempts.some((other) => other.node === node && (other.leaf === leaf || other.began > began));
+    return (
+      (leaf === this.#quickLeaf ? ready.find(({ home }) => home === undefined) : undefined) ??
+      ready.find(({ home }) => home === leaf) ??
+      ready.findLast(({ home }) => home !== undefined) ??
+      attempts.find(isStraggling)?.node
+    );
+  }
+
+  async #attempt(attempt: Attempt): Promise<void> {
+    const { node, leaf, controller } = attempt;
+    const plan = node.segments.length > 0 ? this.split.scan(node.segments) : this.split.merge;
+    const reports: Report[] = [];
+    this.#attempts.add(attempt);
+    try {
+      await this.#run(plan, this.#answersBelow(node), leaf, controller.signal, (report) => reports.push(report)).next();
+      if (this.#attempts.has(attempt)) this.#accept(attempt, reports);
+    } catch (error) {
+      if (!this.#attempts.has(attempt)) return;
+      this.#end(attempt, 'lost');
+      if (!(error instanceof LeavesLost) || this.#losses.add(error).size > MOST_LOSSES) this.#failure ??= { error };
+    }
+    this.#wake();
+  }
+
+  #accept(attempt: Attempt, reports: readonly Report[]): void {
+    const { node, leaf, began } = attempt;
+    const { execution, onProgress } = this.options;
+    const { partials, progress, figures } = present(reports.at(-1), "a task's last report");
+    [node.partials, node.isDone, this.#quickLeaf] = [partials, true, leaf];
+    for (const child of node.children) child.partials = undefined;
+    this.#end(attempt, 'used');
+    for (const rival of this.#attempts) if (rival.node === node) this.#end(rival, 'overtaken');
+    const held = this.#answersBelow(this.#root).reduce((sum, { bytes }) => sum + bytes.length, 0);
+    this.#hasTooManyGroups ||= !partials || held > MOST_HELD_BYTES;
+
+    for (const report of reports) execution.addStretches(leaf, report.figures, began);
+    execution.addTallies(leaf, figures);
+    if (node.segments.length === 0) return;
+    this.#segmentsDone += node.segments.length;
+    this.#scans.push({ progress, millis: performance.now() - began });
+    onProgress(totalOf(this.#scans.map((scan) => scan.progress)), this.#fraction);
+  }
+
+  #end(attempt: Attempt, outcome: TreeTask['outcome']): void {
+    this.#attempts.delete(attempt);
+    attempt.controller.abort();
+    this.#note(attempt, outcome);
+  }
+
+  #note({ node, leaf, began }: Omit<Attempt, 'controller'>, outcome: TreeTask['outcome']): void {
+    const { execution } = this.options;
+    execution.tasks.push({
+      id: node.id,
+      parent: node.parent?.id,
+      leaf,
+      start: began - execution.began,
+      millis: performance.now() - began,
+      segments: node.segments.map(({ place }) => place + 1),
+      groups:
+        outcome === 'used'
+          ? node.partials?.flatMap(({ runs }) => runs).reduce((sum, { count }) => sum + count, 0)
+          : undefined,
+      outcome,
+    });
+  }
+}
+
+const inGroups = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
