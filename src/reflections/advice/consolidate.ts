@@ -28,6 +28,9 @@ const MOST_GROWTH = 2;
 const FEW_ROWS = 10_000;
 /** Each try at a merge reads the dataset. */
 const MERGES_TRIED = 2;
+const WIDEST_TRIED = 4;
+/** Each is compared with every other. */
+const MOST_COMPARED = 200;
 
 export const joined = (a: Demand, b: Demand): Demand => ({
   ...merged([a, b]),
@@ -36,6 +39,22 @@ export const joined = (a: Demand, b: Demand): Demand => ({
   rowsScanned: Math.max(a.rowsScanned, b.rowsScanned),
   replaces: [...a.replaces, ...b.replaces],
 });
+
+/**
+ * The few demands that serve the most time, each with the runs of all that it serves. Someone who combines filters leaves
+ * many patterns, each of them cheap, that are parts of a few.
+ */
+export function widest(demands: readonly Demand[]): Demand[] {
+  const chosen: Demand[] = [];
+  let rest = demands.slice(0, MOST_COMPARED);
+  while (chosen.length < WIDEST_TRIED && rest.length > 0) {
+    const wholes = rest.map((wide) => rest.filter((part) => part !== wide && serves(wide, part)).reduce(joined, wide));
+    const best = wholes.reduce((a, b) => (b.millis > a.millis ? b : a));
+    chosen.push(best);
+    rest = rest.filter((part) => !serves(best, part));
+  }
+  return chosen;
+}
 
 const sharedDimensions = (a: Fields, b: Fields): number =>
   a.dimensions.filter(({ column }) => b.dimensions.some((other) => other.column === column)).length;

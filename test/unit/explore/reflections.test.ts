@@ -46,3 +46,19 @@ test.each(['__time', 'instant'])(
     await db.sql('RESET use_reflections');
   },
 );
+
+test('one round of advice covers every combination of the filters that were tried together', async () => {
+  const { db } = workspace;
+  await db.sql(
+    `CREATE TABLE flags AS SELECT ${[2, 3, 5, 7, 11, 13].map((n) => `i % ${n} AS m${n}`)} FROM range(400000) t(i)`,
+  );
+  const columns = ['m3', 'm5', 'm7', 'm11', 'm13'];
+  const queries = Array.from({ length: 32 }, (_, set) => {
+    const tests = columns.filter((_, bit) => set & (1 << bit)).map((column) => `${column} <> 1`);
+    return `SELECT m2, count(*) FROM flags WHERE ${tests.join(' AND ') || 'true'} GROUP BY 1`;
+  });
+  for (const query of queries) await db.sql(query);
+  await db.sql('OPTIMIZE REFLECTIONS');
+  const scanned = await Promise.all(queries.map(async (query) => (await db.submit(query).profile()).rowsScanned));
+  expect(Math.max(...scanned)).toBeLessThanOrEqual(30030);
+});

@@ -1,7 +1,14 @@
 import type { Dataset } from '../../../catalog/dataset';
 import type { Reflection } from '../../../catalog/reflection';
 import { LochanError } from '../../../core/errors';
-import { consolidate, joined, LEAST_RUNS, type Demand, type Proposal } from '../../../reflections/advice/consolidate';
+import {
+  consolidate,
+  joined,
+  LEAST_RUNS,
+  widest,
+  type Demand,
+  type Proposal,
+} from '../../../reflections/advice/consolidate';
 import { merged, serves, type Fields } from '../../../reflections/advice/pattern';
 import { countRows } from '../../../segments/statistics';
 import type { StatementContext } from '../../context';
@@ -111,7 +118,7 @@ export async function recommend(dataset: Dataset, statement: StatementContext): 
   const allowance = allowanceFor(dataset, history.records);
   const affordable: Demand[] = [];
   const costly: Recommendation[] = [];
-  for (const demand of unserved.slice(0, PATTERNS_TRIED)) {
+  for (const demand of [...unserved.slice(0, PATTERNS_TRIED), ...widest(unserved.slice(PATTERNS_TRIED))]) {
     try {
       const taken = affordable.concat(demand);
       // What several have in common is downloaded once, and those that exist may be built again with them.
