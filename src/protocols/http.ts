@@ -39,6 +39,7 @@ export const respondEmpty = (status = 204): HttpResponse => ({ status, headers: 
 const statuses: Partial<Record<ErrorCode, number>> = {
   already_exists: 409,
   conflict: 409,
+  constraint: 409,
   source_changed: 409,
   network: 502,
   closed: 503,

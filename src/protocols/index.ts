@@ -6,6 +6,7 @@ import { Missing, respondJson, type Api } from './http';
 
 const loaders: Readonly<Record<string, (host: Host) => Promise<Api>>> = {
   '/druid': async () => (await import('./druid')).druidApi(),
+  '/api/v3': async (host) => (await import('./dremio')).dremioApi(host),
 };
 
 /** The parts of a path that a pattern leaves open, if it fits. */

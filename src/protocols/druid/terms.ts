@@ -122,10 +122,10 @@ export function finalized(value: Term): Term {
   return value.isRounded ? cast('long', estimate, 'BIGINT') : term('double', estimate);
 }
 
-export const asJson = (value: Term): Term =>
-  value.kind === 'json' && !value.isList && (value.type?.isJson ?? true)
-    ? value
-    : term('json', `to_json(${value.sql})`);
+export const isJsonText = ({ kind, isList, type }: Term): boolean =>
+  kind === 'json' && !isList && (!type || !!type.isJson);
+
+export const asJson = (value: Term): Term => (isJsonText(value) ? value : term('json', `to_json(${value.sql})`));
 
 export const asString = (value: Term): Term =>
   each(value, (scalar) => {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { converted, count, fields, list, name, only, shape, variants, word, type Reader } from '../../body';
+import { converted, count, fields, list, name, shape, variants, word, type Reader } from '../../body';
 import { objectWriter } from '../../json';
 import type { Session } from '../../session';
 import { dimension } from '../dimensions';
@@ -32,7 +32,6 @@ export const groupByQuery = (selecting: SelectionFields): Reader<Query> =>
       having: v.optional(having),
       limitSpec: v.optional(limitSpec, {}),
       subtotalsSpec: v.optional(v.array(v.array(name))),
-      descending: only(false),
     },
     (spec): Query => {
       const { dimensions, granularity, limitSpec, context } = spec;

@@ -3,11 +3,12 @@ import * as v from 'valibot';
 import type { Dataset } from '../../../catalog/dataset';
 import type { Segment } from '../../../segments/segment';
 import { summarize } from '../../../segments/statistics';
-import { converted, invalid, type Reader } from '../../body';
+import { converted, invalid, only, type Reader } from '../../body';
 import type { Session } from '../../session';
 import { nativeContext } from '../context';
 import { virtualColumns, withVirtual, type Computed } from '../dimensions';
 import { filter, type Filter } from '../filters';
+import { granularity } from '../granularity';
 import { intervals, within, type Interval } from '../intervals';
 import { dataSourceOf, lookupIn, type Opener, type Relation, type Source } from '../sources';
 import { asTime, term, TIME, type Lookup } from '../terms';
@@ -31,9 +32,20 @@ export function selectionFields(query: Reader<Query>) {
     intervals,
     filter: v.optional(filter),
     virtualColumns,
+    descending: only(false),
     context: nativeContext,
   };
 }
+
+/** Clients send a granularity with every type of query. */
+export const unbucketed = {
+  granularity: v.optional(
+    v.pipe(
+      granularity,
+      v.check(({ floor }) => !floor, '"all"'),
+    ),
+  ),
+};
 
 export type SelectionFields = ReturnType<typeof selectionFields>;
 

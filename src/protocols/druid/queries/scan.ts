@@ -2,11 +2,10 @@ import * as v from 'valibot';
 import { count, fields, inert, list, name, only, shape, word, type Reader } from '../../body';
 import { arrayOf, objectWriter } from '../../json';
 import type { Session } from '../../session';
-import { granularity } from '../granularity';
 import { sortKeys } from '../orderings';
 import { selectFrom } from '../sources';
 import { asOutput, TIME, typeNameOf } from '../terms';
-import { limitOf, orderOf, select, type Query, type SelectionFields } from './query';
+import { limitOf, orderOf, select, unbucketed, type Query, type SelectionFields } from './query';
 
 const direction = word('none', 'ascending', 'descending');
 
@@ -21,14 +20,8 @@ export const scan = (selecting: SelectionFields): Reader<Query> =>
       offset: v.optional(count()),
       order: v.optional(direction, 'none'),
       orderBy: list(fields({ columnName: name, order: word('ascending', 'descending') })),
-      granularity: v.optional(
-        v.pipe(
-          granularity,
-          v.check(({ floor }) => !floor, '"all"'),
-        ),
-      ),
+      ...unbucketed,
       legacy: only(false),
-      descending: only(false),
       ...inert('columnTypes'),
     },
     (spec): Query => {

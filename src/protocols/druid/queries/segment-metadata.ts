@@ -9,7 +9,7 @@ import { flag, inert, invalid, name, read, shape, variants, word, type Reader } 
 import type { Session } from '../../session';
 import { condensed, ETERNITY, interval, intervals, spellTime, type Interval } from '../intervals';
 import { columnTerm, TIME, typeNameOf } from '../terms';
-import { overlaps, timesIn, type Query, type SelectionFields } from './query';
+import { overlaps, timesIn, unbucketed, type Query, type SelectionFields } from './query';
 
 const analysis = word(
   'cardinality',
@@ -78,10 +78,12 @@ function aggregatorsOf({ table, datasource }: StoredTable): object {
   return Object.fromEntries(metrics) as object;
 }
 
-export const segmentMetadata = ({ dataSource, context }: SelectionFields): Reader<Query> =>
+export const segmentMetadata = ({ dataSource, descending, context }: SelectionFields): Reader<Query> =>
   shape(
     {
+      ...unbucketed,
       dataSource,
+      descending,
       context,
       intervals: v.optional(intervals, ETERNITY),
       toInclude: v.optional(toInclude, { type: 'all' }),

@@ -3,11 +3,16 @@ import { shape, type Reader } from '../../body';
 import { ALL } from '../granularity';
 import { ETERNITY, intervals } from '../intervals';
 import { selectFrom } from '../sources';
-import { select, type Query, type SelectionFields } from './query';
+import { select, unbucketed, type Query, type SelectionFields } from './query';
 
 export const timeBoundary = (selecting: SelectionFields): Reader<Query> =>
   shape(
-    { ...selecting, intervals: v.optional(intervals, ETERNITY), bound: v.optional(v.picklist(['minTime', 'maxTime'])) },
+    {
+      ...selecting,
+      ...unbucketed,
+      intervals: v.optional(intervals, ETERNITY),
+      bound: v.optional(v.picklist(['minTime', 'maxTime'])),
+    },
     (spec): Query => ({
       context: spec.context,
       async answer(session) {

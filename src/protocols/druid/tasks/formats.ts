@@ -25,7 +25,7 @@ import type { Session } from '../../session';
 import { plainValue } from '../expressions/arrays';
 import { atPath, parsePath, type Step } from '../paths';
 import { columnsOf, selectFrom, type Columns, type Source } from '../sources';
-import { NULL, term, type Term } from '../terms';
+import { isJsonText, NULL, term, type Term } from '../terms';
 
 export interface InputFile {
   readonly blob: Blob;
@@ -76,7 +76,7 @@ function correction({ name, type }: Field, uses: Uses, mixed: readonly string[])
 
 /** A field that is a string here and an array there is a multi-value dimension. One with objects stays JSON. */
 async function settled(values: Columns, from: string, session: Session): Promise<Columns> {
-  const open = [...values].filter(([, { kind, type, isList }]) => kind === 'json' && !isList && (type?.isJson ?? true));
+  const open = [...values].filter(([, value]) => isJsonText(value));
   if (open.length === 0) return values;
   const tests = open.flatMap(([, { sql }]) =>
     ['OBJECT', 'ARRAY'].map((kind) => `bool_or(json_type(${sql}) = '${kind}')`),

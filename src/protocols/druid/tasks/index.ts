@@ -61,7 +61,7 @@ export class Tasks {
   async submit(call: Call): Promise<HttpResponse> {
     const given = readBody(task, call);
     const { type, dataSource, id = `${type}_${dataSource}_${newId().slice(0, 8)}_${new Date().toISOString()}` } = given;
-    if ((given.id && (await call.host.engine.history.profile(id))) || this.#stats.has(id))
+    if ((given.id && (await call.host.engine.history.find(id))) || this.#stats.has(id))
       throw new LochanError('already_exists', `There is a task "${id}" already. Give another id, or none.`);
     this.#stats.set(id, undefined);
     for (const oldest of this.#stats.keys()) if (this.#stats.size > REPORTS_KEPT) this.#stats.delete(oldest);
@@ -113,8 +113,8 @@ export class Tasks {
   }
 }
 
-async function find({ host, parts: [id] }: Call): Promise<Omit<JobRecord, 'reflections'>> {
-  const record = await host.engine.history.profile(id);
+async function find({ host, parts: [id] }: Call): Promise<JobRecord> {
+  const record = await host.engine.history.find(id);
   if (record?.label === LABEL) return record;
   throw new Missing(`There is no task "${id}".`);
 }
