@@ -3,6 +3,7 @@
 // A `note` says something more of Lochan, after its rounds.
 import { datasourceCases } from './datasources.js';
 import { leafBytes } from './leaf-bytes.js';
+import { protocolCases } from './protocols.js';
 import { queries } from './queries.js';
 import { sketchCases } from './sketches.js';
 import { within } from './within.js';
@@ -117,4 +118,5 @@ export const cases = [
   ...Object.entries(reflections).flatMap(reflectionCases),
   planningCase,
   ...datasourceCases,
+  ...protocolCases,
 ];

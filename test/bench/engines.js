@@ -11,6 +11,11 @@ export async function startLochan(tables) {
   const files = new Map();
   return {
     sql: (text) => db.sql(text),
+    async fetch(path, init) {
+      const response = await db.fetch(path, init);
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
     download: async (file) => files.set(file, await fetchData(file)),
     importFile: (table, file) => db.addFile(table, files.get(file)),
     // A new address each time, so that nothing cached from the last round helps.
