@@ -7,8 +7,10 @@ import { serve } from '../browser/server.js';
 import { buildSite, launchChromium } from '../browser/site.js';
 import { cases } from './cases.js';
 import { generate, SIZES } from './data.js';
+import { explorer } from './explorer.js';
 import { importMemory } from './memory.js';
 import { responsiveness } from './responsiveness.js';
+import { scaleCases } from './scale.js';
 import { streamCases } from './streams.js';
 
 const CACHE = resolve('node_modules/.cache/lochan-bench');
@@ -18,7 +20,9 @@ function readOptions() {
   const { size, only, rounds } = parseArgs({
     options: { size: text('large'), only: text(''), rounds: text('5') },
   }).values;
-  const chosen = [...cases, ...streamCases, responsiveness].filter(({ name }) => new RegExp(only).test(name));
+  const chosen = [...cases, ...scaleCases, ...streamCases, responsiveness, explorer].filter(({ name, onlyByName }) =>
+    onlyByName ? name === only : new RegExp(only).test(name),
+  );
   if (!Object.hasOwn(SIZES, size)) throw new Error(`--size takes ${Object.keys(SIZES).join(' or ')}.`);
   if (!(Number(rounds) >= 1)) throw new Error('--rounds takes a number from 1 up.');
   if (chosen.length === 0) throw new Error(`No case matches ${only}.`);
@@ -49,6 +53,8 @@ try {
   const inPage = await page.evaluateHandle((url) => import(url), `${server.origin}/page.js`);
   await inPage.evaluate(({ start }, tables) => start(tables), tables);
 
+  const peerSql = (sql) => inPage.evaluate(({ runOnPeer }, sql) => runOnPeer(sql), sql);
+
   const rows = SIZES[size].toLocaleString('en');
   console.log(`${rows} rows, Chromium ${browser.version()}, ${cpus().length} cores; ms, first and best of ${rounds}`);
   printRow('', ['Lochan', '', 'DuckDB', '', 'Speed-up']);
@@ -56,7 +62,7 @@ try {
   const speedUps = [];
   for (const { name, isQuery, alone } of chosen) {
     if (alone) {
-      printRow(name, [], await alone(`${server.origin}/lochan/`));
+      printRow(name, [], await alone(`${server.origin}/lochan/`, SIZES[size], { cache: CACHE, peerSql }));
       continue;
     }
     const { ours, theirs, remark, fault } = await inPage.evaluate(

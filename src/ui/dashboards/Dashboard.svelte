@@ -120,7 +120,7 @@
     display: flex;
     flex-direction: column;
     grid-column: span var(--width);
-    height: 360px;
+    height: 400px;
     overflow: hidden auto;
     border: 1px solid var(--line);
     border-radius: 8px;
@@ -131,7 +131,7 @@
     max-height: 270px;
   }
   .tall {
-    height: 560px;
+    height: 600px;
   }
   .isNext {
     box-shadow: -7px 0 0 -3px var(--accent);

@@ -78,7 +78,8 @@ describe('buckets', () => {
       ['infinity', 1],
       [null, 1],
     ]);
-    expect(chartsOf(sheet, 'line')[0].rows.map(({ y }) => y)).toEqual([1, 0, 1, 1, 1]);
+    expect(chartsOf(sheet, 'line')[0].rows.map(({ y }) => y)).toEqual([1, 0, 1]);
+    expect(chartsOf(sheet, 'line')[0].source).toBe('Not drawn: count 1 where t is infinity, count 1 where t is NULL');
   });
 });
 
@@ -174,5 +175,6 @@ describe('comparing', () => {
       `SELECT count(*) FROM events WHERE day BETWEEN '2024-12-23' AND '2024-12-26' GROUP BY day ORDER BY day`,
     );
     expect(chartsOf(sheet, 'line')[0].rows.map(({ earlier }) => earlier)).toEqual(before.flat());
+    expect(chartsOf(sheet, 'line')[0].rows.map(({ y }) => y !== null)).toEqual([true, true, false, false]);
   });
 });

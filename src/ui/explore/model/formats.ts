@@ -32,6 +32,9 @@ const made = new Map<Format, Intl.NumberFormat>();
 /** A dash for a measure that has no value. */
 export function formatAmount(amount: Amount | undefined, format: Format = 'number'): string {
   if (amount === null || amount === undefined || Number.isNaN(amount)) return '–';
+  // So that the points of a column line up.
+  const hasCents = format === 'number' && Math.abs(Number(amount)) > 1 && Number(amount) % 1 !== 0;
+  if (hasCents) return formatAmount(amount, 'decimals');
   const { options } = FORMATS[format];
   if (typeof options === 'function') return options(Number(amount));
   const formatter = made.get(format) ?? new Intl.NumberFormat('en', { ...options, signDisplay: 'negative' });

@@ -52,7 +52,7 @@ async function crossing(
     if (!isOpen) where.push((bind) => within(own, paths, bind));
     groupings.push(...own);
   }
-  const found = await inquiry.find({ groupings, measures, where }, earlier && ', in the earlier period');
+  const found = await inquiry.find({ groupings, measures, where }, !!earlier);
   return found.map(({ keys, amounts }) => [cellId(keys.slice(0, depths[0]), keys.slice(depths[0])), amounts]);
 }
 

@@ -14,6 +14,8 @@ export interface Bins {
   end(key: number): number;
   /** From the start of the first bin that can have rows to the end of the last. */
   readonly extent?: readonly [from: number, to: number];
+  /** Where the dataset has any rows. Outside it, nothing is known, which is not the same as zero. */
+  readonly known?: readonly [from: number, to: number];
 }
 
 export interface Grouping {

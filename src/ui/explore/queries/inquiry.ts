@@ -3,6 +3,8 @@ import { scopeOf, type Filtering, type Scope } from './scope';
 import type { Source } from './source';
 import { spelledOut, type Sql } from './statement';
 
+const EARLIER = ', in the earlier period';
+
 /** The queries for one picture. They are cancelled together. */
 export class Inquiry {
   readonly #sent: { purpose: string; sql: Sql }[] = [];
@@ -17,9 +19,13 @@ export class Inquiry {
     return new Inquiry(source, await scopeOf(filtering, source), signal);
   }
 
-  /** All that was sent, with its values in place. */
+  /** All that was sent, with its values in place. An editor shows the last query's rows, so that is this period's. */
   get script(): string {
-    return this.#sent.map(({ purpose, sql }) => `-- ${purpose.replace(/\s/g, ' ')}\n${spelledOut(sql)};`).join('\n\n');
+    const isNow = ({ purpose }: { purpose: string }): number => Number(!purpose.endsWith(EARLIER));
+    return this.#sent
+      .toSorted((a, b) => isNow(a) - isNow(b))
+      .map(({ purpose, sql }) => `-- ${purpose.replace(/\s/g, ' ')}\n${spelledOut(sql)};`)
+      .join('\n\n');
   }
 
   rows(purpose: string, sql: Sql): Promise<Record<string, unknown>[]> {
@@ -27,9 +33,11 @@ export class Inquiry {
     return this.source.db.rows(...this.source.request(sql, this.signal));
   }
 
-  async find(selection: Selection, period = ''): Promise<Found[]> {
+  async find(selection: Selection, isEarlier = false): Promise<Found[]> {
     const { sql, read } = select(this.source.model, selection);
     const labels = selection.groupings.map(({ dimension }) => dimension.label);
-    return (await this.rows((labels.length > 0 ? `By ${labels.join(' and ')}` : 'Totals') + period, sql)).map(read);
+    return (
+      await this.rows((labels.length > 0 ? `By ${labels.join(' and ')}` : 'Totals') + (isEarlier ? EARLIER : ''), sql)
+    ).map(read);
   }
 }

@@ -52,9 +52,10 @@ async function groupingOf(
     const width = typeof split.bin === 'number' ? split.bin : roundWidth(dimension, extent, Math.min(room.bins, 60));
     return byBin(dimension, width, extent);
   }
-  const period = scope.ranges.get(dimension.name) ?? (await source.span(dimension)) ?? [0, 1];
+  const known = (await source.span(dimension)) ?? [0, 1];
+  const period = scope.ranges.get(dimension.name) ?? known;
   const grain = grainsFor(dimension).find((one) => one === split.grain) ?? automaticGrain(dimension, period, room.bins);
-  return byTime(dimension, grain, zoneFor(dimension, scope.zone), period);
+  return byTime(dimension, grain, zoneFor(dimension, scope.zone), period, known);
 }
 
 export async function levelOf(

@@ -17,9 +17,15 @@ const HOUR = GRAINS.hour.count;
 export const grainsFor = ({ type }: Dimension): Grain[] =>
   GRAIN_NAMES.filter((grain) => type.kind !== 'date' || GRAINS[grain].unit !== 'millis');
 
+/** Parts of an hour are noisy, and have too many groups for a reflection, so only short ranges get them. */
+const MOST_SHORT_BUCKETS = 150;
+
 /** The finest with at most about `most` buckets. */
-export const automaticGrain = (dimension: Dimension, [from, to]: Period, most: number): Grain =>
-  grainsFor(dimension).find((grain) => (to - from) / roughMillis(GRAINS[grain]) <= most) ?? 'year';
+export function automaticGrain(dimension: Dimension, [from, to]: Period, most: number): Grain {
+  const fits = (millis: number): boolean =>
+    (to - from) / millis <= (millis < HOUR ? Math.min(most, MOST_SHORT_BUCKETS) : most);
+  return grainsFor(dimension).find((grain) => fits(roughMillis(GRAINS[grain]))) ?? 'year';
+}
 
 const interval = (grain: Grain): string =>
   `INTERVAL '${grain === 'quarter' ? '3 months' : grain.includes(' ') ? grain : `1 ${grain}`}'`;
@@ -68,8 +74,8 @@ export interface TimeGrouping extends Grouping {
   earlier(comparison: Comparison, keys: readonly Key[]): Grouping & { counterpart(key: Key): Key | undefined };
 }
 
-/** `period` is where the rows lie. */
-export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: Period): TimeGrouping {
+/** `period` is what the filters leave, and `known` where the dataset has rows. */
+export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: Period, known: Period): TimeGrouping {
   const length = GRAINS[grain];
   const start = (instant: number): number => startOf(instant, length, zone);
   const end = (key: number): number => {
@@ -91,6 +97,7 @@ export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: P
       size: grain,
       count: (period[1] - period[0]) / roughMillis(length) + 1,
       end,
+      known,
       extent: [start(period[0]), end(start(period[1] - 1))],
     },
   };
@@ -102,9 +109,9 @@ export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: P
     const rangeOf = (key: number): Period => [back(key), isAligned ? end(back(key)) : back(end(key))];
     const among: Grouping['among'] = (some, bind) =>
       inPeriods(dimension, some.filter(isInstant).map(rangeOf), [], bind);
-    const known = new Set<Key>(starts);
+    const matched = new Set<Key>(starts);
     if (isAligned) {
-      const counterpart = (key: Key): Key | undefined => (known.has(key) ? back(Number(key)) : undefined);
+      const counterpart = (key: Key): Key | undefined => (matched.has(key) ? back(Number(key)) : undefined);
       return { ...grouping, sql: bucketSql(dimension, grain, zone, before), among, counterpart };
     }
     // Weeks a month ago, for one, start on another day, so each bucket is spelled out.
@@ -114,7 +121,7 @@ export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: P
       sql: (bind) => `CASE ${starts.map((key) => arm(key, bind)).join(' ')} END`,
       keyOf: plainKey,
       among,
-      counterpart: (key) => (known.has(key) ? key : undefined),
+      counterpart: (key) => (matched.has(key) ? key : undefined),
     };
   };
   return { ...grouping, earlier };

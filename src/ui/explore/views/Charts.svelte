@@ -19,7 +19,7 @@
   const { sheet, look, onfilter, onrows }: Props = $props();
   const specs = $derived(chartsOf(sheet, look));
   const [level] = $derived(sheet.answer.rows.levels);
-  const canBrush = $derived(!!onfilter && look !== 'scatter' && look !== 'heatmap' && isAxis(level));
+  const canBrush = $derived(!!onfilter && look !== 'scatter' && look !== 'heatmap' && isAxis(sheet.answer.rows));
 
   /** A mark stays chosen while rows come in, but not in another view. */
   let chosen = $state.raw<{ place: Place; view: Sheet['view'] }>();

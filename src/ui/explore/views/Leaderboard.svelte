@@ -152,7 +152,7 @@
     flex: 1;
   }
   small {
-    min-width: 42px;
+    min-width: 46px;
     color: var(--muted);
     font-size: 11px;
     text-align: right;

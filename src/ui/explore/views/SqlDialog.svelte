@@ -7,6 +7,19 @@
 {#snippet open()}<button class="primary" onclick={() => onsql?.(sql)}>Open in the editor</button>{/snippet}
 
 <Dialog title="The SQL of this view" wide actions={onsql && open} {onclose}>
-  <textarea class="code" aria-label="Queries" readonly rows={Math.min(24, sql.split('\n').length + 2)} value={sql}
-  ></textarea>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <pre role="group" aria-label="Queries" tabindex="0">{sql}</pre>
 </Dialog>
+
+<style>
+  pre {
+    max-height: 60dvh;
+    overflow: auto;
+    padding: 8px 10px;
+    border-radius: var(--radius);
+    background: var(--panel);
+    font: 12px / 1.5 var(--mono);
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>

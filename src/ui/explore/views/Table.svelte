@@ -198,7 +198,7 @@
   }
   td button.plain {
     justify-content: end;
-    min-width: min(88px, 18cqw);
+    min-width: min(72px, 16cqw);
     padding-left: 16px;
     border-radius: 0;
   }

@@ -1,7 +1,7 @@
 /** What a reader must be told to take a picture's numbers rightly. */
 import { zoneFor } from '../queries/conditions';
 import type { Level } from '../queries/levels';
-import { inPhrase } from '../model/summaries';
+
 import { isTimeFilter } from '../state/view';
 import { filterText, numberText, periodText } from '../state/wording';
 import type { Sheet } from './sheet';
@@ -38,9 +38,9 @@ export const cutLevels = ({ answer }: Sheet): Level[] =>
 export function cutText(sheet: Sheet): string {
   const parts = cutLevels(sheet).map((level) => {
     const { by, descending, limit } = level.ranking;
-    return `${by ? (descending ? 'top' : 'bottom') : 'first'} ${numberText(limit)} of ${inPhrase(sheet.labelOf(level))}`;
+    return `${sheet.labelOf(level)}: ${by ? (descending ? 'top' : 'bottom') : 'first'} ${numberText(limit)}`;
   });
-  return parts.length > 0 ? `Showing the ${parts.join(', and the ')}. Totals count all rows.` : '';
+  return parts.length > 0 ? [...parts, 'Totals count all rows'].join(' · ') : '';
 }
 
 export const sourceText = ({ view }: Sheet): string => (view.source ? `Source: ${view.source}` : '');

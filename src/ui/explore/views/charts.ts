@@ -1,6 +1,7 @@
 /** An answer as charts: one for each measure, but one for all in a scatter plot. */
 import type { Channel, ChartKind, ChartSpec } from '../../charts/spec';
 import { formatAmount, FORMATS } from '../model/formats';
+import { inPhrase } from '../model/summaries';
 import type { Place } from '../queries/cells';
 import { zoneFor } from '../queries/conditions';
 import type { Tree } from '../queries/groups';
@@ -12,17 +13,20 @@ import type { Figure, Sheet } from './sheet';
 /** More empty bins than this are not filled in. */
 const MOST_FILLED = 2500;
 
-/** Whether a level's groups lie along a continuous axis. */
-export const isAxis = ({ grouping, ranking }: Level): boolean => !!grouping.bins && !ranking.by;
-
 const topKeys = ({ root }: Tree): Key[] => root.children.map(({ path }) => path[0]);
+
+/** Whether the outermost groups lie along a continuous axis. */
+export function isAxis(tree: Tree): boolean {
+  const [{ grouping, ranking }] = tree.levels;
+  return !!grouping.bins && !ranking.by && topKeys(tree).some((key) => typeof key === 'number');
+}
 
 /** With the bins that no row is in, so that a line goes down to zero and does not bridge them. */
 function axisKeys(tree: Tree): Key[] {
   const [keys, [level]] = [topKeys(tree), tree.levels];
   const { bins } = level.grouping;
   const starts = keys.filter((key) => typeof key === 'number');
-  if (!bins || !isAxis(level) || level.ranking.having.length > 0 || starts.length === 0) return keys;
+  if (!bins || !isAxis(tree) || level.ranking.having.length > 0) return keys;
   const own = [Math.min(...starts), bins.end(Math.max(...starts))];
   const [from, to] = tree.root.isCut ? own : (bins.extent ?? own);
   const all = new Set(starts);
@@ -113,11 +117,19 @@ function alongAxis(sheet: Sheet, look: ChartKind, figure: Figure): ChartSpec {
   const { rows, columns, inquiry } = sheet.answer;
   const [[level], [seriesLevel]] = [rows.levels, columns.levels];
   const { bins, dimension } = level.grouping;
-  const isContinuous = isAxis(level);
+  const isContinuous = isAxis(rows);
   const isTime = isContinuous && dimension.kind === 'time';
-  const onAxis = (key: Key): unknown =>
-    !isContinuous ? key : typeof key !== 'number' ? null : isTime ? new Date(key) : key;
-  const keys = axisKeys(rows);
+  const onAxis = (key: Key): unknown => (isTime ? new Date(Number(key)) : key);
+  const hasPlace = (key: Key): boolean => !isContinuous || typeof key === 'number';
+  const isKnown = (key: Key): boolean =>
+    !bins?.known || typeof key !== 'number' || (bins.end(key) > bins.known[0] && key < bins.known[1]);
+  const keys = axisKeys(rows).filter(hasPlace);
+  const leftOut = topKeys(rows)
+    .filter((key) => !hasPlace(key))
+    .map((key) => {
+      const amount = formatAmount(sheet.amount({ row: [key], column: [] }, figure), figure.format);
+      return `${inPhrase(figure.label)} ${amount} where ${inPhrase(sheet.labelOf(level))} is ${key ?? 'NULL'}`;
+    });
   const points = (seriesLevel ? topKeys(columns).map((key) => [key]) : [[]]).flatMap((column) =>
     keys.map((key) => {
       const place = { row: [key], column };
@@ -126,7 +138,7 @@ function alongAxis(sheet: Sheet, look: ChartKind, figure: Figure): ChartSpec {
         x: onAxis(key),
         end: bins && typeof key === 'number' ? onAxis(bins.end(key)) : null,
         series: column[0],
-        y: valueAt(sheet, place, figure),
+        y: isKnown(key) ? valueAt(sheet, place, figure) : null,
         earlier: sheet.isCompared ? valueAt(sheet, place, figure, 'earlier') : null,
       };
     }),
@@ -147,6 +159,7 @@ function alongAxis(sheet: Sheet, look: ChartKind, figure: Figure): ChartSpec {
       label: periodText(comparison.period, zoneFor(comparison.dimension, zone)),
     },
     timeZone: zoneFor(dimension, zone).name,
+    source: leftOut.length > 0 ? `Not drawn: ${leftOut.join(', ')}` : undefined,
   };
 }
 

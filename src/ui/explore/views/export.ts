@@ -23,7 +23,11 @@ export function exportsOf(sheet: Sheet): MenuItem[] {
       .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
       .trim()
       .slice(0, 100) || 'view';
-  const source = (): string => [scopeText(sheet, true), cutText(sheet), sourceText(sheet)].filter(Boolean).join(' · ');
+  const captioned = (spec: ChartSpec): ChartSpec => ({
+    ...spec,
+    title,
+    source: [scopeText(sheet, true), cutText(sheet), spec.source, sourceText(sheet)].filter(Boolean).join(' · '),
+  });
 
   async function saveCsv(): Promise<void> {
     const { toCsv } = await import('./csv');
@@ -36,8 +40,7 @@ export function exportsOf(sheet: Sheet): MenuItem[] {
   for (const { index, label } of figures) {
     for (const format of ['svg', 'png'] as const) {
       const which = figures.length > 1 ? ` of chart ${index + 1}, ${label}` : '';
-      const run = (): Promise<void> =>
-        saveImage({ ...chartsOf(sheet, look)[index], title, source: source() }, format, name);
+      const run = (): Promise<void> => saveImage(captioned(chartsOf(sheet, look)[index]), format, name);
       items.push({ label: `Download ${format.toUpperCase()}${which}`, run });
     }
   }
