@@ -1,3 +1,4 @@
+import { Heap } from '../codegen/arena';
 import { rowLayout } from '../codegen/layout';
 import { present } from '../core/errors';
 import type { Operator, OperatorOf } from '../plan/physical/operators';
@@ -36,8 +37,20 @@ async function openLimit(
   input: readonly Pipeline[],
 ): Promise<Pipeline[]> {
   const rows = new Rows(query.arena, rowLayout(columns));
-  await drain(query, input, { ...rowSink(rows, idsOf(columns)), isFull: () => rows.count >= offset + count });
-  rows.arrange(sliceRuns(rows.runs, rows.layout.stride, offset, count));
+  const heap = new Heap(query.arena);
+  let toSkip = offset;
+  const settle = (): undefined => {
+    if (toSkip === 0 || rows.count > toSkip) return;
+    toSkip -= rows.count;
+    rows.clear();
+    heap.reset();
+  };
+  await drain(query, input, {
+    ...rowSink(rows, idsOf(columns), heap),
+    settle,
+    isFull: () => rows.count >= toSkip + count,
+  });
+  rows.arrange(sliceRuns(rows.runs, rows.layout.stride, toSkip, count));
   return readRows(query, rows, idsOf(columns));
 }
 

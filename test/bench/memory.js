@@ -16,10 +16,16 @@ function bytesHeld(pid) {
   return [...status.matchAll(/Rss(?:Anon|Shmem):\s+(\d+)/g)].reduce((sum, [, kB]) => sum + 1024 * Number(kB), 0);
 }
 
-/** The most that is held during `action`, beyond what was held before it. */
-async function peakGrowth(browser, action) {
+async function meterOf(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const held = () => processInfo.reduce((sum, { id }) => sum + bytesHeld(id), 0);
+  return () => processInfo.reduce((sum, { id }) => sum + bytesHeld(id), 0);
+}
+
+export const bytesHeldBy = async (browser) => (await meterOf(browser))();
+
+/** The most that is held during `action`, beyond what was held before it. */
+export async function peakGrowth(browser, action) {
+  const held = await meterOf(browser);
   const before = held();
   let peak = before;
   const timer = setInterval(() => (peak = Math.max(peak, held())), SAMPLE_MS);
@@ -27,21 +33,29 @@ async function peakGrowth(browser, action) {
   return peak - before;
 }
 
-/** In a new profile on disk, since a private one keeps its Blobs and IndexedDB in memory. */
-async function measureImport(libraryUrl, file, folder) {
-  const profile = mkdtempSync(join(folder, 'profile-'));
+/** Opens the library in a new profile on disk, since a private one keeps its Blobs and IndexedDB in memory. */
+export async function inProfile(libraryUrl, options, work) {
+  const profile = mkdtempSync(join(tmpdir(), 'lochan-profile-'));
   const context = await chromium.launchPersistentContext(profile, { executablePath: chromiumPath() });
   try {
     const page = await context.newPage();
-    await openLibrary(page, libraryUrl);
-    await page.evaluate(`document.body.innerHTML = '<input type="file">'`);
-    await page.setInputFiles('input', file);
-    const add = () => page.evaluate(`db.addFile('t', document.querySelector('input').files[0]).then(() => {})`);
-    return await peakGrowth(context.browser(), add);
+    const open = () => openLibrary(page, libraryUrl, options);
+    await open();
+    return await work(page, context.browser(), open);
   } finally {
     await context.close();
+    rmSync(profile, { recursive: true, force: true });
   }
 }
+
+const measureImport = (libraryUrl, file) =>
+  inProfile(libraryUrl, {}, async (page, browser) => {
+    await page.evaluate(`document.body.innerHTML = '<input type="file">'`);
+    await page.setInputFiles('input', file);
+    return peakGrowth(browser, () =>
+      page.evaluate(`db.addFile('t', document.querySelector('input').files[0]).then(() => {})`),
+    );
+  });
 
 async function* repeated(file, copies) {
   for (let i = 0; i < copies; i++) yield* createReadStream(file);
@@ -60,7 +74,7 @@ export async function importMemory(libraryUrl, file) {
         const copy = join(folder, basename(file) + (isPacked ? '.gz' : ''));
         const packing = isPacked ? [createGzip({ level: 1 })] : [];
         await pipeline(repeated(file, copies), ...packing, createWriteStream(copy));
-        const peak = await measureImport(libraryUrl, copy, folder);
+        const peak = await measureImport(libraryUrl, copy);
         figures.push(`${megabytes(peak)} for ${megabytes(copies * statSync(file).size)}`);
       }
       lines.push(`peak memory${isPacked ? ' from gzip' : ''}: ${figures.join(', ')}`);

@@ -10,6 +10,8 @@ export async function start(tables) {
   lochan = await startLochan(tables);
 }
 
+export const runOnPeer = async (sql) => void (await peer.sql(sql));
+
 async function time(engine, { setUp, run, answer, reset, note, tearDown }, rounds) {
   const times = [];
   let result, remark;

@@ -27,6 +27,7 @@ export const queries = {
     SELECT customer_id, product_id, sum(quantity) AS n FROM sales GROUP BY ALL
     ORDER BY n DESC, customer_id, product_id LIMIT 20`,
   'group-many-text': `SELECT message, count(*) AS n FROM events GROUP BY message ORDER BY n DESC, message LIMIT 20`,
+  'group-each-row': `SELECT count(*), max(n) FROM (SELECT sale_id * 7919, count(*) AS n FROM sales GROUP BY 1)`,
   'group-rollup': `SELECT channel, store_id, sum(price), count(*) FROM sales GROUP BY ROLLUP (channel, store_id)`,
   'group-median': `SELECT kind, median(latency), quantile_cont(latency, 0.99) FROM events GROUP BY kind`,
 
@@ -48,8 +49,15 @@ export const queries = {
   'join-large': `
     SELECT kind, count(*), sum(price) FROM sales JOIN events ON event_id = sale_id WHERE quantity > 5 GROUP BY kind`,
 
+  'join-text-keys': `
+    SELECT count(*) FROM events WHERE kind = 'view' AND message IN (SELECT message FROM events WHERE kind = 'click')`,
+  'join-skewed-keys': `
+    SELECT count(*), sum(n) FROM events JOIN (SELECT user_id, count(*) AS n FROM events GROUP BY 1) USING (user_id)`,
+
   'sort-top': `SELECT * FROM sales ORDER BY price DESC, sale_id LIMIT 100`,
   'sort-top-text': `SELECT message, event_id FROM events ORDER BY message, event_id LIMIT 100`,
+  'sort-whole': `SELECT price, sale_id FROM sales ORDER BY price, sale_id`,
+  'sort-whole-text': `SELECT message FROM events WHERE kind <> 'view' ORDER BY message`,
   'sort-deep': `SELECT sale_id, price FROM sales ORDER BY price, sale_id LIMIT 10 OFFSET 150000`,
 
   'window-rank': `

@@ -3,6 +3,7 @@ import { eitherFacts, factsOfType } from '../../core/facts';
 import type { Segment } from '../../segments/segment';
 import { addedFunctions } from '../../functions/registry';
 import { factsOver } from '../analysis/facts';
+import { estimateRows } from '../cost';
 import { columnRef, conjuncts, someNode, type Column, type ColumnId, type Expr, type ExprOf } from '../expression';
 import type { Plan, PlanOf } from '../logical';
 import { overloadOf } from '../properties';
@@ -15,6 +16,9 @@ import { bestFirst, firstRowsOf, lowerScan } from './scan';
 
 /** A query that reads fewer rows than this runs on one leaf, and so needs no exchange. */
 const LEAST_ROWS_TO_SPREAD = 50_000;
+
+/** Past this, sorting all rows costs no more than keeping the first ones, and can spill. */
+const mostTopRows = (sort: Plan): number => Math.min(2_000_000, Math.max(100_000, estimateRows(sort) / 8));
 
 const allOf = (plan: Plan): Set<ColumnId> => new Set(outputOf(plan).map(({ id }) => id));
 
@@ -153,7 +157,7 @@ class Planner {
   #limit({ input: below, count, offset }: PlanOf<'limit'>, live: ReadonlySet<ColumnId>): Lowered {
     const { lowering } = this;
     const end = offset + count;
-    const isTop = below.kind === 'sort' && below.keys.length > 0 && count > 0;
+    const isTop = below.kind === 'sort' && below.keys.length > 0 && count > 0 && end <= mostTopRows(below);
     let input = isTop ? this.#metered(below, this.#sort(below, live, end)) : this.lower(below, live);
     const columns = lowering.keptOf(below, live);
     const limited = (operator: Operator, from: number, length: number): Operator => ({

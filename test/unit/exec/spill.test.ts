@@ -49,6 +49,12 @@ test('a sort that outgrows the memory is spilled, and keeps ties in their order'
     expect({ count, faults }).toEqual({ count: 1_500_000, faults: 0 });
   }));
 
+test('a deep OFFSET keeps neither the sorted rows nor those that it skips', () =>
+  expectSpilledAndSwept(async () => {
+    const sql = `SELECT name, i FROM ${ROWS} ORDER BY name DESC, i LIMIT 3 OFFSET 1400000`;
+    expect(await answerOf(db, sql)).toEqual(await oracle.answer(sql));
+  }));
+
 test('a join that outgrows the memory fails by name, and the next query works', async () => {
   const sql = `SELECT max(a.name || b.name) FROM ${ROWS} a JOIN ${ROWS} b USING (i)`;
   await expect(db.sql(sql)).rejects.toMatchObject({
