@@ -52,7 +52,8 @@ function emitAdd(f: FunctionBuilder, body: Body, entry: I32): I32 {
     const register = f.let(start.add(entry.shrU(i32(32).sub(precision))));
     const middle = f.let(entry.and(~63).shl(precision));
     const rank = f.let(middle.select(middle.leadingZeros().add(1), entry.and(63).add(ENTRY_BITS).sub(precision)));
-    f.rarely(rank.gtU(register.loadU8()), () => f.storeNarrow(register, rank, 1));
+    const held = f.let(register.loadU8());
+    f.storeNarrow(register, rank.gtU(held).select(rank, held), 1);
   };
   const addToTable = (): void => {
     const at = f.variable(entry.shrU(4));

@@ -3,12 +3,17 @@ import type { ScalarOverload } from '../definition';
 import { hosted, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL } from '../entries';
 import { extractNamedGroups } from '../lists/text';
 import { escapeRegexp, withPattern, type Pattern } from './patterns';
+import { extractCode, replaceCode, testCode } from './regexp-code';
 import { checkLength } from './shaping';
 
 const testing = (method: 'test' | 'testExact'): ScalarOverload =>
   withPattern(
     takesUpTo(2, [VARCHAR, VARCHAR, VARCHAR], BOOLEAN),
     (regexp) => (text: string, pattern: string, options?: string) => regexp(pattern, options)[method](text),
+    {
+      coder: (regexp) => (pattern: string, options?: string) =>
+        testCode(regexp(pattern, options).program, method === 'testExact'),
+    },
   );
 
 const LAST_GROUP = 9;
@@ -29,9 +34,14 @@ const parseReplacement = (replacement: string): (string | number)[] =>
     return piece === '\\\\' ? '\\' : /\d/.test(piece) ? Number(piece[1]) : Infinity;
   });
 
+/** Each piece of a replacement has code of its own. */
+const MOST_PIECES = 40;
+
+const lacksGroup = (regexp: Pattern, pieces: readonly (string | number)[]): boolean =>
+  pieces.some((piece) => typeof piece === 'number' && piece > regexp.groupCount());
+
 function replace(text: string, regexp: Pattern, pieces: readonly (string | number)[], isGlobal: boolean): string {
-  if (pieces.some((piece) => typeof piece === 'number' && piece > regexp.groupCount()) || !regexp.test(text))
-    return text;
+  if (lacksGroup(regexp, pieces) || !regexp.test(text)) return text;
   const matcher = regexp.matcher(text);
   let [result, copied, lastEnd] = ['', 0, -1];
   while (matcher.find()) {
@@ -75,6 +85,12 @@ export const regexpFunctions = [
         (regexp) =>
           (text: string, pattern: string, group: number = 0, options?: string) =>
             extract(text, regexp(pattern, options), group),
+        {
+          coder:
+            (regexp) =>
+            (pattern: string, group: number = 0, options?: string) =>
+              group >= 0 && group <= LAST_GROUP ? extractCode(regexp(pattern, options).program, group) : undefined,
+        },
       ),
       extractNamedGroups,
     ],
@@ -90,7 +106,16 @@ export const regexpFunctions = [
           return (text: string, pattern: string, replacement: string, options: string = '') =>
             replace(text, regexp(pattern, options), parse(replacement), options.includes('g'));
         },
-        'g',
+        {
+          more: 'g',
+          coder:
+            (regexp) =>
+            (pattern: string, replacement: string, options: string = '') => {
+              const [compiled, pieces] = [regexp(pattern, options), parseReplacement(replacement)];
+              const isPlain = pieces.length <= MOST_PIECES && !lacksGroup(compiled, pieces);
+              return isPlain ? replaceCode(compiled.program, pieces, options.includes('g')) : undefined;
+            },
+        },
       ),
     ],
   ),
@@ -98,9 +123,13 @@ export const regexpFunctions = [
     hosted(takes([VARCHAR], VARCHAR), escapeRegexp, TOTAL),
   ]),
   scalar('glob(text, pattern)', 'GLOB: whether the text matches a pattern with `*`, `?` and `[a-z]`.', [
-    withPattern(takes([VARCHAR, VARCHAR], BOOLEAN), (regexp) => {
-      const translate = rememberLast(globToRegexp);
-      return (text: string, pattern: string) => regexp(translate(pattern), 's').testExact(text);
-    }),
+    withPattern(
+      takes([VARCHAR, VARCHAR], BOOLEAN),
+      (regexp) => {
+        const translate = rememberLast(globToRegexp);
+        return (text: string, pattern: string) => regexp(translate(pattern), 's').testExact(text);
+      },
+      { coder: (regexp) => (pattern: string) => testCode(regexp(globToRegexp(pattern), 's').program, true) },
+    ),
   ]),
 ];
