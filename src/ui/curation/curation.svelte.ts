@@ -28,7 +28,7 @@ export class Curation {
     readonly whole: Whole,
     readonly query: string,
     readonly workbench: Workbench,
-    private readonly ontake: (query: string, step: Step, column?: number) => void,
+    private readonly ontake: (step: Step, column?: number) => void,
   ) {}
 
   get names(): string[] {
@@ -41,7 +41,7 @@ export class Curation {
 
   take({ label, edit, column }: Plan): void {
     try {
-      this.ontake(this.query, { label, sql: this.sqlAfter(edit) }, column);
+      this.ontake({ label, sql: this.sqlAfter(edit) }, column);
     } catch (error) {
       this.error = asLochanError(error);
     }

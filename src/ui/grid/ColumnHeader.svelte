@@ -1,7 +1,6 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
-  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import type { MenuItem } from '../controls/menu-item';
   import Menu from '../controls/Menu.svelte';
   import type { GridColumn } from './columns';
@@ -50,7 +49,7 @@
     </p>
     <p class={['type', { 'beside-menu': actions }]}><span class="clipped">{type}</span></p>
   </div>
-  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><ChevronDown size={13} /></Menu>{/if}
+  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><i></i></Menu>{/if}
   <div
     class="handle"
     role="presentation"
@@ -101,6 +100,14 @@
     color: var(--muted);
     font-size: 10px;
     font-weight: normal;
+  }
+  i {
+    width: 6px;
+    height: 6px;
+    margin: 0 4px;
+    border: solid;
+    border-width: 0 1.5px 1.5px 0;
+    rotate: 45deg;
   }
   .handle {
     position: absolute;

@@ -12,13 +12,13 @@
   import { Interaction } from './interaction.svelte';
   import { countOf, type Shown } from './nested-text';
   import OpenCell from './OpenCell.svelte';
-  import type { Pages } from './pages.svelte';
+  import type { Pages, Windows } from './pages.svelte';
   import { Selection } from './selection.svelte';
   import type { Sorting } from './sorting';
   import { clamp, HEADER_HEIGHT, ROW_HEIGHT, Viewport } from './viewport.svelte';
 
   interface Props {
-    pages: Pages;
+    pages: Pages<Windows>;
     label?: string;
     sorting?: Sorting;
     onsort?: (column: number) => void;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { GridColumn } from './columns';
-  import type { Pages } from './pages.svelte';
+  import type { Pages, Windows } from './pages.svelte';
   import type { Selection } from './selection.svelte';
   import { ROW_HEIGHT } from './viewport.svelte';
 
@@ -10,7 +10,7 @@
     row: number;
     top: number;
     columns: readonly GridColumn[];
-    pages: Pages;
+    pages: Pages<Windows>;
     selection: Selection;
   }
 

@@ -1,6 +1,6 @@
 import { isNested } from '../../core/nested';
 import { isNumeric, typeName } from '../../core/types';
-import { between, type Pages } from './pages.svelte';
+import { between, type Pages, type Windows } from './pages.svelte';
 
 /** Cells are in a monospaced font of 12 pixels. */
 const CHARACTER_WIDTH = 7.3;
@@ -24,7 +24,7 @@ export interface GridColumn {
 export const widthOf = (characters: number): number => Math.ceil(characters * CHARACTER_WIDTH) + PADDING;
 
 /** The width that a column's name and some of its rows need, leaving numbers room to grow. */
-export function fittingWidth(pages: Pages, index: number, rows: readonly number[]): number {
+export function fittingWidth(pages: Pages<Windows>, index: number, rows: readonly number[]): number {
   const { name, type } = pages.fields[index];
   const lengths = rows
     .map((row) => pages.text(row, index))
@@ -36,7 +36,7 @@ export function fittingWidth(pages: Pages, index: number, rows: readonly number[
 }
 
 /** Sizes the columns to their first rows. A lone column of text takes what it needs. */
-export function layOutColumns(pages: Pages): GridColumn[] {
+export function layOutColumns(pages: Pages<Windows>): GridColumn[] {
   const { fields, rowCount } = pages;
   const rows = between(0, Math.min(rowCount, SAMPLED_ROWS));
   const limit = fields.length === 1 ? Infinity : widthOf(MOST_CHARACTERS);

@@ -4,7 +4,7 @@ import { formatValue } from '../../core/format';
 import { FORMULA } from '../../core/spreadsheet';
 import { isNumeric } from '../../core/types';
 import { formatCount } from '../figures';
-import { between, shownIn, type Pages } from './pages.svelte';
+import { between, shownIn, type Pages, type Windows } from './pages.svelte';
 import type { Area } from './selection.svelte';
 
 const MOST_CELLS = 1_000_000;
@@ -32,7 +32,7 @@ function tableCell({ text, isText }: Copied): string {
 }
 
 async function format(
-  pages: Pages,
+  pages: Pages<Windows>,
   area: Area,
   withHeader: boolean,
   signal: AbortSignal,
@@ -70,7 +70,12 @@ async function format(
 }
 
 /** Call it within the user's gesture. The clipboard then waits for the rows. */
-export async function copyArea(pages: Pages, area: Area, withHeader: boolean, signal: AbortSignal): Promise<void> {
+export async function copyArea(
+  pages: Pages<Windows>,
+  area: Area,
+  withHeader: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   if ((area.bottom - area.top + 1) * (area.right - area.left + 1) > MOST_CELLS) {
     throw new LochanError(
       'limit_exceeded',

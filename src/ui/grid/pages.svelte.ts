@@ -2,9 +2,13 @@ import type { Table } from 'apache-arrow';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Field, Job, Profile, SqlType } from '../../client';
 import { valueIn } from '../../core/arrow-cells';
+import { typeOfField } from '../../core/arrow-in';
 import { isNested } from '../../core/nested';
 import { asLochanError } from '../activity.svelte';
 import { compactText, shortText, type Shown } from './nested-text';
+
+export type Windows = Pick<Job, 'window' | 'release'>;
+type Size = Pick<Profile, 'fields' | 'rowCount'>;
 
 const PAGE_ROWS = 128;
 const PAGE_COLUMNS = 32;
@@ -23,28 +27,36 @@ export function shownIn(window: Table, row: number, column: number, type: SqlTyp
 }
 
 /** A result's rows, brought from the workers in pages of some rows and columns. Only the last few pages are kept. */
-export class Pages {
+export class Pages<Source extends Windows = Job> {
   readonly fields: readonly Field[];
   readonly rowCount: number;
   error = $state<string>();
   /** The zone that its instants are shown in. */
   timeZone = 'UTC';
-  readonly job: Job;
+  readonly job: Source;
   readonly #loaded = new SvelteMap<number, Table>();
   #wanted: number[] = [];
   #loading = false;
 
-  private constructor(job: Job, { fields, rowCount }: Profile) {
+  private constructor(job: Source, { fields, rowCount }: Size) {
     this.job = job;
     this.fields = fields;
     this.rowCount = rowCount;
   }
 
   /** Resolves once the first rows are here. */
-  static async open(job: Job, profile: Profile): Promise<Pages> {
+  static async open<Source extends Windows>(job: Source, profile: Size): Promise<Pages<Source>> {
     const pages = new Pages(job, profile);
     if (profile.rowCount > 0 && profile.fields.length > 0) await pages.#load(0);
     return pages;
+  }
+
+  /** Of rows that are in the page already. */
+  static of(table: Table): Promise<Pages<Windows>> {
+    const fields = table.schema.fields.map((field) => ({ name: field.name, type: typeOfField(field) }));
+    const window: Windows['window'] = async (offset, limit, columns = []) =>
+      table.selectAt([...columns]).slice(offset, Math.min(offset + limit, table.numRows));
+    return Pages.open({ window, release: () => undefined }, { fields, rowCount: table.numRows });
   }
 
   /** Undefined until its page has come. */

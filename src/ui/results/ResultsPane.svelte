@@ -41,6 +41,7 @@
   let showing = $state<'table' | 'chart'>('table');
   let hasSummaries = $state(false);
   let grid = $state<Grid>();
+  let curation = $state.raw<Curation>();
   let chosen = $state.raw<{ columns: string; choices: Choices }>();
   /** The column of the last step, which the next result opens at. */
   let stepped: number | undefined;
@@ -50,14 +51,6 @@
     return untrack(() => new Whole(workbench.db, held, props.sql, props.partial));
   });
   const view = $derived(new View(whole));
-  const curation = $derived(
-    whole.query === undefined
-      ? undefined
-      : new Curation(whole, whole.query, workbench, (query, step, column) => {
-          stepped = column;
-          steps.take(query, step, onrewrite);
-        }),
-  );
   // A chart outlasts its result, while the columns stay the same.
   const columns = $derived(JSON.stringify(whole.fields));
   const choices = $derived(chosen?.columns === columns ? chosen.choices : suggest(whole.fields));
@@ -67,17 +60,29 @@
 
   $effect(() => {
     const shown = view;
-    untrack(() => {
-      if (whole.query !== undefined) steps.follow(whole.query);
-      if (stepped !== undefined) reveal(stepped, document.activeElement === document.body);
-      stepped = undefined;
-    });
-    return () => shown.close();
+    // The rows come first, in a task of their own.
+    const timer = setTimeout(startCuration);
+    return () => {
+      clearTimeout(timer);
+      shown.close();
+    };
   });
 
-  function reveal(column: number, focus = true): void {
+  function startCuration(): void {
+    const { query } = whole;
+    if (stepped !== undefined) grid?.reveal(stepped, document.activeElement === document.body);
+    curation = stepped = undefined;
+    if (query === undefined) return;
+    steps.follow(query);
+    curation = new Curation(whole, query, workbench, (step, column) => {
+      stepped = column;
+      steps.take(query, step, onrewrite);
+    });
+  }
+
+  function reveal(column: number): void {
     showing = 'table';
-    requestAnimationFrame(() => grid?.reveal(column, focus));
+    requestAnimationFrame(() => grid?.reveal(column, true));
   }
 
   function chart(choices: Choices): void {

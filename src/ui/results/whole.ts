@@ -1,4 +1,4 @@
-import type { ExportOptions, Field, Lochan, QueryOptions } from '../../client';
+import type { ExportOptions, Field, Lochan, Profile, QueryOptions } from '../../client';
 import { parse } from '../../sql/parser';
 import type { Controls } from '../activity.svelte';
 import { download } from '../download';
@@ -6,7 +6,7 @@ import { Pages } from '../grid/pages.svelte';
 import type { Sorting } from '../grid/sorting';
 
 /** Why the rows that the workers hold are not the query's whole answer. */
-export type Shortfall = 'truncated' | 'sampled';
+export type Shortfall = Profile['partial'][number];
 
 export const HELD = 'sys.result';
 
@@ -16,22 +16,28 @@ export const HELD = 'sys.result';
  */
 export class Whole {
   readonly fields: readonly Field[];
-  /** The statement that gave the result, where that is a query. */
-  readonly query?: string;
-  readonly isTruncated: boolean;
-  readonly #isPartial: boolean;
+  #last?: { readonly query?: string };
 
   constructor(
     private readonly db: Promise<Lochan>,
     readonly pages: Pages,
-    sql: string,
-    shortfall?: Shortfall,
+    private readonly sql: string,
+    private readonly shortfall?: Shortfall,
   ) {
-    const last = parse(sql).at(-1);
     this.fields = pages.fields;
-    this.query = last?.kind === 'query' ? sql.slice(last.span.start, last.span.end) : undefined;
-    this.#isPartial = shortfall !== undefined && this.query !== undefined;
-    this.isTruncated = this.#isPartial && shortfall === 'truncated';
+  }
+
+  /** The statement that gave the result, where that is a query. */
+  get query(): string | undefined {
+    if (!this.#last) {
+      const last = parse(this.sql).at(-1);
+      this.#last = last?.kind === 'query' ? { query: this.sql.slice(last.span.start, last.span.end) } : {};
+    }
+    return this.#last.query;
+  }
+
+  get isTruncated(): boolean {
+    return this.shortfall === 'truncated' && this.query !== undefined;
   }
 
   /** A table of some columns, by their positions, under new names. */
@@ -73,7 +79,7 @@ export class Whole {
 
   /** All rows, even of a result that is truncated or from a sample. */
   async export(name: string, options: ExportOptions, sorting: Sorting | undefined, signal: AbortSignal): Promise<void> {
-    const rerun = this.#isPartial;
+    const rerun = this.shortfall !== undefined && this.query !== undefined;
     const sql = rerun && !sorting && this.query ? this.query : this.#inOrder(rerun, sorting);
     await download({ ...(await (await this.db).export(sql, { ...options, ...this.#options(rerun, signal) })), name });
   }
