@@ -1,7 +1,8 @@
 import type { Arena } from '../codegen/arena';
 import type { Memory } from '../codegen/memory';
+import { packFigures, type PackedFigures } from './figures';
 import type { Step } from './pipeline/pipeline';
-import type { Figures, Progress, Stretch, Tally } from './protocol';
+import type { Progress, Stretch, Tally } from './protocol';
 
 /** The timeline of a longer query ends early. Its operators' figures are whole. */
 export const MOST_STRETCHES = 1000;
@@ -14,7 +15,7 @@ const COUNTS = ['rowsScanned', 'segmentsScanned', 'bytesFetched', 'bytesRead'] a
 type Activity = Pick<Stretch, 'kind' | 'node'>;
 
 /** A segment that is being loaded or scanned, with the query's counts from before it. */
-interface Visit extends Progress {
+interface Visit extends Pick<Progress, (typeof COUNTS)[number]> {
   readonly firstRow: number;
   loadedAt?: number;
 }
@@ -66,7 +67,8 @@ export class Meter {
   /** A segment lasts until the next one, or until its pipeline ends. */
   beginSegment(firstRow: number): void {
     this.#settle();
-    this.#visit = { ...this.progress, firstRow };
+    const { rowsScanned, segmentsScanned, bytesFetched, bytesRead } = this.progress;
+    this.#visit = { rowsScanned, segmentsScanned, bytesFetched, bytesRead, firstRow, loadedAt: undefined };
   }
 
   segmentLoaded(): void {
@@ -93,11 +95,11 @@ export class Meter {
   }
 
   /** The totals so far, and the stretches since the last time. */
-  read(): Figures {
+  read(): PackedFigures {
     this.#readCounters();
     const stretches = this.#stretches;
     this.#stretches = [];
-    return { tallies: this.#tallies, stretches, isCut: this.#stretchCount > MOST_STRETCHES };
+    return packFigures({ tallies: this.#tallies, stretches, isCut: this.#stretchCount > MOST_STRETCHES });
   }
 
   #readCounters(): void {

@@ -1,6 +1,7 @@
 import type { Session } from '../core/session';
 import type { Batch } from '../core/vector';
 import type { PhysicalPlan, Spreading } from '../plan/physical/operators';
+import type { PackedFigures } from './figures';
 import type { Packed } from './rows/packing';
 
 /** Knobs that change no answer. Tests turn them to reach rare paths with little data. */
@@ -82,7 +83,7 @@ export interface Report {
   /** No later piece of this leaf has a lower sequence. */
   readonly reached: number;
   readonly progress: Progress;
-  readonly figures: Figures;
+  readonly figures: PackedFigures;
   readonly done: boolean;
   /** From a plan that gives them, unless there are too many. */
   readonly partials?: Partials;

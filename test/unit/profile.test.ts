@@ -20,6 +20,7 @@ describe.for([
   { workers: 3, segmentRows: 100, tuning: { spread: 'partition' } },
   // Joins run out of fuel, and start their rows again.
   { workers: 1, segmentRows: 100, tuning: { batchRows: 1 } },
+  { workers: 1, segmentRows: 100, tuning: { batchRows: 7 } },
 ] as const)('with %j', (options) => {
   test('each operator has the rows that it gave', async () => {
     const db = await openOnClock(options);
@@ -38,6 +39,9 @@ describe.for([
 
     const probed = await profileOf(db, 'SELECT k, w FROM t LEFT JOIN d USING (g) WHERE k % 5 > 0');
     expect([rowsByKind(probed, 'filter'), rowsByKind(probed, 'join')]).toEqual([[480], [19_200]]);
+
+    const selected = await profileOf(db, 'SELECT k, w FROM t LEFT JOIN d USING (g) WHERE g <> 3 AND k < 350');
+    expect([rowsByKind(selected, 'filter')[0], rowsByKind(selected, 'join')]).toEqual([300, [12_000]]);
 
     const others = await profileOf(
       db,

@@ -1,4 +1,5 @@
 import type { Figures, Stretch, Tally } from '../../exec/protocol';
+import { unpackFigures, type PackedFigures } from '../../exec/figures';
 import { MOST_STRETCHES } from '../../exec/meter';
 import type { Plan } from '../../plan/logical';
 import type { PhysicalPlan } from '../../plan/physical/operators';
@@ -33,7 +34,8 @@ export class Execution {
   }
 
   /** For one of many tasks on a leaf, which began at some time on the clock of `performance.now()`. */
-  addStretches(leaf: number, { stretches }: Figures, began: number): void {
+  addStretches(leaf: number, packed: PackedFigures, began: number): void {
+    const { stretches } = unpackFigures(packed);
     const shift = began - this.began;
     const known = (this.leaves[leaf] ??= { tallies: new Map(), stretches: [], isCut: false });
     const room = Math.max(0, MOST_STRETCHES - known.stretches.length);
@@ -43,9 +45,9 @@ export class Execution {
   }
 
   /** Follows `addStretches`, once the task has ended. */
-  addTallies(leaf: number, figures: Figures): void {
+  addTallies(leaf: number, packed: PackedFigures): void {
     const tallies = new Map(this.leaves[leaf].tallies);
-    for (const [node, { sink, isRepeated, ...counts }] of figures.tallies) {
+    for (const [node, { sink, isRepeated, ...counts }] of unpackFigures(packed).tallies) {
       const sum: Tally = { sink, isRepeated, ...tallies.get(node) };
       for (const name of Object.keys(counts) as (keyof typeof counts)[])
         sum[name] = (sum[name] ?? 0) + (counts[name] ?? 0);
@@ -54,7 +56,8 @@ export class Execution {
     this.leaves[leaf] = { ...this.leaves[leaf], tallies };
   }
 
-  note(leaf: number, figures: Figures): void {
+  note(leaf: number, packed: PackedFigures): void {
+    const figures = unpackFigures(packed);
     const stretches = this.leaves[leaf]?.stretches ?? [];
     stretches.push(...figures.stretches);
     this.leaves[leaf] = { ...figures, stretches };

@@ -16,6 +16,15 @@ export interface Morsel {
 /** Emits the rest of the pipeline for the row in scope. Jumping to `next` drops the row. */
 export type Downstream = (next: Label) => void;
 
+/** How many rows a loop gives its body, where it knows that without counting them. */
+export interface Place {
+  /** Before the current one. */
+  readonly before: () => I32;
+  readonly total: () => I32;
+}
+
+export type LoopBody = (row: I32, next: Label, place?: Place) => void;
+
 export interface Source {
   /** No morsel of it has a lower one. */
   readonly sequence: number;
@@ -24,7 +33,7 @@ export interface Source {
   /** The generated code reads whichever morsel was yielded last. */
   morsels(): AsyncIterable<Morsel> | Iterable<Morsel>;
   /** Emits the loop over some rows of the morsel, with their columns bound in `scope`. */
-  loop(scope: Scope, from: I32, to: I32, body: (row: I32, next: Label) => void): void;
+  loop(scope: Scope, from: I32, to: I32, body: LoopBody): void;
 }
 
 /** The function that is being generated, as its steps see it. */

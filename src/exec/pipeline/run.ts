@@ -4,7 +4,7 @@ import { ZONE_ROWS } from '../../segments/stripe';
 import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
 import type { Query } from '../query';
-import type { Pipeline, Sink, Stage } from './pipeline';
+import type { Pipeline, Place, Sink, Stage } from './pipeline';
 import { Scope } from './scope';
 
 /** How many rounds of a step's inner loops one call may make, for each row that a batch may have. */
@@ -24,8 +24,12 @@ function emitPipeline(
   const stoppedAt = f.variable(to);
   const exits: (() => void)[] = [];
 
-  f.block((exit) =>
-    source.loop(scope, from, to, (row, nextRow) => {
+  /** The counter of the source's own rows, which is set only when the loop is left. */
+  let settle: ((rows: keyof Place) => void) | undefined;
+
+  f.block((exit) => {
+    source.loop(scope, from, to, (row, nextRow, place) => {
+      let stepsBegun = 0;
       let fuel: Variable<I32> | undefined;
       const rowStart = f.reserve();
       /** Those that the current row has passed, and will pass again if it is suspended. */
@@ -43,26 +47,33 @@ function emitPipeline(
         count(address, rest) {
           const counter = f.atEntry(() => f.variable(i64(0)));
           exits.push(() => f.store(address, address.loadI64().add(counter)));
+          if (place && stepsBegun === 1) {
+            settle = (rows) => f.set(counter, place[rows]().toI64U());
+            return rest();
+          }
           f.set(counter, counter.add(1));
           counters.push(counter);
           rest();
           counters.pop();
         },
         suspend() {
+          settle?.('before');
           for (const counter of counters) f.set(counter, counter.sub(1));
           f.set(stoppedAt, row);
           f.jump(exit);
         },
         atExit: (emit) => void exits.push(emit),
       };
-      const emitFrom = (index: number, next: Label): void =>
-        index < steps.length
-          ? steps[index](stage, next, (label) => emitFrom(index + 1, label))
-          : sink.emit(stage, next);
+      const emitFrom = (index: number, next: Label): void => {
+        stepsBegun = index + 1;
+        if (index < steps.length) steps[index](stage, next, (label) => emitFrom(index + 1, label));
+        else sink.emit(stage, next);
+      };
       emitFrom(0, nextRow);
       if (fuel) f.fill(rowStart, () => f.rarely(stage.fuel().lt(0), stage.suspend));
-    }),
-  );
+    });
+    settle?.('total');
+  });
   for (const emit of exits) emit();
   return stoppedAt;
 }

@@ -6,9 +6,8 @@ import type { OperatorOf, ScanSegment } from '../../plan/physical/operators';
 import { canFail, isVolatile } from '../../plan/properties';
 import { ZONE_ROWS } from '../../segments/stripe';
 import type { I32 } from '../../wasm/expressions';
-import type { Label } from '../../wasm/function';
 import { Expressions } from '../pipeline/expressions';
-import type { Morsel, Source } from '../pipeline/pipeline';
+import type { LoopBody, Morsel, Source } from '../pipeline/pipeline';
 import { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import { markBytes } from './bitmap-index';
@@ -99,11 +98,11 @@ export class Scan implements Source {
     }
   }
 
-  loop(scope: Scope, from: I32, to: I32, body: (row: I32, next: Label) => void): void {
+  loop(scope: Scope, from: I32, to: I32, body: LoopBody): void {
     const { emitter } = scope;
-    const visit = (row: I32, next: Label): void => {
+    const visit: LoopBody = (row, next, place) => {
       new Expressions(this.#bind(scope, row)).require(this.#guarded, next);
-      body(row, next);
+      body(row, next, this.#guarded.length === 0 ? place : undefined);
     };
     const scopeOf = (row: I32): Scope => this.#bind(new Scope(emitter), row);
     const tests = this.#filter.tests(emitter, (condition): Test => ({
@@ -111,7 +110,10 @@ export class Scan implements Source {
       isCostly: true,
     }));
     const sets = this.#hints.flatMap(({ id, set }) => (set ? [{ id, set }] : []));
-    if (tests.length + sets.length === 0) return emitter.f.for(from, to, 1, visit);
+    if (tests.length + sets.length === 0)
+      return emitter.f.for(from, to, 1, (row, next) =>
+        visit(row, next, { before: () => row.sub(from), total: () => to.sub(from) }),
+      );
 
     const selection = new Selection(emitter, from, to);
     const isMarked = emitter.program.assume(() => this.#marks > 0);

@@ -1,7 +1,8 @@
 import type { Emitter } from '../../codegen/emitter';
 import { ZONE_ROWS } from '../../segments/stripe';
 import { i32, type I32 } from '../../wasm/expressions';
-import type { Label, Variable } from '../../wasm/function';
+import type { Variable } from '../../wasm/function';
+import type { LoopBody } from '../pipeline/pipeline';
 import { ALL_ROWS_AT, emitSelectBits, emitTrim, tablesIn } from './bit-places';
 import type { Test } from './filter';
 import { keepMembers, type Membership } from './members';
@@ -116,8 +117,11 @@ export class Selection {
     );
   }
 
-  forEach(body: (row: I32, next: Label) => void): void {
+  forEach(body: LoopBody): void {
     const { f } = this.emitter;
-    f.for(this.#start, this.#end, 2, (at, next) => body(f.let(this.from.add(at.loadU16())), next));
+    const upTo = (at: I32) => (): I32 => at.sub(this.#start).shrU(1);
+    f.for(this.#start, this.#end, 2, (at, next) =>
+      body(f.let(this.from.add(at.loadU16())), next, { before: upTo(at), total: upTo(this.#end) }),
+    );
   }
 }
