@@ -25,7 +25,7 @@ const known = new WeakMap<JobRecord, string>();
 
 /** What the jobs that differ only in their constants have in common. */
 export function patternOf(record: JobRecord): string {
-  const pattern = known.get(record) ?? spell(record.text);
+  const pattern = known.get(record) ?? (record.type === 'QUERY' ? spell(record.text) : record.text);
   known.set(record, pattern);
   return pattern;
 }
@@ -38,9 +38,11 @@ export const isAccelerated = ({ reflections }: JobRecord): boolean =>
  * answered. Nothing is guessed for a pattern that has never run without one.
  */
 export function timeSaved(records: readonly JobRecord[]): Map<string | undefined, number> {
-  const queries = records.filter(({ type, status }) => type === 'QUERY' && status === 'COMPLETED');
+  const queries = records.filter(
+    ({ type, status, partial }) => type === 'QUERY' && status === 'COMPLETED' && !partial?.includes('sampled'),
+  );
   const saved = new Map<string | undefined, number>();
-  for (const alike of groupBy(queries, patternOf).values()) {
+  for (const alike of groupBy(queries, (job) => `${job.partial} ${patternOf(job)}`).values()) {
     const plain = alike.flatMap((job) => (isAccelerated(job) ? [] : job.totalMillis)).sort((a, b) => a - b);
     const usual = plain.at((plain.length - 1) >> 1);
     if (usual === undefined) continue;

@@ -7,10 +7,13 @@ import type { Plan, PlanOf } from '../../plan/logical';
 import { pruneColumns } from '../../plan/rules/prune-columns';
 import { nodesOf } from '../../plan/traversal';
 import { patternsIn, type Pattern } from '../../reflections/advice/pattern';
+import { Hints } from '../../reflections/hints';
 import type { Query } from '../../sql/ast';
 import type { StatementContext } from '../context';
 import { planOverViews } from './automatic/observe';
 import { layoutFor } from './automatic/sizes';
+import { bindAnchor } from './binding';
+import { substitute } from './substitution';
 
 /** A view's size is unknown without running it, so it counts as larger than the tables that it is joined to. */
 const VIEW_ROWS = 1e9;
@@ -53,23 +56,28 @@ function rawLayout(id: string, plan: Plan): ReflectionLayout {
   return { ...layoutFor({ dimensions: [], measures: [] }), type: 'raw', display: namesOf(read), sortBy };
 }
 
-/** One for each of the query's aggregates. If none can be stored, a raw one for each dataset that it names. */
+/**
+ * One for each of the query's aggregates. If none can be stored, a raw one for each dataset that it names.
+ * Datasets that reflections already answer for are left out.
+ */
 export async function coveringFor(query: Query, statement: StatementContext): Promise<Covering[]> {
-  // This downloads what folding its constants needs, and refuses a query that could not run.
-  await statement.normalize(await statement.bind(query));
   const { snapshot, planContext } = statement;
+  const normalized = await statement.normalize(await statement.bind(query));
+  const today = await substitute(normalized, statement, new Hints([], true), () => undefined);
+  const unserved = new Set(scansIn(today.plan).map(({ table }) => table.id));
+  const isRead = (dataset: Dataset): boolean =>
+    bindAnchor(dataset, statement, planContext).inputs.some(({ id }) => unserved.has(id));
   const { plan } = planOverViews(query, VIEW_ROWS, statement);
   const on = (id: string, layout: ReflectionLayout): Covering[] => {
     const dataset = snapshot.datasets.get(id);
-    return dataset && layout.display.length + layout.dimensions.length + layout.measures.length > 0
-      ? [{ dataset, layout }]
-      : [];
+    const fieldCount = layout.display.length + layout.dimensions.length + layout.measures.length;
+    return dataset && fieldCount > 0 && isRead(dataset) ? [{ dataset, layout }] : [];
   };
   const patterns = patternsIn(plan, (id) => snapshot.datasets.get(id)?.path, planContext);
   const aggregates = [...new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern])).values()].flatMap(
     (pattern) => on(pattern.datasetId, layoutFor((groupsPoorly(pattern, plan) && pattern.alternative) || pattern)),
   );
-  if (aggregates.length > 0) return aggregates;
+  if (patterns.length > 0) return aggregates;
   const pruned = pruneColumns.apply(plan, planContext);
   return [...new Set(scansIn(pruned).map(({ table }) => table.id))].flatMap((id) => on(id, rawLayout(id, pruned)));
 }

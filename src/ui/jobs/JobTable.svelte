@@ -65,9 +65,12 @@
 </table>
 
 <style>
-  .state,
-  thead a {
-    display: inline-flex;
+  thead a :global(svg) {
+    margin-right: 2px;
+    vertical-align: -2px;
+  }
+  .state {
+    display: flex;
     align-items: center;
     gap: 4px;
   }

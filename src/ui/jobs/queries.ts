@@ -104,7 +104,7 @@ export function listJobs(db: Lochan, given: Route['params'], limit: number): Pro
 export function listPatterns(db: Lochan, given: Route['params'], limit: number): Promise<PatternRow[]> {
   const { from, params } = filtered(given);
   const latest = (value: string): string =>
-    `arg_max(${value}, submitted_ts) FILTER (WHERE repeatable AND status = 'COMPLETED')`;
+    `arg_max(${value}, submitted_ts) FILTER (WHERE repeatable AND status = 'COMPLETED' AND coalesce(label, '') NOT LIKE 'Comparison%')`;
   const sql = `SELECT query_pattern, count(*) AS runs, count(*) FILTER (WHERE accelerated) AS accelerated_runs,
       sum(duration_millis) AS total_millis, max(duration_millis) AS longest_millis, count(*) OVER () AS total,
       CASE WHEN NOT ${latest('accelerated')} THEN ${latest('query')} END AS example

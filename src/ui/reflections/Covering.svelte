@@ -26,18 +26,19 @@
   const activity = new Activity();
 
   let suggestions = $state.raw<readonly Suggestion[]>();
-  let madeCount = $state(0);
+  let isMade = $state(false);
 
   const ask = (signal: AbortSignal): Promise<Suggestion[]> => workbench.rows(`SUGGEST REFLECTIONS FOR ${sql}`, signal);
   const suggest = (): unknown => activity.run(async ({ signal }) => (suggestions = await ask(signal)));
 
-  /** Each is asked for anew, so that its name is still free. */
+  /** Each is asked for anew, since the one before may have taken its name or its place. */
   async function make(count: number): Promise<void> {
-    for (; madeCount < count; madeCount++) {
-      let statement: string | undefined;
-      await activity.run(async ({ signal }) => (statement = (await ask(signal)).at(madeCount)?.statement));
-      if (!statement || !(await workbench.change(activity, statement))) return;
-    }
+    isMade = await activity.run(async (controls) => {
+      for (let made = 0; made < count; made++) {
+        const [wanted] = await ask(controls.signal);
+        if (wanted) await workbench.execute(wanted.statement, controls);
+      }
+    });
   }
 
   $effect(() => {
@@ -51,19 +52,23 @@
     <ul>
       {#each suggestions as suggestion, index (index)}
         <li title={suggestion.statement}>
-          <TypeIcon type={suggestion.type} />
-          <strong>{suggestion.dataset_name}</strong>: {summarize(suggestion)}
+          Suggested: <TypeIcon type={suggestion.type} />
+          <strong>{suggestion.dataset_name}</strong>: {summarize(suggestion)}{suggestion.statement.startsWith(
+            'CREATE VIEW',
+          )
+            ? ', through a new view'
+            : ''}
         </li>
       {/each}
     </ul>
-    {#if madeCount === count}
+    {#if isMade}
       <span class="badge good" role="status">Made</span>
       {@render next?.()}
     {:else if !activity.running}
       <button onclick={() => make(count)}>Make {count > 1 ? 'these reflections' : 'this reflection'}</button>
     {/if}
   {:else if suggestions}
-    <p class="detail">It reads no dataset's columns, so no reflection would serve it.</p>
+    <p class="detail">Nothing to suggest: a reflection covers it by now, or it reads no dataset's columns.</p>
   {:else if !activity.running}
     <button onclick={suggest}>Suggest a reflection</button>
   {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Column } from '../catalog/items';
-  import { asDimension, asMeasure, isNested } from './columns';
+  import { asDimension, asMeasure, isComparable, isNested } from './columns';
   import { listFields, type Layout } from './layout';
   import { summarize } from './wording';
 
@@ -23,7 +23,11 @@
   let { columns, isSuggested, layout = $bindable() }: Props = $props();
 
   const freeFor = (role: Role): Column[] =>
-    columns.filter((column) => !isNested(column) && !layout[role].some((field) => field.column === column.name));
+    columns.filter(
+      (column) =>
+        (role === 'measures' ? !isNested(column) : isComparable(column)) &&
+        !layout[role].some((field) => field.column === column.name),
+    );
   const unused = $derived(
     freeFor('dimensions').filter(({ name }) => !layout.measures.some(({ column }) => column === name)),
   );

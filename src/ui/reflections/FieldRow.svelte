@@ -1,7 +1,7 @@
 <script lang="ts">
   import { GRAINS } from '../../core/reflection-fields';
   import type { Column } from '../catalog/items';
-  import { asDimension, asMeasure, isNested, isTemporal, possibleKinds } from './columns';
+  import { asDimension, asMeasure, isComparable, isNested, isTemporal, possibleKinds } from './columns';
   import type { Layout } from './layout';
 
   let { column, layout = $bindable() }: { column: Column; layout: Layout } = $props();
@@ -14,7 +14,7 @@
     own(layout.measures),
     own(layout.partitionBy),
   ]);
-  const isPlain = $derived(!isNested(column));
+  const isPlain = $derived(isComparable(column));
   /** Rows can be arranged only by what the reflection keeps. */
   const canArrange = $derived(isPlain && (layout.display.includes(name) || !!dimension));
   const sortPlace = $derived(
@@ -78,7 +78,7 @@
         {@render check(
           'Measure',
           measure,
-          isPlain,
+          !isNested(column),
           () => (layout.measures = toggled(layout.measures, measure, asMeasure(column))),
         )}
         {#if measure}
@@ -131,7 +131,7 @@
 <style>
   tr > :is(th, td) {
     height: 34px;
-    padding-block: 0;
+    padding-block: 2px;
   }
   th {
     min-width: 110px;
@@ -145,7 +145,8 @@
     max-width: 110px;
     overflow: hidden;
     text-overflow: ellipsis;
-    vertical-align: bottom;
+    line-height: 1.2;
+    vertical-align: text-bottom;
     white-space: nowrap;
   }
   input,

@@ -17,7 +17,7 @@
     catalog.datasets.flatMap((dataset) => dataset.reflections.map((reflection) => ({ dataset, reflection }))),
   );
   const found = $derived(search(all, words, ({ reflection, dataset }) => [reflection.reflection_name, dataset.name]));
-  const datasets = $derived(search(catalog.datasets, words, ({ name }) => [name]));
+  const datasets = $derived(search(catalog.listed, words, ({ name }) => [name]));
   const bytes = $derived(all.reduce((sum, { reflection }) => sum + (reflection.total_footprint_bytes ?? 0), 0));
 
   const savingOf = (millis: number): string =>

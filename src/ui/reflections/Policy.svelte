@@ -14,6 +14,7 @@
 
   const policy = new Watched(
     async () => {
+      void workbench.catalog.readings;
       const params = [dataset.dataset_id];
       return (await workbench.db).rows<PolicyRow>('FROM sys.refresh_policies WHERE dataset_id = ?', { params });
     },

@@ -10,13 +10,26 @@ const isNumeric = ({ type }: Column): boolean => /^(U?(INTEGER|[A-Z]+INT)|FLOAT|
 /** Lists, structs and maps can only be displayed. */
 export const isNested = ({ type }: Column): boolean => /^(STRUCT|MAP)\(|\]$/.test(type);
 
-export const possibleKinds = (column: Column): MeasureKind[] =>
-  MEASURE_KINDS.filter((kind) => isNumeric(column) || !['sum', 'variance', 'approximate quantile'].includes(kind));
+const SKETCHES: Partial<Record<string, MeasureKind>> = {
+  HLL_SKETCH: 'approximate count distinct',
+  THETA_SKETCH: 'theta sketch',
+  QUANTILE_SKETCH: 'approximate quantile',
+};
 
-export const asMeasure = (column: Column): Layout['measures'][number] => ({
-  column: column.name,
-  kinds: isNumeric(column) ? ['sum', 'count', 'min', 'max'] : ['count', 'min', 'max'],
-});
+/** Whether rows can be grouped or arranged by it. */
+export const isComparable = (column: Column): boolean => !isNested(column) && !SKETCHES[column.type];
+
+export function possibleKinds(column: Column): MeasureKind[] {
+  const own = SKETCHES[column.type];
+  const needsNumbers = (kind: MeasureKind): boolean => ['sum', 'variance', 'approximate quantile'].includes(kind);
+  return own ? [own] : MEASURE_KINDS.filter((kind) => isNumeric(column) || !needsNumbers(kind));
+}
+
+export function asMeasure(column: Column): Layout['measures'][number] {
+  const kinds = possibleKinds(column);
+  const usual = kinds.filter((kind) => ['sum', 'count', 'min', 'max'].includes(kind));
+  return { column: column.name, kinds: usual.length > 0 ? usual : kinds };
+}
 
 export const asDimension = (column: Column): Layout['dimensions'][number] => ({
   column: column.name,

@@ -2,7 +2,7 @@
 import { quoteName } from '../../sql/names';
 import type { Column } from '../catalog/items';
 import { formatCount } from '../figures';
-import { isNested } from './columns';
+import { isComparable } from './columns';
 
 export interface PolicyRow {
   readonly refresh: string;
@@ -29,11 +29,11 @@ function spell(seconds: number): string {
 const periods = (clause: string, words: string, setMillis: number | null): PolicyField['choices'] =>
   [...new Set([...PERIODS, ...(setMillis ? [setMillis / 1000] : [])])]
     .sort((a, b) => a - b)
-    .map((seconds) => [`${clause} ${seconds} SECONDS`, `${words} ${spell(seconds)}`]);
+    .map((seconds) => [`${clause} ${seconds} SECONDS`, `${words} ${spell(seconds)}`.replace('Every 1 ', 'Every ')]);
 
 export function policyFields(policy: PolicyRow, columns: readonly Column[]): PolicyField[] {
   const { refresh, refresh_period_millis: period, expire_after_millis: expiry, method } = policy;
-  const increasing = columns.filter((column) => !isNested(column) && column.type !== 'BOOLEAN');
+  const increasing = columns.filter((column) => isComparable(column) && column.type !== 'BOOLEAN');
   return [
     {
       label: 'Refresh',

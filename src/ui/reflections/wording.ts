@@ -27,7 +27,11 @@ export function summarize({ display_columns, sort_columns, dimensions, measures 
     dimensions && `by ${dimensions}`,
     sort_columns && `in order of ${sort_columns}`,
   ];
-  return parts.filter(Boolean).join(' ');
+  const unquoted = (_: string, name: string): string => name.replaceAll('""', '"');
+  return parts
+    .filter(Boolean)
+    .join(' ')
+    .replace(/"((?:[^"]|"")*)"/g, unquoted);
 }
 
 export const PURPOSES = {

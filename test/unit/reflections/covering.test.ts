@@ -20,6 +20,7 @@ test.for([
   await db.sql(SHOP);
   for (const { statement } of await db.rows(`SUGGEST REFLECTIONS FOR ${sql}`)) await db.sql(statement);
   expect(await outcomesOf(db, sql)).toMatchObject([{ outcome: 'used', type, ageMillis: expect.any(Number) }]);
+  expect(await db.rows(`SUGGEST REFLECTIONS FOR ${sql}`)).toEqual([]);
 });
 
 test('nothing is suggested for a query without a dataset, and a faulty one is refused', async () => {
