@@ -7,6 +7,7 @@ import { chainsOf } from './dependencies';
 import { isAmong, putFailure, type Attempt } from './failures';
 import { sameVersions, versionsNow } from './freshness';
 import type { Lulls } from './lulls';
+import { Pacing } from './pacing';
 import { currentDefinition, inTurn, purposeOf, putRenewed, renew } from './refresh';
 import { dueAt, followsChanges, isKeptUp, retryAt } from './schedule';
 
@@ -25,6 +26,7 @@ export class Refresher {
   readonly states = new Map<string, 'RUNNING' | 'PENDING'>();
   /** Those that may be due for a reason which the catalog does not show, such as a change to a file named by URL. */
   readonly #suspects = new Set<string>();
+  readonly #pacing = new Pacing();
   readonly #stop = new AbortController();
   readonly #unsubscribe: () => void;
   #datasets?: Snapshot['datasets'];
@@ -61,7 +63,8 @@ export class Refresher {
   }
 
   #dueAt(reflection: Reflection, snapshot: Snapshot): number {
-    const at = this.#suspects.has(reflection.id) && reflection.enabled ? 0 : dueAt(reflection, snapshot);
+    const due = this.#suspects.has(reflection.id) && reflection.enabled ? 0 : dueAt(reflection, snapshot);
+    const at = Math.max(due, this.#pacing.allowedAt(reflection, snapshot));
     return reflection.automatic ? Math.max(at, this.lulls.beginsAt) : at;
   }
 
@@ -148,6 +151,7 @@ export class Refresher {
     const isDue = reflection && this.#dueAt(reflection, snapshot) <= Date.now();
     this.#suspects.delete(id);
     if (!isDue || !reflection.materialization) return;
+    this.#pacing.note(id);
     const { failures, timeZone } = reflection;
     const attempt: Attempt = {
       startedAt: Date.now(),
