@@ -10,8 +10,8 @@ import type { StatementContext } from '../context';
 import { balancedPart, isSmall } from '../writes/compaction';
 import { commit } from '../writes/target';
 import type { Enclosed } from '../writes/writer';
-import { byInterval, merged, repartitioned, shapeOf } from './rewrite';
-import { inParts, sortRows, type Shape } from './shape';
+import { byInterval, merged, repartitioned } from './rewrite';
+import { inParts, shapeOf, sortRows, type Shape } from './shape';
 
 /** So many segments that merging would spare are worth a new version. Reflections must then be built again. */
 const SPARE_SEGMENTS = { plain: 64, reflected: 256 };
@@ -34,6 +34,11 @@ function isMisplaced(segment: TimedSegment, shape: Shape): boolean {
   return segment.interval?.start !== start || segment.interval.end !== end || spansIntervals(segment, shape);
 }
 
+/** The rows of an interval that were not rolled up and sorted with most of the others. */
+const strayRows = (own: readonly TimedSegment[]): number =>
+  countRows(own) -
+  [...groupBy(own, ({ run }) => run)].reduce((most, [run, part]) => Math.max(most, run ? countRows(part) : 0), 0);
+
 /** With `thorough`, all that would change. Otherwise only what is worth the work. */
 function untidy(shape: Shape, segmentRows: number, thorough: boolean): Choice {
   const { rollup, clusteredBy } = shape.datasource;
@@ -43,9 +48,7 @@ function untidy(shape: Shape, segmentRows: number, thorough: boolean): Choice {
     if (own.some((segment) => isMisplaced(segment, shape) || (thorough && hasDropped(segment)))) return own;
     const small = own.filter((segment) => isSmall(segment, segmentRows));
     if (rollup || clusteredBy.length > 0) {
-      const runs = [...groupBy(own, ({ run }) => run)].flatMap(([run, segments]) => (run ? countRows(segments) : []));
-      const rowCount = countRows(own);
-      const strays = rowCount - Math.max(0, ...runs);
+      const [rowCount, strays] = [countRows(own), strayRows(own)];
       if (strays > 0 && (thorough || rowCount <= segmentRows || strays >= rowCount * STRAY_SHARE)) return own;
     }
     return small.length > 1 && !(small[0].run && small.every(({ run }) => run === small[0].run)) ? small : [];
@@ -78,8 +81,8 @@ async function rewrite(
 }
 
 /** ALTER TABLE … COMPACT. */
-export const compactWhole = (table: StoredTable, context: StatementContext): Promise<void> =>
-  rewrite(table, table.table.segments, untidy(shapeOf(table), segmentRowsOf(context), true), context);
+export const compactWhole = (table: StoredTable, shape: Shape, context: StatementContext): Promise<void> =>
+  rewrite(table, table.table.segments, untidy(shape, segmentRowsOf(context), true), context);
 
 /** Writes all rows anew in another layout. */
 export const reshape = (table: StoredTable, next: Shape, context: StatementContext): Promise<void> =>
@@ -101,22 +104,32 @@ export function idleStep(
 }
 
 /** Late events leave the small segments of an interval apart, where merging neighbours does not reach them. */
-export async function regroupIfScattered(table: StoredTable, context: StatementContext): Promise<void> {
-  const { segments } = table.table;
+function scattered({ id, table: { segments } }: StoredTable, context: StatementContext): TimedSegment[] {
   const isReflected = [...context.catalog.snapshot.reflections.values()].some(({ materialization }) =>
-    materialization?.inputs.some(({ id }) => id === table.id),
+    materialization?.inputs.some((input) => input.id === id),
   );
   const most = SPARE_SEGMENTS[isReflected ? 'reflected' : 'plain'];
-  if (segments.length <= most) return;
+  if (segments.length <= most) return [];
   const segmentRows = segmentRowsOf(context);
   const small: TimedSegment[] = segments.filter((segment) => isSmall(segment, segmentRows));
-  const parts = [...groupBy(small, ({ interval }) => interval?.start).values()].map(
-    (own) =>
-      balancedPart(
-        own.sort((a, b) => b.rowCount - a.rowCount),
-        segmentRows,
-      ) ?? [],
-  );
-  const spare = parts.reduce((count, part) => count + Math.max(0, part.length - 1), 0);
-  if (spare > most) await context.catalog.writing(() => rewrite(table, parts.flat(), (own) => own, context));
+  const parts = [...groupBy(small, ({ interval }) => interval?.start).values()]
+    .map((own) => own.sort((a, b) => b.rowCount - a.rowCount))
+    .map((own) => balancedPart(own, segmentRows) ?? []);
+  return parts.reduce((spare, part) => spare + Math.max(0, part.length - 1), 0) > most ? parts.flat() : [];
+}
+
+/** The intervals that have doubled since they were last rolled up whole, so that a row is rewritten only a few times. */
+function outgrown({ table, datasource }: StoredTable, context: StatementContext): TimedSegment[] {
+  if (!datasource?.rollup) return [];
+  const hasDoubled = (own: readonly TimedSegment[]): boolean =>
+    own.length > 1 &&
+    countRows(own) <= sortRows(context) &&
+    2 * strayRows(own) >= Math.max(countRows(own), segmentRowsOf(context));
+  return [...byInterval(table.segments, datasource).values()].filter(hasDoubled).flat();
+}
+
+/** Does after a write what cannot wait, since a stream may leave no idle time. */
+export async function compactOverdue(table: StoredTable, context: StatementContext): Promise<void> {
+  const due = new Set([...scattered(table, context), ...outgrown(table, context)]);
+  if (due.size > 0) await context.catalog.writing(() => rewrite(table, [...due], (own) => own, context));
 }

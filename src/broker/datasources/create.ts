@@ -7,8 +7,8 @@ import type { StatementContext } from '../context';
 import { refuseRepeats } from '../writes/target';
 import { bindEvents, checkEventsQuery, eventsGrouping } from './events';
 import { defineShape, invalid, refuseConstraints } from './layout';
-import { bindSource, shapeFor, storeSource } from './load';
 import { fieldsIn } from './matching';
+import { bindSource, shapeFor, storeSource } from './source';
 
 export function withLayout(contents: TableContents, layout: Layout): TableContents {
   const shape = defineShape(contents.columns, layout);

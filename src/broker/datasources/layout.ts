@@ -21,7 +21,7 @@ import { findColumn, refuseRepeats, requireColumn } from '../writes/target';
 import { mergeOf, type Grouping } from './grouping';
 import type { Shape } from './shape';
 
-export const TIME_COLUMN = '__time';
+const TIME_COLUMN = '__time';
 
 export const invalid = (message: string, span?: Span): LochanError => new LochanError('invalid_query', message, span);
 

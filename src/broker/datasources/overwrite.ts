@@ -19,7 +19,7 @@ interface Range {
   readonly end: bigint;
 }
 
-export const ALL_TIME: Range = { start: -INFINITE_TIMESTAMP, end: INFINITE_TIMESTAMP };
+const ALL_TIME: Range = { start: -INFINITE_TIMESTAMP, end: INFINITE_TIMESTAMP };
 
 function union(ranges: readonly Range[]): Range[] {
   const joined: Range[] = [];

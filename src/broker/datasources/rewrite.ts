@@ -1,5 +1,4 @@
 /** Writes a datasource's segments anew. Nothing here commits. */
-import type { StoredTable } from '../../catalog/dataset';
 import {
   countEvents,
   hullOf,
@@ -8,7 +7,6 @@ import {
   type Datasource,
   type TimedSegment,
 } from '../../catalog/datasource';
-import { present } from '../../core/errors';
 import { newId } from '../../core/ids';
 import { groupBy } from '../../core/lists';
 import type { Batch } from '../../core/vector';
@@ -19,11 +17,6 @@ import { filter, project, runDirectly, scan } from '../writes/plans';
 import type { Enclosed } from '../writes/writer';
 import { writePartitioned } from './partition';
 import { inParts, rolledUp, sorted, sortRows, timePosition, type Relation, type Shape } from './shape';
-
-export const shapeOf = ({ table, datasource }: StoredTable): Shape => ({
-  columns: table.columns,
-  datasource: present(datasource, 'a datasource'),
-});
 
 /** Without the columns that none of the segments has. */
 const narrowed = ({ columns, datasource }: Shape, segments: readonly TimedSegment[]): Shape => ({

@@ -1,6 +1,8 @@
 /** The plans that bring rows into the shape that a datasource keeps them in. */
-import type { StoredColumn } from '../../catalog/dataset';
+import type { StoredColumn, StoredTable } from '../../catalog/dataset';
 import type { Datasource } from '../../catalog/datasource';
+import { pathName } from '../../catalog/path';
+import { LochanError } from '../../core/errors';
 import { granularities, type Granularity } from '../../core/granularity';
 import { isNested } from '../../core/nested';
 import { BIGINT, INTERVAL } from '../../core/types';
@@ -20,6 +22,12 @@ export interface Shape {
 export interface Relation {
   readonly plan: Plan;
   readonly values: readonly Expr[];
+}
+
+export function shapeOf({ table, datasource, path }: StoredTable): Shape {
+  if (datasource) return { columns: table.columns, datasource };
+  const message = `"${pathName(path)}" is not partitioned by time. Begin with ALTER TABLE … SET PARTITIONED BY.`;
+  throw new LochanError('invalid_query', message);
 }
 
 export const timePosition = ({ columns, datasource }: Shape): number =>

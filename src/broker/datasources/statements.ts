@@ -1,6 +1,5 @@
 import { setRetention } from '../../catalog/changes';
 import type { StoredTable } from '../../catalog/dataset';
-import { pathName } from '../../catalog/path';
 import { BIGINT } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import { countRows } from '../../segments/statistics';
@@ -14,17 +13,17 @@ import { requireKind } from '../writes/drop';
 import { commit, modify } from '../writes/target';
 import { compactWhole, reshape } from './compaction';
 import { ingest } from './ingest';
-import { defineShape, invalid, refuseConstraints } from './layout';
-import { loadQuery } from './load';
+import { defineShape, refuseConstraints } from './layout';
+import { load } from './load';
 import { reportOf } from './report';
 import { defineRules, dropExpired } from './retention';
-import type { Shape } from './shape';
+import { shapeOf, type Shape } from './shape';
 
 export async function executeIngestion(
   statement: DatasourceStatement,
   context: StatementContext,
 ): Promise<Rows | number> {
-  if (statement.kind === 'load') return loadQuery(statement.table, statement.query, statement, context);
+  if (statement.kind === 'load') return load(statement, context);
   return modify(statement.table, context, async (table) => {
     const plan = await context.bind(statement.query);
     const { segments } = await ingest(table, { plan, names: outputOf(plan).map(({ name }) => name) }, context);
@@ -56,9 +55,8 @@ function changedShape(table: StoredTable, layout: Layout): Shape {
 
 async function perform(action: DatasourceAction, table: StoredTable, context: StatementContext): Promise<void> {
   if (action.kind === 'setLayout') return reshape(table, changedShape(table, action.layout), context);
-  if (!table.datasource)
-    throw invalid(`"${pathName(table.path)}" is not partitioned by time. Begin with ALTER TABLE … SET PARTITIONED BY.`);
-  if (action.kind === 'compact') return compactWhole(table, context);
+  const shape = shapeOf(table);
+  if (action.kind === 'compact') return compactWhole(table, shape, context);
   const rules = defineRules(action.rules, context);
   await commit(context, (draft) => dropExpired(draft, setRetention(draft, table, rules)));
 }

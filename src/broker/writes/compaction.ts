@@ -85,7 +85,7 @@ export async function compact({ id }: StoredTable, context: StatementContext): P
     }
     const now = catalog.snapshot.datasets.get(id);
     if (now?.kind === 'table' && now.datasource)
-      await (await import('../datasources/compaction')).regroupIfScattered(now, context);
+      await (await import('../datasources/compaction')).compactOverdue(now, context);
   } catch (error) {
     const overtaken = signal.aborted || (error instanceof LochanError && error.code === 'conflict');
     if (!overtaken) console.warn('Lochan could not compact a table, and will try again at its next change.', error);

@@ -13,10 +13,10 @@ export interface WrittenSegment extends Segment {
 
 /** Rows of about this size are encoded in less time than it takes to hand them to a leaf and to store them apart. */
 const ENCLOSED_BYTES = 256 << 10;
-/** A datasource with sparse intervals has thousands of segments below this size. */
-const TINY_BYTES = 32 << 10;
-/** How many of those are enclosed, and how many may be on their way to the store at once. */
-const [TINY_ENCLOSED, TINY_AHEAD] = [16, 256];
+/** After a write's first segment, so many more are enclosed if they are this small, as those of late events are. */
+const [TINY_ENCLOSED, TINY_BYTES] = [16, 32 << 10];
+/** Short segments wait for the store more than for a leaf, so many may be under way at once. */
+const [AHEAD_SEGMENTS, AHEAD_BYTES] = [256, 8 << 20];
 
 /** The bytes of small segments that their commit is to store, by segment id. */
 export type Enclosed = Map<string, ArrayBuffer>;
@@ -65,7 +65,7 @@ export async function* cutSegments(
 }
 
 /**
- * Stores rows as segments, in order, on all leaves at once. It reads no further ahead than a segment for each leaf.
+ * Stores rows as segments, in order, on all leaves at once. It reads no further ahead than a full segment for each leaf.
  * Call it within `catalog.writing`. Given `enclosed`, a few rows are put there instead, for the commit to store.
  */
 export async function writeSegments(
@@ -90,16 +90,19 @@ export async function writeSegments(
     return byteCount >= SEGMENT_BYTES / 2 ? { ...segment, wide: true } : segment;
   }
 
-  const large: Promise<unknown>[] = [];
+  const sizes: number[] = [];
+  let [ended, bytesAhead] = [0, 0];
   // Every write is waited for, also after a failure: one that ended after the sweep would leave an orphan.
   const endings: Promise<unknown>[] = [];
   try {
     for await (const cut of cutSegments(batches, segmentRows)) {
-      const isTiny = cut.byteCount <= TINY_BYTES && cut.rowCount < segmentRows;
-      await (isTiny ? writes.at(-TINY_AHEAD) : large.at(-leaves.length - 1));
+      const isFarAhead = (ahead: number): boolean =>
+        ahead > AHEAD_SEGMENTS || (ahead > leaves.length && bytesAhead >= AHEAD_BYTES);
+      for (; isFarAhead(writes.length - ended); bytesAhead -= sizes[ended++]) await writes[ended];
       signal.throwIfAborted();
       writes.push(write(cut, writes.length));
-      if (!isTiny) large.push(...writes.slice(-1));
+      sizes.push(cut.rowCount < segmentRows ? cut.byteCount : AHEAD_BYTES);
+      bytesAhead += sizes[sizes.length - 1];
       endings.push(Promise.allSettled(writes.slice(-1)));
     }
     return await Promise.all(writes);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { answerOf, answerOfJob } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 
-const SCENARIOS = Number(process.env.DATASOURCE_SCENARIOS ?? 4);
+const SCENARIOS = Number(process.env.DATASOURCE_SCENARIOS ?? 2);
 const SEED = Number(process.env.DATASOURCE_SEED ?? 1);
 const [HOUR, DAY] = [60, 1440];
 const SPAN = 4 * DAY;

@@ -60,6 +60,15 @@ test('events in one interval are merged without a new version, and late ones lea
   expect(await column(db, 'SELECT count(*) FROM d')).toEqual([5160]);
 });
 
+test('events that never pause are rolled up again too', async () => {
+  const db = await open({ segmentRows: 16 });
+  await db.sql(COUNTED);
+  for (let i = 0; i < 20; i++) await db.sql(`INSERT INTO d EVENTS SELECT ${day(0)} AS ts, i AS k FROM range(3) t(i)`);
+  const [{ stored, events }] = await db.rows('SELECT count(*) AS stored, sum(n) AS events FROM d');
+  expect(stored).toBeLessThan(16);
+  expect(events).toBe(60);
+});
+
 test('an appended file is events, and compaction does not let it in twice', async () => {
   const db = await open();
   await db.sql(`${COUNTED} DISCOVER DIMENSIONS`);
