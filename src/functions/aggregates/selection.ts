@@ -12,12 +12,47 @@ const lessFor = (values: readonly Value[]): typeof lessValue =>
       ? lessBigInt
       : lessValue;
 
+/** Moves the numbers below a limit, or up to it, to the front of a range, with no branch that could be guessed wrong. */
+function partition(values: number[], from: number, to: number, limit: number, takesEqual: boolean): number {
+  let end = from;
+  for (let i = from; i < to; i++) {
+    const value = values[i];
+    values[i] = values[end];
+    values[end] = value;
+    end += takesEqual ? +(value <= limit) : +(value < limit);
+  }
+  return end;
+}
+
+const SAMPLE = 63;
+
+/** A pivot a little past rank `k`, on the side with more values, so that most of them are ruled out. */
+function pivotNear(values: readonly number[], from: number, to: number, k: number): number {
+  const draw = (): number => values[from + Math.floor(Math.random() * (to - from))];
+  if (to - from < 32 * SAMPLE) return draw();
+  const share = (k - from) / (to - from);
+  return Float64Array.from({ length: SAMPLE }, draw).sort()[Math.floor(share * SAMPLE) + (share < 0.5 ? 4 : -4)];
+}
+
+function selectNumber(values: number[], k: number): number {
+  let [from, to] = [0, values.length];
+  while (to - from > 1) {
+    const pivot = pivotNear(values, from, to, k);
+    const below = partition(values, from, to, pivot, false);
+    if (k < below) to = below;
+    else if (below > from) from = below;
+    else if ((from = partition(values, from, to, pivot, true)) > k) break;
+  }
+  return values[k];
+}
+
 /**
  * Puts the value of rank `k` at index `k`, with none greater before it and none less after it, and gives it.
  * Pivots are random, so no input makes this take more than linear time on average.
  */
 export function select<T extends Value>(values: T[], k: number): T {
   const isLess = lessFor(values);
+  if (isLess === lessNumber) return selectNumber(values as number[], k) as T;
   let [low, high] = [0, values.length - 1];
   while (low < high) {
     const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];

@@ -18,6 +18,46 @@ const flipAscii = routine('flipAscii', ['i32', 'i32', 'i32', 'i32'], 'i32', (f, 
   return i32(1);
 });
 
+/** The characters below this have one or two bytes. */
+const TABLED = 0x800;
+
+/**
+ * Copies text, changing its characters by a table. Gives 0 where one has no entry, unless it is of the scripts and
+ * symbols that have no case: those of India and East Asia, punctuation and emoji.
+ */
+const changeByTable = routine('changeByTable', ['i32', 'i32', 'i32', 'i32'], 'i32', (f, to, from, length, table) => {
+  const at = f.variable(i32(0));
+  f.while(at.ltU(length), () => {
+    const [first, second] = [0, 1].map((offset) => f.let(from.add(at).loadU8(offset)));
+    const width = f.let(first.ltU(0x80).select(i32(1), first.xor(0xff).shl(24).leadingZeros()));
+    const copyCaseless = (): void => {
+      const pair = f.let(first.shl(8).or(second));
+      const isAsian = first.eq(0xe0).or(first.sub(0xe3).ltU(7)).or(first.sub(0xeb).ltU(3));
+      f.if(isAsian.or(pair.eq(0xe280)).or(pair.eq(0xf09f)).isZero(), () => f.return(i32(0)));
+      f.store(to.add(at), from.add(at).loadI32());
+    };
+    f.if(width.gtU(2), copyCaseless, () => {
+      const changed = f.let(table.element(width.eq(1).select(first, first.and(0x1f).shl(6).or(second.and(0x3f))), 2));
+      f.if(changed.isZero(), () => f.return(i32(0)));
+      f.storeNarrow(to.add(at), changed, 2);
+    });
+    f.set(at, at.add(width));
+  });
+  return i32(1);
+});
+
+/** For each character, the bytes that it changes to, or 0 where they are not as many as its own. */
+function tableOf(change: (text: string) => string): Uint8Array {
+  const table = new Uint8Array(2 * TABLED);
+  for (let character = 0; character < TABLED; character++) {
+    const changed = change(String.fromCharCode(character)).charCodeAt(0);
+    if (character < 0x80) table[2 * character] = changed;
+    else if (changed >= 0x80 && changed < TABLED)
+      table.set([0xc0 | (changed >> 6), 0x80 | (changed & 0x3f)], 2 * character);
+  }
+  return table;
+}
+
 /** SQL maps each character to one, whatever stands around it. These are where JavaScript would give several. */
 const singleForms: Record<string, string> = { ß: 'ẞ', İ: 'i', ᾳ: 'ᾼ', ῃ: 'ῌ', ῳ: 'ῼ' };
 
@@ -37,16 +77,19 @@ function upperText(text: string): string {
   return upper.length === text.length ? upper : Array.from(text, upperCharacter).join('');
 }
 
-const caseChange =
-  (firstLetter: string, change: (text: string) => string) =>
-  (emitter: Emitter, text: Compiled): Compiled =>
+function caseChange(firstLetter: string, change: (text: string) => string) {
+  let table: Uint8Array | undefined;
+  return (emitter: Emitter, text: Compiled): Compiled =>
     emitter.choose(VARCHAR, (give) => {
       const { start, length } = asBytes(text);
       const copy = emitter.allocate(length);
       const isAscii = emitter.call(flipAscii, copy, start, length, i32(firstLetter.charCodeAt(0)));
       emitter.f.if(isAscii, () => give(bytes(VARCHAR, copy, length)));
+      const entries = emitter.data((table ??= tableOf(change)));
+      emitter.f.if(emitter.call(changeByTable, copy, start, length, entries), () => give(bytes(VARCHAR, copy, length)));
       give(emitter.host(change, [text], VARCHAR, false));
     });
+}
 
 export const lower = caseChange('A', lowerText);
 const upper = caseChange('a', upperText);
