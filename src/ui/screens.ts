@@ -6,6 +6,7 @@ import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
 import type { Component } from 'svelte';
+import QueryScreen from './query/QueryScreen.svelte';
 import type { Route } from './router.svelte';
 
 interface Screen {
@@ -17,9 +18,9 @@ interface Screen {
   readonly load: () => Promise<{ default: Component<{ route: Route }> }>;
 }
 
-/** In the order of the navigation. Each one's code is downloaded when it is first shown. */
+/** In the order of the navigation. But for the first, each one's code is downloaded when it is first shown. */
 export const SCREENS: readonly Screen[] = [
-  { id: 'query', label: 'Query', icon: SquareTerminal, load: () => import('./query/QueryScreen.svelte') },
+  { id: 'query', label: 'Query', icon: SquareTerminal, load: async () => ({ default: QueryScreen as Component }) },
   { id: 'catalog', label: 'Catalog', icon: Database, load: () => import('./catalog/pages/CatalogScreen.svelte') },
   { id: 'explore', label: 'Explore', icon: ChartLine, load: () => import('./explore/ExploreScreen.svelte') },
   {

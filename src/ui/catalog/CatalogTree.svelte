@@ -1,17 +1,12 @@
 <script lang="ts">
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
   import { stepFocus } from '../controls/focus';
-  import SavedQueries from '../query/SavedQueries.svelte';
-  import { link } from '../router.svelte';
+  import Lazy from '../controls/Lazy.svelte';
   import { getWorkbench } from '../workbench.svelte';
-  import BranchItem from './BranchItem.svelte';
-  import { treeOf } from './tree';
 
-  const { catalog, dialogs, imports } = getWorkbench();
+  const { catalog, dialogs } = getWorkbench();
 
   let search = $state('');
-  const tree = $derived(treeOf(catalog, search));
-  const hiddenCount = $derived(catalog.datasets.length - catalog.listed.length);
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
     const isTyping = event.target instanceof HTMLInputElement && !event.key.startsWith('Arrow');
@@ -44,19 +39,11 @@
   </header>
   <div>
     {#if catalog.error}<p class="failure" role="alert">{catalog.error}</p>{/if}
-    <ul aria-label="Datasets">
-      {#each tree as branch (branch.folder.path)}<BranchItem {branch} searching={search.trim() !== ''} />{/each}
-    </ul>
-    {#if !catalog.loaded}
-      {#if !catalog.error}<p class="detail">Starting…</p>{/if}
-    {:else if tree.length === 0}
-      <p class="detail" role="status">No dataset has these words. Try fewer.</p>
-    {:else if catalog.datasets.length + catalog.sources.length + imports.listed.length === 0}
-      <p class="detail">No datasets yet. Add a file or a URL below.</p>
-    {:else if hiddenCount > 0}
-      <p class="detail"><a href={link(['catalog'], { hidden: 'shown' })}>{hiddenCount} hidden</a></p>
+    {#if catalog.loaded}
+      <Lazy load={() => import('./TreeContents.svelte')} words={search} />
+    {:else if !catalog.error}
+      <p class="detail">Starting…</p>
     {/if}
-    <SavedQueries words={search} />
   </div>
 </section>
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Dataset, Link } from './items';
+  import Lazy from '../controls/Lazy.svelte';
   import { sampleAt } from '../data/samples';
   import { formatCount } from '../figures';
-  import DatasetReflections from '../reflections/DatasetReflections.svelte';
   import { link } from '../router.svelte';
   import HealthNote from './HealthNote.svelte';
   import Notes from './Notes.svelte';
@@ -46,7 +46,7 @@
       {#if dataset.job_count > 0}<span>Read by {formatCount(dataset.job_count, 'recent job')}</span>{/if}
     </p>
   {/if}
-  {#if wasShown}<DatasetReflections {dataset} />{/if}
+  {#if wasShown}<Lazy load={() => import('../reflections/DatasetReflections.svelte')} {dataset} />{/if}
 </div>
 
 <style>

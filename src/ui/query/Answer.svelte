@@ -8,6 +8,7 @@
 
   const { tab, result, onrewrite }: { tab: Tab; result: Result; onrewrite: Rewrite } = $props();
   const { profile, pages, sql } = $derived(result);
+  const partial = $derived(profile.partial.includes('sampled') ? 'sampled' : profile.partial.at(0));
 </script>
 
 {#if profile.checkedAt !== undefined}
@@ -18,7 +19,7 @@
 {/if}
 <Acceleration outcomes={profile.reflections} job={result.jobId} />
 {#if profile.fields.length > 0}
-  <ResultsPane {pages} {sql} name={tab.sheet.name} partial={profile.partial.at(0)} steps={tab.steps} {onrewrite}>
+  <ResultsPane {pages} {sql} name={tab.sheet.name} {partial} steps={tab.steps} {onrewrite}>
     <PartialNote {result} onrerun={(sql, limits) => tab.runPart(sql, limits)} />
   </ResultsPane>
 {:else}

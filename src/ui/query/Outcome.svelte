@@ -13,12 +13,7 @@
   const onrewrite = (from: string, to: string): unknown =>
     tab.rewrite(from, to, { ...tabs.limits, sampleRows: result?.limits.sampleRows });
 
-  const loadAnswer = () => import('./Answer.svelte');
   const loadSteps = () => import('../curation/StepList.svelte');
-  $effect(() => {
-    // It downloads while the query runs. A failure is shown where it is needed.
-    if (running) void Promise.allSettled([loadAnswer()]);
-  });
 </script>
 
 {#if error}
@@ -29,7 +24,7 @@
     <p class="failure" role="alert">{error.message}</p>
   {/if}
 {:else if result}
-  <div class={{ stale: running }} aria-busy={running}><Lazy load={loadAnswer} {tab} {result} {onrewrite} /></div>
+  <div class={{ stale: running }} aria-busy={running}><result.Answer {tab} {result} {onrewrite} /></div>
 {:else if !running}
   <Welcome />
 {/if}

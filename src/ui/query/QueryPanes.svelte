@@ -5,6 +5,7 @@
   import { getWorkbench } from '../workbench.svelte';
   import { editorCommands } from './commands';
   import Outcome from './Outcome.svelte';
+  import { loadAnswering } from './query.svelte';
   import RunBar from './RunBar.svelte';
   import TabStrip from './TabStrip.svelte';
 
@@ -14,13 +15,16 @@
   const commands = editorCommands(workbench, formatting);
   workbench.commands.offer(() => Object.values(commands));
 
+  // The first Run need not wait for this download, and is the one to report its failure.
+  void Promise.allSettled([workbench.started.then(loadAnswering)]);
+
   $effect(() => {
     if (tabs.active.sheet) formatting.error = undefined;
   });
 </script>
 
 <div class="panes">
-  {#if workbench.tour}<Lazy load={() => import('../start/Tour.svelte')} />{/if}
+  {#if workbench.tour}<Lazy load={() => import('../start/Tour.svelte')} tour={workbench.tour} />{/if}
   <TabStrip {commands} />
   <PaneGroup direction="vertical">
     <Pane defaultSize={32} minSize={10}>

@@ -1,10 +1,15 @@
 import type { Lochan, Profile, SubmitOptions } from '../../client';
 import { Activity, complete } from '../activity.svelte';
-import { Pages } from '../grid/pages.svelte';
+import type { Pages } from '../grid/pages.svelte';
 
 export type Limits = Pick<SubmitOptions, 'rowLimit' | 'sampleRows'>;
 
+/** The code that holds and shows rows, which a page that has run nothing does without. */
+export const loadAnswering = () => import('./answering');
+
 export interface Result {
+  /** What shows it. */
+  readonly Answer: Awaited<ReturnType<typeof loadAnswering>>['Answer'];
   readonly jobId: string;
   readonly profile: Profile;
   readonly pages: Pages;
@@ -28,13 +33,13 @@ export class Query {
 
   async run(sql: string, limits: Limits): Promise<void> {
     await this.activity.run(async (controls) => {
-      const db = await this.#db;
+      const [db, { Answer, Pages }] = await Promise.all([this.#db, loadAnswering()]);
       const begun = performance.now();
       const { job, profile } = await complete(db, sql, controls, { ...limits, label: 'Editor' });
       const pages = await Pages.open(job, profile);
       if (controls.signal.aborted) pages.release();
       controls.signal.throwIfAborted();
-      this.#replaceResult({ jobId: job.id, profile, pages, sql, limits, millis: performance.now() - begun });
+      this.#replaceResult({ Answer, jobId: job.id, profile, pages, sql, limits, millis: performance.now() - begun });
     });
     if (this.activity.error) this.#replaceResult(undefined);
     this.#onFinished();

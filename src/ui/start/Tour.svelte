@@ -3,12 +3,12 @@
   import { Activity } from '../activity.svelte';
   import Progress from '../controls/Progress.svelte';
   import { getWorkbench } from '../workbench.svelte';
-  import { STOPS } from './tour';
+  import { STOPS, type TourState } from './tour';
 
+  const { tour }: { tour: TourState } = $props();
   const workbench = getWorkbench();
   const activity = new Activity();
 
-  const tour = $derived(workbench.tour ?? { step: 0 });
   const { title, text, action, act } = $derived(STOPS[tour.step]);
 
   function end(): void {

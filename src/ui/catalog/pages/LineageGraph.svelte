@@ -9,7 +9,12 @@
   const { dataset }: { dataset: Dataset } = $props();
   const { catalog } = getWorkbench();
 
-  const paths = $derived(new Set([...dataset.upstream, dataset, ...dataset.downstream].map(({ path }) => path)));
+  const relatives = $derived([
+    ...dataset.upstream.toSorted((a, b) => b.depth - a.depth),
+    dataset,
+    ...dataset.downstream.toSorted((a, b) => a.depth - b.depth),
+  ]);
+  const paths = $derived(new Set(relatives.map(({ path }) => path)));
   const nodes = $derived(
     Array.from(paths, (id) => {
       const known = catalog.at(id);

@@ -22,7 +22,7 @@
   <td class="wide fluid detail">{url}</td>
   <td class="wide number">{checked_at?.toLocaleString()}</td>
   <td class="controls">
-    <button class="quiet" aria-label="Check {name} now" onclick={() => workbench.change(activity, check)}>
+    <button class="quiet" aria-label="Check now: {name}" onclick={() => workbench.change(activity, check)}>
       Check now
     </button>
   </td>
