@@ -25,6 +25,8 @@ export class LeavesLost extends LochanError {
 export class Leaves {
   #links: readonly Link<Leaf>[] = [];
   #choreCount = 0;
+  /** How many chores each leaf has under way. */
+  readonly #loads = new WeakMap<object, number>();
 
   /** The leaves may read and write `chunks` through their ports, for a store that they cannot open themselves. */
   constructor(
@@ -39,26 +41,33 @@ export class Leaves {
     return this.#links.map(({ remote }) => remote);
   }
 
+  /** The least busy come first, so that an append does not wait behind a merge. */
   forJob(signal: AbortSignal): LeafApi[] {
-    return this.#links.map(({ remote }) => {
-      const running = new Set<number>();
-      const abandon = (): void => running.forEach((id) => unawaited(remote.abandon(id)));
-      async function perform<Name extends ChoreName>(
-        id: number,
-        name: Name,
-        input: ChoreInput<Name>,
-      ): Promise<ChoreOutput<Name>> {
-        signal.throwIfAborted();
-        running.add(id);
-        signal.addEventListener('abort', abandon);
-        try {
-          return (await remote.perform(id, name, input)) as ChoreOutput<Name>;
-        } finally {
-          if (running.delete(id) && running.size === 0) signal.removeEventListener('abort', abandon);
+    const loads = this.#loads;
+    const loadOf = (remote: Leaf): number => loads.get(remote) ?? 0;
+    return this.#links
+      .toSorted((a, b) => loadOf(a.remote) - loadOf(b.remote))
+      .map(({ remote }) => {
+        const running = new Set<number>();
+        const abandon = (): void => running.forEach((id) => unawaited(remote.abandon(id)));
+        async function perform<Name extends ChoreName>(
+          id: number,
+          name: Name,
+          input: ChoreInput<Name>,
+        ): Promise<ChoreOutput<Name>> {
+          signal.throwIfAborted();
+          running.add(id);
+          loads.set(remote, loadOf(remote) + 1);
+          signal.addEventListener('abort', abandon);
+          try {
+            return (await remote.perform(id, name, input)) as ChoreOutput<Name>;
+          } finally {
+            loads.set(remote, loadOf(remote) - 1);
+            if (running.delete(id) && running.size === 0) signal.removeEventListener('abort', abandon);
+          }
         }
-      }
-      return { perform: (name, input) => perform(this.#choreCount++, name, input) };
-    });
+        return { perform: (name, input) => perform(this.#choreCount++, name, input) };
+      });
   }
 
   forget(segments: readonly string[]): void {

@@ -1,5 +1,8 @@
 /** Events on their way to a worker. Cloning costs far more for each item of an array than for a buffer or one long string. */
 import type { EventField, Events } from './events';
+import { textVector } from './text-vector';
+import { VARCHAR } from './types';
+import type { Vector } from './vector';
 
 type Kind = 'number' | 'boolean' | 'date' | 'string';
 
@@ -28,8 +31,16 @@ function kindOf(value: unknown): Kind | undefined {
   return typeof value === 'boolean' ? 'boolean' : value instanceof Date ? 'date' : undefined;
 }
 
-function pack(values: readonly unknown[]): Packed | undefined {
-  const kind = kindOf(values.find((value) => value !== null && value !== undefined));
+/** Text that no event lacks and that is no date needs no second look, and so goes as the vector that will be stored. */
+const isPlainText = (first: unknown, values: readonly unknown[]): boolean =>
+  typeof first === 'string' &&
+  !/^\d{4}-/.test(first) &&
+  values.every((value) => typeof value === 'string' || value === null);
+
+function pack(values: readonly unknown[]): Packed | Vector | undefined {
+  const first = values.find((value) => value !== null && value !== undefined);
+  if (isPlainText(first, values)) return textVector(VARCHAR, values, () => null);
+  const kind = kindOf(first);
   if (!kind) return undefined;
   const [numbers, gaps] = [new Float64Array(values.length), new Uint8Array(values.length)];
   for (let row = 0, end = 0; row < values.length; row++) {

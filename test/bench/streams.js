@@ -6,8 +6,8 @@ import { chromium } from 'playwright-core';
 import { chromiumPath } from '../../scripts/chromium.js';
 import { openLibrary } from '../browser/site.js';
 
-/** Runs in the page. Each batch is of objects, and is waited for. */
-async function throughput() {
+/** Runs in the page. Each batch is of objects. The producer waits while `most` of them are not yet on disk. */
+async function throughput(most) {
   const [BATCH, BATCHES] = [10_000, 200];
   const events = await db.rows(`FROM edit_events(${10 * BATCH})`);
   for (const event of events) event.__time = 0;
@@ -17,16 +17,18 @@ async function throughput() {
     await db.sql('SELECT language, count(*), sum(added) FROM edits GROUP BY language');
     times.push(performance.now() - begun);
   };
-  const asked = [];
+  const [asked, appends] = [[], []];
   let timer;
   const begun = performance.now();
   for (let offset = 0; offset < BATCHES; offset++) {
     const batch = events.slice((offset % 10) * BATCH, ((offset % 10) + 1) * BATCH);
     const now = Date.now();
     for (const event of batch) event.__time = now;
-    await db.append('edits', batch, { offset });
+    appends.push(db.append('edits', batch, { offset }));
+    await (appends.at(-most) ?? appends[0]);
     timer ??= setInterval(() => asked.push(ask()), 100);
   }
+  await Promise.all(appends);
   const seconds = (performance.now() - begun) / 1000;
   clearInterval(timer);
   await Promise.all(asked);
@@ -53,13 +55,13 @@ async function latency() {
 }
 
 /** Gives a line of figures. */
-async function onDisk(libraryUrl, measure) {
+async function onDisk(libraryUrl, measure, argument) {
   const profile = mkdtempSync(join(tmpdir(), 'lochan-streams-'));
   const context = await chromium.launchPersistentContext(profile, { executablePath: chromiumPath() });
   try {
     const page = await context.newPage();
     await openLibrary(page, libraryUrl, { storage: 'indexeddb' });
-    return await page.evaluate(measure);
+    return await page.evaluate(measure, argument);
   } finally {
     await context.close();
     rmSync(profile, { recursive: true, force: true });
@@ -68,6 +70,7 @@ async function onDisk(libraryUrl, measure) {
 
 /** They have no peer, and each has a browser of its own. */
 export const streamCases = [
-  { name: 'stream-throughput', alone: (libraryUrl) => onDisk(libraryUrl, throughput) },
+  { name: 'stream-throughput', alone: (libraryUrl) => onDisk(libraryUrl, throughput, 1) },
+  { name: 'stream-throughput-overlapped', alone: (libraryUrl) => onDisk(libraryUrl, throughput, 4) },
   { name: 'stream-latency', alone: (libraryUrl) => onDisk(libraryUrl, latency) },
 ];

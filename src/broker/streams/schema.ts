@@ -60,9 +60,8 @@ export function columnsFor(table: StoredTable | undefined, parts: readonly Event
   }
   const columns = new Map<string, EventColumn>();
   const known = table ? eventFields(table) : [];
-  const stored = new Map(
-    table?.datasource?.ingestion ? [] : table?.table.columns.map((column) => [column.name, column]),
-  );
+  const own: readonly StoredColumn[] = table && !table.datasource?.ingestion ? table.table.columns : [];
+  const stored = new Map(own.map((column) => [column.name, column]));
   for (const { name, type } of known) {
     const [key, column] = [name.toLowerCase(), stored.get(name)];
     const isTime = column && column.field === table?.datasource?.time;

@@ -1,5 +1,6 @@
 import type { Dataset } from '../../catalog/dataset';
 import { shortPath } from '../../catalog/path';
+import type { Stream } from '../../catalog/stream';
 import { HUGEINT, VARCHAR } from '../../core/types';
 import { describeUrl } from '../../sources/http/url';
 import { quotePath } from '../../sql/printer';
@@ -8,7 +9,7 @@ import { count, instant, tableOf } from '../system/table';
 const nameOf = ({ path }: Pick<Dataset, 'path'>): string => quotePath(shortPath(path));
 
 export const streamTables = {
-  'sys.streams': tableOf(
+  'sys.streams': tableOf<Stream & { readonly table?: Dataset; readonly rejects?: Dataset }>(
     ({ snapshot: { streams, datasets } }) =>
       Array.from(streams.values(), (stream) => ({
         ...stream,

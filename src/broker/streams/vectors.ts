@@ -1,6 +1,7 @@
 /** A field of events as a vector. The commonest cases have loops of their own, which make no bigint for a row. */
 import { present } from '../../core/errors';
 import { rangeOfType } from '../../core/facts';
+import { textVector } from '../../core/text-vector';
 import { sameType, TIMESTAMP, type SqlType } from '../../core/types';
 import { encodeTextInto } from '../../core/utf8';
 import { layoutOf, type Value } from '../../core/values';
@@ -72,32 +73,6 @@ function numberVector(
     : { ...base, layout: 'i64', values: slots.longs };
 }
 
-function textVector(type: SqlType, values: readonly unknown[], convert: (row: number) => Value): Vector {
-  const { length } = values;
-  const offsets = new Int32Array(length + 1);
-  let nulls: Uint8Array | undefined;
-  let bytes = new Uint8Array(16 * length);
-  for (let row = 0, at = 0; row < length; offsets[++row] = at) {
-    const value = values[row];
-    const text = typeof value === 'string' ? value : (convert(row) as string | null);
-    if (text === null) {
-      (nulls ??= new Uint8Array(length))[row] = 1;
-      continue;
-    }
-    if (at + 3 * text.length > bytes.length) {
-      const larger = new Uint8Array(2 * bytes.length + 3 * text.length);
-      larger.set(bytes);
-      bytes = larger;
-    }
-    // A call of the encoder costs as much as copying dozens of ASCII characters.
-    let copied = 0;
-    if (text.length < 64)
-      for (let unit; copied < text.length && (unit = text.charCodeAt(copied)) < 128;) bytes[at + copied++] = unit;
-    at += copied === text.length ? copied : encodeTextInto(text, bytes.subarray(at));
-  }
-  return { type, length, nulls, layout: 'bytes', offsets, bytes: bytes.subarray(0, offsets[length]) };
-}
-
 /** A value that does not fit is told to `reject`, and is NULL in the vector. */
 export function vectorFor(
   { name, type }: { readonly name: string; readonly type: SqlType },
@@ -112,7 +87,7 @@ export function vectorFor(
     reject(row, value.reason);
     return null;
   }
-  if (type.kind === 'varchar' && !type.isJson) return textVector(type, values, convert);
+  if (type.kind === 'varchar' && !type.isJson) return textVector(type, values, (row) => convert(row) as string | null);
   const shortcut = shortcutFor(type, timeZone);
   return shortcut
     ? numberVector(type, values, shortcut, convert)

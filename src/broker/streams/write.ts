@@ -9,6 +9,7 @@ import type { Batch } from '../../core/vector';
 import { parse } from '../../sql/parser';
 import { quotePath } from '../../sql/printer';
 import type { StatementContext } from '../context';
+import { followColumns } from '../datasources/columns';
 import { eventFields, ingest } from '../datasources/ingest';
 import { alterColumns, type TableAlteration } from '../writes/alter';
 import { commit, findColumn, requireTable } from '../writes/target';
@@ -42,9 +43,11 @@ async function widenColumn(
   const using = findColumn(table.table.columns, name)?.type.kind === 'varchar' ? ' USING NULL' : '';
   const [statement] = parse(`ALTER TABLE t ALTER ${quotePath([name])} TYPE ${typeName(type)}${using}`);
   const contents = await alterColumns(table, (statement as TableAlteration).action, context);
+  const { columns = table.table.columns } = contents ?? {};
+  const datasource = table.datasource && followColumns(table, table.datasource, columns);
   const inferred = [...(table.inferred ?? []), table.nextField];
   await commit(context, (draft) => {
-    alterTable(draft, table, contents ?? {});
+    alterTable(draft, table, { ...contents, datasource });
     draft.put({ ...(draft.datasets.get(table.id) as StoredTable), inferred });
   });
   await context.refresh();
