@@ -12,6 +12,14 @@
   const { catalog, commands, dialogs, router } = setWorkbench(workbench);
 
   const screen = $derived(SCREENS.find(({ id }) => id === (router.route.screen || 'query')));
+  const place = $derived(link([router.route.screen, ...router.route.parts]));
+
+  /** Another page starts at its top, and takes the focus if what had it is gone. */
+  function arrive(main: HTMLElement): void {
+    void place;
+    main.scrollTop = 0;
+    if (document.activeElement === document.body) main.focus();
+  }
 </script>
 
 <svelte:head><title>{screen?.label ?? 'Not found'} · Lochan</title></svelte:head>
@@ -29,7 +37,7 @@
       This browser does not let Lochan store data. Tables, views and reflections are in memory only, and a reload loses them.
     </p>
   {/if}
-  <main>
+  <main tabindex="-1" {@attach arrive}>
     {#key screen}
       {#if screen}
         {#await screen.load() then { default: Screen }}
@@ -66,6 +74,7 @@
     flex: 1;
     min-height: 0;
     overflow: auto;
+    outline: 0;
   }
   @media (max-width: 860px) {
     .app {

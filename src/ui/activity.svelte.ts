@@ -1,10 +1,10 @@
-import { LochanError, type Job, type JobProgress, type Lochan, type Profile, type SubmitOptions } from '../client';
+import { LochanError, type Job, type QueryProgress, type Lochan, type Profile, type SubmitOptions } from '../client';
 import { download } from './download';
 
 /** What a piece of work is given so that it can be watched and cancelled. */
 export interface Controls {
   readonly signal: AbortSignal;
-  readonly onProgress: (progress: JobProgress) => void;
+  readonly onProgress: (progress: QueryProgress) => void;
 }
 
 export const asLochanError = (error: unknown): LochanError =>
@@ -28,7 +28,7 @@ export async function complete(
 
 /** Work that the user waits for: its progress, its cancelling and how it failed. New work replaces what is running. */
 export class Activity {
-  progress = $state.raw<JobProgress>();
+  progress = $state.raw<QueryProgress>();
   error = $state.raw<LochanError>();
   /** On the clock of `performance.now()`. */
   startedAt = 0;

@@ -20,9 +20,15 @@ export class Preferences {
     return withStorage((storage) => storage.getItem(this.#prefix + name) ?? undefined);
   }
 
-  set(name: string, value: string | undefined): void {
+  /** Gives whether it is stored. */
+  set(name: string, value: string | undefined): boolean {
     const key = this.#prefix + name;
-    withStorage((storage) => (value === undefined ? storage.removeItem(key) : storage.setItem(key, value)));
+    const isStored = withStorage((storage) => {
+      if (value === undefined) storage.removeItem(key);
+      else storage.setItem(key, value);
+      return true;
+    });
+    return isStored ?? false;
   }
 
   names(): string[] {

@@ -8,7 +8,7 @@
 
   const { tab, result, onrewrite }: { tab: Tab; result: Result; onrewrite: Rewrite } = $props();
   const { profile, pages, sql } = $derived(result);
-  const partial = $derived(profile.partial.includes('sampled') ? 'sampled' : profile.partial.at(0));
+  const partial = $derived((['sampled', 'early', 'truncated'] as const).find((why) => profile.partial.includes(why)));
 </script>
 
 {#if profile.checkedAt !== undefined}

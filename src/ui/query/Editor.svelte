@@ -9,8 +9,10 @@
   import { problemOf, type Problem, type Tab } from './tab.svelte';
 
   const { tab, notice }: { tab: Tab; notice?: string } = $props();
-  const { catalog, tabs, started } = getWorkbench();
+  const workbench = getWorkbench();
+  const { catalog, tabs, started } = workbench;
   const PAUSE_MILLIS = 400;
+  const NOT_KEPT = 'The browser has no room for this tab, so a reload would lose it. Save the query.';
 
   let parent: HTMLElement;
   let view = $state.raw<EditorView>();
@@ -19,6 +21,9 @@
   const found = $derived(checked?.text === text && !tab.failure ? checked.problem : undefined);
   /** A name that is being completed is not wrong yet. */
   const typo = $derived(found?.span.end === tab.completingAt ? undefined : found);
+  // Where nothing is stored, the whole page says so.
+  const isAtRisk = $derived(!tab.isKept && workbench.storage === 'indexeddb');
+  const message = $derived(notice ?? typo?.message ?? (isAtRisk ? NOT_KEPT : undefined));
 
   onMount(() => {
     const own = tab;
@@ -57,7 +62,7 @@
 <div class="editor" onkeydowncapture={() => (tabs.usedAt = performance.now())}>
   <div class="text" bind:this={parent}></div>
   <p role="status">
-    {#if notice ?? typo}<CircleAlert size={13} /><span class="clipped">{notice ?? typo?.message}</span>{/if}
+    {#if message}<CircleAlert size={13} /><span class="clipped" title={message}>{message}</span>{/if}
   </p>
 </div>
 

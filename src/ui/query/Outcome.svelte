@@ -8,14 +8,19 @@
   const { tabs } = getWorkbench();
 
   const { result, activity } = $derived(tab.query);
-  const { error, running } = $derived(activity);
+  const { error, running, progress } = $derived(activity);
+  const soFar = $derived(running ? progress?.runningResult : undefined);
   /** The steps of a preview stay on its sample. */
   const onrewrite = (from: string, to: string): unknown =>
     tab.rewrite(from, to, { ...tabs.limits, sampleRows: result?.limits.sampleRows });
 
+  const loadSoFar = () => import('../results/RunningResult.svelte');
   const loadSteps = () => import('../curation/StepList.svelte');
 </script>
 
+{#if soFar}
+  <div><Lazy load={loadSoFar} table={soFar} fraction={progress?.fraction} /></div>
+{/if}
 {#if error}
   {#if tab.steps.all.length > 1}<Lazy load={loadSteps} steps={tab.steps} {onrewrite} />{/if}
   {#if error.code === 'cancelled'}
@@ -24,13 +29,15 @@
     <p class="failure" role="alert">{error.message}</p>
   {/if}
 {:else if result}
-  <div class={{ stale: running }} aria-busy={running}><result.Answer {tab} {result} {onrewrite} /></div>
+  <div class={{ stale: running }} aria-busy={running} hidden={soFar !== undefined}>
+    <result.Answer {tab} {result} {onrewrite} />
+  </div>
 {:else if !running}
   <Welcome />
 {/if}
 
 <style>
-  div {
+  div:not([hidden]) {
     display: flex;
     flex: 1;
     flex-direction: column;

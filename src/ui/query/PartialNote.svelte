@@ -15,7 +15,7 @@
   }
 </script>
 
-{#if limits.sampleRows || isTruncated}
+{#if limits.sampleRows || profile.partial.length > 0}
   <p class="partial" role="status">
     {#if limits.sampleRows}
       <span class="badge warning">Preview</span>
@@ -23,11 +23,15 @@
         ? 'From a sample: rows and totals are not the whole.'
         : 'The tables were small enough to read whole.'}
     {/if}
+    {#if profile.partial.includes('early')}
+      <span class="badge warning">Partial</span>
+      From {Math.floor((profile.scannedFraction ?? 0) * 100)}% of the segments, as min_scan_fraction allows.
+    {/if}
     {#if isTruncated}
       <span class="badge warning">Truncated</span>
       Stopped at {formatCount(profile.rowCount, 'row')}.
     {/if}
-    {#if profile.partial.length > 0}
+    {#if isTruncated || profile.partial.includes('sampled')}
       <button class="quiet" onclick={fetchAll}>Fetch all</button>
     {/if}
   </p>

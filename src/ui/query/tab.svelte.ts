@@ -29,6 +29,8 @@ export class Tab {
   readonly id: string;
   readonly query: Query;
   readonly steps = new Steps();
+  /** Whether its text would survive a reload. */
+  isKept = $state(true);
   selection = $state.raw<Span>();
   /** Where the cursor is, while the editor lists completions. */
   completingAt = $state<number>();

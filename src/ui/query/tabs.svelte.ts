@@ -114,8 +114,8 @@ export class Tabs {
     tab.query.close();
   }
 
-  #write({ id, sheet }: Tab): void {
-    this.#preferences.set(PREFIX + id, JSON.stringify(sheet));
+  #write(tab: Tab): void {
+    tab.isKept = this.#preferences.set(PREFIX + tab.id, JSON.stringify(tab.sheet));
   }
 
   /** The tab in view stays when another window closes it, and is stored again once it is edited. */

@@ -11,7 +11,7 @@
   import { Theme } from './theme.svelte';
 
   const { screen }: { screen: string } = $props();
-  const { commands, dialogs, preferences, router } = getWorkbench();
+  const { commands, dialogs, preferences, router, tabs } = getWorkbench();
 
   const theme = new Theme(preferences);
   $effect.pre(() => {
@@ -20,12 +20,17 @@
 
   const openPalette = (): unknown => dialogs.show(() => import('./Palette.svelte'), {});
 
+  function goTo(id: string): void {
+    tabs.wantsFocus = id === 'query' && screen !== id;
+    router.go(link([id]));
+  }
+
   commands.offer(() => [
     ...SCREENS.map(({ id, label }, index) => ({
       label: `Go to ${label}`,
       group: 'Screens',
       keys: `Alt+${index + 1}`,
-      run: () => router.go(link([id])),
+      run: () => goTo(id),
     })),
     { label: `Switch to the ${theme.other} theme`, group: 'General', run: () => theme.switch() },
     { label: 'Search and commands', group: 'General', keys: 'Mod+K', run: openPalette },
