@@ -29,15 +29,16 @@ test('every type is shown exactly', async ({ page, site }) => {
   expect(await ui.rows()).toEqual([['2023-04-01 05:50:00+05:30']]);
 });
 
-test('every one of three million rows can be reached, and few are drawn', async ({ page, site }) => {
+test('every one of ten million rows can be reached, and few are drawn', async ({ page, site }) => {
   const ui = await visit(page, site);
   const numbers = async () => (await ui.rows()).map(([text]) => Number(text));
-  await ui.run('SELECT i + 1 AS n FROM range(3000000) t(i) ORDER BY n');
-  expect(await ui.grid.getAttribute('aria-rowcount')).toBe('3000001');
+  await ui.run('SELECT i + 1 AS n FROM range(10000000) t(i)');
+  await ui.button('Fetch all').click();
+  await eventually(() => ui.grid.getAttribute('aria-rowcount')).toBe('10000001');
   expect((await numbers()).length).toBeLessThan(50);
 
   await ui.grid.evaluate((grid) => (grid.scrollTop = grid.scrollHeight));
-  await eventually(async () => (await numbers()).at(-1)).toBe(3_000_000);
+  await eventually(async () => (await numbers()).at(-1)).toBe(10_000_000);
 
   const [first] = await numbers();
   await ui.grid.hover();
@@ -47,14 +48,14 @@ test('every one of three million rows can be reached, and few are drawn', async 
   const active = async () => page.locator(`#${await ui.grid.getAttribute('aria-activedescendant')}`).innerText();
   await ui.grid.press('ControlOrMeta+End');
   await ui.grid.press('ArrowUp');
-  await eventually(active).toBe('2999999');
+  await eventually(active).toBe('9999999');
   await ui.grid.press('ControlOrMeta+Home');
   await eventually(active).toBe('1');
 });
 
 test('a wide result draws only the columns in view, and a long cell opens whole', async ({ page, site }) => {
   const ui = await visit(page, site);
-  const columns = Array.from({ length: 300 }, (_, index) => `${index} AS c${index}`);
+  const columns = Array.from({ length: 1000 }, (_, index) => `${index} AS c${index}`);
   await ui.run(`SELECT ${columns.join(', ')}, repeat('long ', 200) || chr(10) || 'end' AS last`);
   expect((await ui.headers()).length).toBeLessThan(50);
   await ui.grid.press('End');
@@ -65,7 +66,7 @@ test('a wide result draws only the columns in view, and a long cell opens whole'
 test('an empty result keeps its columns', async ({ page, site }) => {
   const ui = await visit(page, site);
   await ui.run('SELECT origin, delay FROM flights WHERE false');
-  expect(await ui.headers()).toEqual(['origin', 'delay']);
+  await eventually(ui.headers).toEqual(['origin', 'delay']);
   expect(await ui.result.innerText()).toContain('No rows.');
 });
 

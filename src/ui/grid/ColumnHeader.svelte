@@ -31,7 +31,6 @@
 </script>
 
 <!-- The grid keeps the focus, and has keys for all that the pointer does here. -->
-<!-- svelte-ignore a11y_interactive_supports_focus -->
 <div
   {id}
   role="columnheader"

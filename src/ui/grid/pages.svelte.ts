@@ -2,7 +2,7 @@ import type { Table } from 'apache-arrow';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Field, Job, Profile, SqlType } from '../../client';
 import { valueIn } from '../../core/arrow-cells';
-import { typeOfField } from '../../core/arrow-in';
+import { TYPE_KEY } from '../../core/arrow-out';
 import { isNested } from '../../core/nested';
 import { asLochanError } from '../activity.svelte';
 import { compactText, shortText, type Shown } from './nested-text';
@@ -53,7 +53,10 @@ export class Pages<Source extends Windows = Job> {
 
   /** Of rows that are in the page already. */
   static of(table: Table): Promise<Pages<Windows>> {
-    const fields = table.schema.fields.map((field) => ({ name: field.name, type: typeOfField(field) }));
+    const fields = table.schema.fields.map(({ name, metadata }): Field => ({
+      name,
+      type: JSON.parse(metadata.get(TYPE_KEY) ?? ''),
+    }));
     const window: Windows['window'] = async (offset, limit, columns = []) =>
       table.selectAt([...columns]).slice(offset, Math.min(offset + limit, table.numRows));
     return Pages.open({ window, release: () => undefined }, { fields, rowCount: table.numRows });
@@ -75,7 +78,7 @@ export class Pages<Source extends Windows = Job> {
   /** Loads these rows of some columns, and forgets any earlier request, so that a fast scroll does not queue what it passed. */
   async request(first: number, end: number, columns: readonly number[]): Promise<void> {
     const rows = between(Math.floor(first / PAGE_ROWS), Math.ceil(end / PAGE_ROWS)).map((page) => page * PAGE_ROWS);
-    this.#wanted = [...new Set(rows.flatMap((row) => columns.map((column) => this.#pageOf(row, column))))];
+    this.#wanted = rows.flatMap((row) => columns.map((column) => this.#pageOf(row, column)));
     if (this.#loading) return;
     this.#loading = true;
     try {

@@ -70,11 +70,9 @@ export class Whole {
 
   /** As many rows as are shown. Those that tie keep their order. */
   sorted(sorting: Sorting, controls: Controls): Promise<Pages> {
-    return this.open(
-      `${this.#inOrder(this.isTruncated, sorting)} LIMIT ${this.pages.rowCount}`,
-      controls,
-      this.isTruncated,
-    );
+    const { isTruncated, pages } = this;
+    const sql = this.#inOrder(isTruncated, sorting) + (isTruncated ? ` LIMIT ${pages.rowCount}` : '');
+    return this.open(sql, controls, isTruncated);
   }
 
   /** All rows, even of a result that is truncated or from a sample. */
