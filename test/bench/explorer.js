@@ -11,11 +11,16 @@ const BOARDS = {
 function observe() {
   const isBusy = () => document.querySelector('[aria-busy=true]');
   const time = ({ timeStamp }) =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error('A step drew nothing new.')), 20_000);
       const painted = new MessageChannel();
       painted.port1.onmessage = () => resolve(performance.now() - timeStamp);
-      const frame = () => (isBusy() ? requestAnimationFrame(frame) : painted.port2.postMessage(null));
-      requestAnimationFrame(frame);
+      const observer = new MutationObserver(() => {
+        if (isBusy()) return;
+        observer.disconnect();
+        requestAnimationFrame(() => painted.port2.postMessage(null));
+      });
+      observer.observe(document.body, { subtree: true, attributeFilter: ['aria-busy'] });
     });
   addEventListener('pointerup', (event) => (window.timed = time(event)), true);
 }
@@ -30,7 +35,7 @@ async function walk(page, seed) {
     );
   const times = [];
   while (times.length < STEPS) {
-    const [address, choice] = [page.url(), random(5)];
+    const choice = random(5);
     const [zoom] = await boxes('[aria-label=Filter] [aria-label="Remove Time"]');
     const [chart] = await boxes('[role=application]');
     if (choice === 4 && !zoom && chart) {
@@ -46,7 +51,6 @@ async function walk(page, seed) {
       await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
     }
     times.push(await page.evaluate(() => window.timed));
-    if ((await page.evaluate(() => location.href)) === address) throw new Error('A step did not change the view.');
   }
   return times.sort((a, b) => a - b);
 }

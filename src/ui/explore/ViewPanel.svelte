@@ -8,7 +8,6 @@
   import type { MenuItem } from '../controls/menu-item';
   import OpenDialogs from '../controls/OpenDialogs.svelte';
   import { Dialogs } from '../dialogs.svelte';
-  import { ask } from './queries/answer';
   import { filtersFor, type Place } from './queries/cells';
   import { questionOf } from './queries/question';
   import type { Source } from './queries/source';
@@ -19,11 +18,11 @@
   import { isChart } from './views/charts';
   import Charts from './views/Charts.svelte';
   import { exportsOf } from './views/export';
-  import { Sheet, TOTAL } from './views/sheet';
+  import { TOTAL, type Sheet } from './views/sheet';
   import Table from './views/Table.svelte';
   import Totals from './views/Totals.svelte';
   import Waiting from './views/Waiting.svelte';
-  import { Watch } from './watch.svelte';
+  import { SheetWatch } from './views/watch-sheet.svelte';
 
   interface Props {
     source: Source;
@@ -58,12 +57,12 @@
 
   const dialogs = new Dialogs();
   const saving = new Activity();
-  const watch = new Watch(
+  const watch = new SheetWatch(
     () => source,
+    () => view,
     () => questionOf(view, source.model),
-    async (question, source, signal) => ({ view, answer: await ask(question, source, signal) }),
   );
-  const sheet = $derived(watch.answer && new Sheet(watch.isCurrent ? view : watch.answer.view, watch.answer.answer));
+  const sheet = $derived(watch.sheet);
   const title = $derived(sheet ? titleOf(sheet.view, sheet.model) : titleOf(view, source.model));
   const hasFailed = $derived(!!watch.activity.error && watch.activity.error.code !== 'cancelled');
 
@@ -98,7 +97,7 @@
   }
 </script>
 
-<section class="touchable" aria-label={title} aria-busy={!watch.isCurrent && !watch.activity.error}>
+<section class="touchable" aria-label={title} aria-busy={watch.isBusy}>
   <header>
     <div>
       <h3>{title}</h3>

@@ -48,7 +48,7 @@
   class="values"
   role="group"
   aria-label="Values"
-  aria-busy={!watch.isCurrent && !watch.activity.error}
+  aria-busy={watch.isBusy}
   tabindex={chosen ? undefined : 0}
   onkeydown={(event) => stepFocus(event, [...event.currentTarget.querySelectorAll('input')])}
 >

@@ -16,6 +16,7 @@
   import Change from './Change.svelte';
   import { Sheet } from './sheet';
   import Waiting from './Waiting.svelte';
+  import { SheetWatch } from './watch-sheet.svelte';
 
   const { source, view, name, onchange }: { source: Source; view: View; name: string; onchange: (view: View) => void } =
     $props();
@@ -25,12 +26,12 @@
   const chosen = $derived(chosenValues(view.filters, name));
   const own = $derived({ ...view, measures: view.measures.slice(0, 1) });
 
-  const watch = new Watch(
+  const watch = new SheetWatch(
     () => source,
+    () => own,
     () => leaderboardQuestion(view, name, length),
-    async (question, source, signal) => ({ view: own, answer: await ask(question, source, signal) }),
   );
-  const sheet = $derived(watch.answer && new Sheet(watch.isCurrent ? own : watch.answer.view, watch.answer.answer));
+  const sheet = $derived(watch.sheet);
   const top = $derived(sheet?.answer.rows.root.children.map(({ path: [key] }) => key) ?? []);
 
   /** Chosen values that are not among the top are listed after them, so that they can be unchosen. */
@@ -53,7 +54,7 @@
   const greatest = $derived(Math.max(...top.map((key) => sizeOf(sheet, key))));
 </script>
 
-<section aria-label="Top {label}" aria-busy={!watch.isCurrent && !watch.activity.error} data-item>
+<section aria-label="Top {label}" aria-busy={watch.isBusy} data-item>
   <header {...draggable({ role: 'dimension', name })}>
     <h3 class="clipped">{label}</h3>
     <span class="detail clipped">{sheet?.figures[0].label}</span>
@@ -76,11 +77,11 @@
         <li>
           <button
             class={['plain', { out: chosen && isChosen === !!chosen.exclude }]}
+            style:--share="{(100 * sizeOf(from, key)) / greatest || 0}%"
             aria-pressed={isChosen}
             tabindex={index ? -1 : 0}
             onclick={() => onchange(withValueToggled(view, name, key))}
           >
-            <i style:scale="{sizeOf(from, key) / greatest || 0} 1"></i>
             {#if isChosen}{#if chosen?.exclude}<Minus size={13} />{:else}<Check size={13} />{/if}{/if}
             <span class={['name', 'clipped', { absent: (key ?? '') === '' }]} title={keyText(key)}>{keyText(key)}</span>
             {#if from}
@@ -103,6 +104,7 @@
 
 <style>
   section {
+    --bar: var(--accent-wash);
     position: relative;
     min-width: 0;
     min-height: 56px;
@@ -123,30 +125,24 @@
     padding: 2px 8px;
   }
   li button.plain {
-    position: relative;
     display: flex;
-    isolation: isolate;
+    border-radius: 0;
+    background: linear-gradient(var(--bar) 0 0) left / var(--share) calc(100% - 2px) no-repeat;
+  }
+  li button.plain:hover {
+    background-color: var(--hover);
   }
   @media (pointer: fine) {
     li button.plain {
       min-height: 24px;
     }
   }
-  i {
-    position: absolute;
-    z-index: -1;
-    inset: 1px 0;
-    background: var(--accent-wash);
-    transform-origin: left;
-  }
   [aria-pressed='true']:not(.out) {
     font-weight: 600;
   }
   .out {
     color: var(--muted);
-  }
-  .out i {
-    background: var(--hover);
+    --bar: var(--hover);
   }
   .name {
     flex: 1;

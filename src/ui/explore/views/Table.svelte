@@ -54,9 +54,8 @@
         {const depth = $derived(row.length)}
         {const text = $derived(depth ? sheet.keyText(levels[depth - 1], row[depth - 1]) : 'Total')}
         <tr class={{ subtotal: depth < levels.length }} data-depth={depth}>
-          <th scope="row">
+          <th scope="row" style:--share="{(depth > 0 && !isPivot && (100 * sizeOf(row)) / greatest) || 0}%">
             <div style:padding-left="{Math.max(0, depth - 1) * 16 + (depth > 1 && depth === levels.length ? 22 : 0)}px">
-              {#if depth > 0 && !isPivot}<i style:scale="{sizeOf(row) / greatest || 0} 1"></i>{/if}
               {#if depth > 0 && depth < levels.length}
                 {const id = $derived(idOf(row))}
                 <button
@@ -145,7 +144,7 @@
     font-weight: inherit;
   }
   tr:hover > * {
-    background: var(--panel);
+    background-color: var(--panel);
   }
   .subtotal,
   .sum {
@@ -160,6 +159,7 @@
     z-index: 1;
     left: 0;
     padding: 0;
+    background: linear-gradient(var(--accent-wash) 0 0) left / var(--share) calc(100% - 6px) no-repeat var(--surface);
   }
   table:not(.isPivot) th {
     width: 100%;
@@ -180,13 +180,6 @@
     width: 24px;
     margin-right: -2px;
     outline-offset: -2px;
-  }
-  i {
-    position: absolute;
-    z-index: -1;
-    inset: 3px 8px 3px 0;
-    background: var(--accent-wash);
-    transform-origin: left;
   }
   td {
     padding: 0 8px;
