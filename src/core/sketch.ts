@@ -38,6 +38,22 @@ const NAMES: Record<SketchKind, string> = {
 export const viewOf = ({ buffer, byteOffset, byteLength }: Uint8Array): DataView =>
   new DataView(buffer, byteOffset, byteLength);
 
+const SLAB_BYTES = 1 << 16;
+let slab = new ArrayBuffer(0);
+let taken = 0;
+
+/** A view of new zeros. Small ones share a buffer, since making one costs more than making a small sketch does. */
+export function zeros<View>(
+  Kind: { new (buffer: ArrayBuffer, offset: number, count: number): View; readonly BYTES_PER_ELEMENT: number },
+  count: number,
+): View {
+  const byteCount = Math.ceil((count * Kind.BYTES_PER_ELEMENT) / 8) * 8;
+  if (byteCount > SLAB_BYTES / 8) return new Kind(new ArrayBuffer(byteCount), 0, count);
+  if (taken + byteCount > slab.byteLength) [slab, taken] = [new ArrayBuffer(SLAB_BYTES), 0];
+  taken += byteCount;
+  return new Kind(slab, taken - byteCount, count);
+}
+
 function checksum(view: DataView, start: number, end: number): number {
   let sum = view.getInt32(start, true) + end - start;
   for (let at = start + COUNT_AT; at + 4 <= end; at += 4) {
@@ -52,18 +68,19 @@ export function writeSketch(
   kind: SketchKind,
   { count, size }: Pick<Sketch, 'count' | 'size'>,
   bodyLength: number,
-  fill?: (view: DataView) => void,
+  fill?: (view: DataView, bytes: Uint8Array) => void,
 ): Uint8Array {
-  const view = new DataView(new ArrayBuffer(BODY_AT + bodyLength));
+  const bytes = zeros(Uint8Array, BODY_AT + bodyLength);
+  const view = viewOf(bytes);
   view.setUint32(0, MAGIC | ((SKETCH_KINDS.indexOf(kind) + 1) << 16) | (VERSION << 24), true);
   view.setFloat64(COUNT_AT, count, true);
   view.setUint32(SIZE_AT, size, true);
-  fill?.(view);
+  fill?.(view, bytes);
   view.setInt32(CHECKSUM_AT, checksum(view, 0, view.byteLength), true);
-  return new Uint8Array(view.buffer);
+  return bytes;
 }
 
-export const emptySketch = (kind: SketchKind): Uint8Array => writeSketch(kind, { count: 0, size: 0 }, 0);
+export const emptySketch = (kind: SketchKind): Uint8Array => writeSketch(kind, { count: 0, size: 0 }, 0).slice();
 
 export const hasHeader = (view: DataView, start = 0, end = view.byteLength): boolean =>
   end - start >= 4 && view.getUint16(start, true) === MAGIC;

@@ -6,11 +6,11 @@ import type { Emitter } from '../../codegen/emitter';
 import type { Slot } from '../../codegen/slots';
 import { asBytes, asI32, integer, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
-import { readSketch, viewOf, type Sketch } from '../../core/sketch';
+import { readSketch, zeros, type Sketch } from '../../core/sketch';
 import { INTEGER, sketchType, type SketchKind, type SqlType } from '../../core/types';
 import { i32, type F64, type I32 } from '../../wasm/expressions';
 import type { Accumulator } from '../definition';
-import { Buffer, FRAME_HEAD } from './buffer';
+import { Buffer, FRAME_HEAD, placeOf } from './buffer';
 import type { Family } from './family';
 
 /** A batch has at least this many bytes, and more where the sketch that it is added to is large. */
@@ -40,9 +40,9 @@ export interface Recipe<Notes extends readonly unknown[]> {
 export const leastSize = (sketches: readonly Sketch[], wanted = 0): number =>
   sketches.reduce((least, { size }) => (size && (!least || size < least) ? size : least), wanted);
 
-function sketchesIn(kind: SketchKind, frames: Uint8Array): Sketch[] {
-  const [view, sketches] = [viewOf(frames), new Array<Sketch>()];
-  for (let at = 0; at < frames.length;) {
+function sketchesIn(kind: SketchKind, view: DataView, from: number, length: number): Sketch[] {
+  const sketches: Sketch[] = [];
+  for (let at = from; at < from + length;) {
     const start = at + FRAME_HEAD;
     at = start + view.getUint32(at, true);
     sketches.push(readSketch(kind, view, start, at));
@@ -50,18 +50,38 @@ function sketchesIn(kind: SketchKind, frames: Uint8Array): Sketch[] {
   return sketches;
 }
 
+function doublesIn(view: DataView, from: number, length: number): Float64Array {
+  const values = zeros(Float64Array, length / 8);
+  for (let i = 0; i < values.length; i++) values[i] = view.getFloat64(from + 8 * i, true);
+  return values;
+}
+
 export function batching<Notes extends readonly unknown[]>(
   recipe: Recipe<Notes>,
 ): Pick<Family, 'kind' | 'ofValues' | 'ofSketches'> {
   const { kind } = recipe;
   const type = sketchType(kind);
-  const build = (values: Uint8Array, frames: Uint8Array, wanted: number, ...notes: unknown[]): Uint8Array => {
-    const sketches = sketchesIn(kind, frames);
-    const size = leastSize(sketches, wanted);
-    return recipe.build({ values: new Float64Array(values.buffer), sketches, size, notes: notes as unknown as Notes });
+  const finish: Accumulator['finish'] = (emitter, [values, , frames, , , ...rest]) => {
+    const { memory } = emitter.program.arena;
+    const build = (
+      start: number,
+      length: number,
+      first: number,
+      framed: number,
+      wanted: number,
+      ...notes: unknown[]
+    ) => {
+      const sketches = sketchesIn(kind, memory.view, first, framed);
+      const size = leastSize(sketches, wanted);
+      return recipe.build({
+        values: doublesIn(memory.view, start, length),
+        sketches,
+        size,
+        notes: notes as unknown as Notes,
+      });
+    };
+    return emitter.host(build, [...placeOf(asBytes(values)), ...placeOf(asBytes(frames)), ...rest], type, false);
   };
-  const finish: Accumulator['finish'] = (emitter, [values, , frames, , , ...rest]) =>
-    emitter.host(build, [values, frames, ...rest], type, false);
 
   /** The state is two buffers, the bytes by which a batch is longer than the least, the size, and the notes. */
   function open(emitter: Emitter, state: readonly Slot[]) {

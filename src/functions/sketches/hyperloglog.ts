@@ -17,21 +17,23 @@ import { factsOfType } from '../../core/facts';
 import {
   BODY_AT,
   damagedSketch,
-  emptySketch,
   foreignSketch,
   hasHeader,
   readSketch,
   SIZE_AT,
   viewOf,
   writeSketch,
+  zeros,
   type Sketch,
 } from '../../core/sketch';
 import { BIGINT, BLOB, INTEGER, sketchType } from '../../core/types';
-import { i32, i64, type I32 } from '../../wasm/expressions';
+import type { Value } from '../../core/values';
+import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
 import type { Accumulator } from '../definition';
-import { evenHash } from './hash';
+import { placeOf } from './buffer';
 import type { Family } from './family';
+import { evenHash } from './hash';
 
 const PRECISION = { name: 'lgK', least: 4, most: 21, usual: 16 };
 const FIRST_TABLE_BYTES = 16;
@@ -44,16 +46,20 @@ interface Body extends Bytes {
 
 const isDense = ({ length, precision }: Body): I32 => length.eq(i32(1).shl(precision));
 
+function raise(f: FunctionBuilder, address: I32, given: I32): void {
+  const [register, rank] = [f.let(address), f.let(given)];
+  const held = f.let(register.loadU8());
+  f.storeNarrow(register, rank.gtU(held).select(rank, held), 1);
+}
+
 /** Gives 1 for an entry that a table did not have yet. */
 function emitAdd(f: FunctionBuilder, body: Body, entry: I32): I32 {
   const { start, length, precision } = body;
   const isNew = f.variable(i32(0));
   const addToRegister = (): void => {
-    const register = f.let(start.add(entry.shrU(i32(32).sub(precision))));
     const middle = f.let(entry.and(~63).shl(precision));
-    const rank = f.let(middle.select(middle.leadingZeros().add(1), entry.and(63).add(ENTRY_BITS).sub(precision)));
-    const held = f.let(register.loadU8());
-    f.storeNarrow(register, rank.gtU(held).select(rank, held), 1);
+    const rank = middle.select(middle.leadingZeros().add(1), entry.and(63).add(ENTRY_BITS).sub(precision));
+    raise(f, start.add(entry.shrU(i32(32).sub(precision))), rank);
   };
   const addToTable = (): void => {
     const at = f.variable(entry.shrU(4));
@@ -143,15 +149,38 @@ function insert(emitter: Emitter, state: readonly Slot[], entry: I32): void {
   });
 }
 
-const addValue: Accumulator['update'] = (emitter, state, [value, precision]) => {
-  limitTo(emitter, state, precision ? asI32(precision) : i32(PRECISION.usual));
-  const hash = evenHash(emitter, [value]);
-  const rank = hash
-    .shl(ENTRY_BITS)
-    .or(1n << 25n)
+/** The position of the first set bit after the top ones. */
+const rankAfter = (hash: I64, bits: I64): I32 =>
+  hash
+    .shl(bits)
+    .or(i64(1).shl(bits.sub(1)))
     .leadingZeros()
+    .toI32()
     .add(1);
-  insert(emitter, state, emitter.f.let(hash.shrU(38).shl(6).or(rank).toI32()));
+
+const addValue: Accumulator['update'] = (emitter, state, [value, wanted]) => {
+  const { f } = emitter;
+  const precision = wanted ? asI32(wanted) : i32(PRECISION.usual);
+  const [hash, { start, length }] = [evenHash(emitter, [value]), asBytes(state[0].get())];
+  const bits = precision.toI64U();
+  f.if(
+    isDense({ start, length, precision }),
+    () => raise(f, start.add(hash.shrU(i64(64).sub(bits)).toI32()), rankAfter(hash, bits)),
+    () => {
+      limitTo(emitter, state, precision);
+      insert(
+        emitter,
+        state,
+        f.let(
+          hash
+            .shrU(64 - ENTRY_BITS)
+            .toI32()
+            .shl(6)
+            .or(rankAfter(hash, i64(ENTRY_BITS))),
+        ),
+      );
+    },
+  );
 };
 
 function addBody(emitter: Emitter, state: readonly Slot[], other: Body, precision: I32): void {
@@ -179,28 +208,43 @@ function estimateRegisters(registers: Uint8Array): number {
   return Math.min((length * length) / (2 * Math.LN2 * sum * (1 + 1.079 / length)), 2 ** 62);
 }
 
-const entriesOf = ({ buffer }: Uint8Array): Uint32Array => new Uint32Array(buffer).filter(Boolean);
+/** A body in the executor's memory or in a blob. */
+type Place = Pick<Sketch, 'view' | 'start' | 'end'>;
 
-const estimate = (body: Uint8Array, precision: number): number =>
-  body.length === 2 ** precision ? estimateRegisters(body) : entriesOf(body).length;
+const bytesAt = ({ view, start, end }: Place): Uint8Array =>
+  new Uint8Array(view.buffer, view.byteOffset + start, end - start);
 
-function finished(body: Uint8Array, precision: number): Uint8Array {
-  if (body.length === 0) return emptySketch('hll');
-  const content = body.length === 2 ** precision ? body : new Uint8Array(entriesOf(body).sort().buffer);
-  const count = content === body ? estimateRegisters(body) : content.length / 4;
-  return writeSketch('hll', { count, size: precision }, content.length, ({ buffer }) =>
-    new Uint8Array(buffer).set(content, BODY_AT),
-  );
+function entriesOf({ view, start, end }: Place): Uint32Array {
+  const entries = zeros(Uint32Array, (end - start) / 4);
+  let count = 0;
+  for (let at = start; at < end; at += 4) {
+    entries[count] = view.getUint32(at, true);
+    count += Number(entries[count] !== 0);
+  }
+  return entries.subarray(0, count);
+}
+
+const estimate = (body: Place, precision: number): number =>
+  body.end - body.start === 1 << precision ? estimateRegisters(bytesAt(body)) : entriesOf(body).length;
+
+function finished(body: Place, size: number): Uint8Array {
+  if (body.end - body.start === 1 << size)
+    return writeSketch('hll', { count: estimate(body, size), size }, 1 << size, (_, blob) =>
+      blob.set(bytesAt(body), BODY_AT),
+    );
+  const entries = entriesOf(body).sort();
+  return writeSketch('hll', { count: entries.length, size }, 4 * entries.length, (view) => {
+    for (let i = 0; i < entries.length; i++) view.setUint32(BODY_AT + 4 * i, entries[i], true);
+  });
 }
 
 const fits = (length: number, precision: number): boolean =>
-  length === 2 ** precision || (length % 4 === 0 && length <= 2 ** precision / 4);
+  length === 1 << precision || (length % 4 === 0 && length <= 1 << (precision - 2));
 
 /** Whether bytes without a header could be a body: registers of possible ranks, or entries in order. */
 function isBareBody(view: DataView, start: number, end: number): boolean {
   if (!fits(end - start, PRECISION.usual)) return false;
-  if (end - start === 2 ** PRECISION.usual)
-    return new Uint8Array(view.buffer, view.byteOffset + start, end - start).every((rank) => rank <= 49);
+  if (end - start === 2 ** PRECISION.usual) return bytesAt({ view, start, end }).every((rank) => rank <= 49);
   for (let at = start, last = 0; at < end; at += 4) {
     const entry = view.getUint32(at, true);
     if (entry <= last || (entry & 63) < 1 || (entry & 63) > 65 - ENTRY_BITS) return false;
@@ -224,34 +268,36 @@ function check(view: DataView, start: number, end: number): Sketch {
 
 function read(blob: Uint8Array): Sketch {
   const sketch = check(viewOf(blob), 0, blob.length);
-  return Number.isNaN(sketch.count) ? { ...sketch, count: estimate(blob.slice(), sketch.size) } : sketch;
+  return Number.isNaN(sketch.count) ? { ...sketch, count: estimate(sketch, sketch.size) } : sketch;
 }
 
 const addSketch: Accumulator['update'] = (emitter, state, [sketch, most]) => {
   const { f, program } = emitter;
   const { memory } = program.arena;
   const given = asBytes(sketch);
-  // It is checked where it lies, since a copy would cost more than merging it does.
-  const cell = f.let(emitter.frame.add(program.reserve(8)));
-  f.store(cell, given.start);
-  f.store(cell, given.length, 4);
-  const skipped = emitter.callBack((address) => {
-    const start = memory.view.getUint32(address, true);
-    return check(memory.view, start, start + memory.view.getUint32(address + 4, true)).start - start;
-  }, cell);
+  const headerLength = (start: number, length: number): number =>
+    check(memory.view, start, start + length).start - start;
+  const skipped = asI32(emitter.host(headerLength, placeOf(given), INTEGER, false));
   const precision = f.let(skipped.select(given.start.loadI32(SIZE_AT), i32(PRECISION.usual)));
   const other = { start: f.let(given.start.add(skipped)), length: f.let(given.length.sub(skipped)), precision };
   addBody(emitter, state, other, most ? smaller(precision, asI32(most)) : precision);
 };
 
 function accumulator(update: Accumulator['update'], returns = sketchType('hll')): Accumulator {
-  const finish = returns.sketch ? finished : (body: Uint8Array, p: number) => BigInt(Math.round(estimate(body, p)));
+  const finish: Accumulator['finish'] = (emitter, [body, , precision]) => {
+    const { memory } = emitter.program.arena;
+    const run = (start: number, length: number, size: number): Value => {
+      const place = { view: memory.view, start, end: start + length };
+      return returns.sketch ? finished(place, size) : BigInt(Math.round(estimate(place, size)));
+    };
+    return emitter.host(run, [...placeOf(asBytes(body)), precision], returns, false);
+  };
   return {
     state: STATE,
     result: factsOfType(returns, false),
     update,
     merge: (emitter, state, other) => addBody(emitter, state, bodyIn(other), bodyIn(other).precision),
-    finish: (emitter, [body, , precision]) => emitter.host(finish, [body, precision], returns, false),
+    finish,
   };
 }
 

@@ -17,6 +17,7 @@ import {
   SIZE_AT,
   viewOf,
   writeSketch,
+  zeros,
   type Sketch,
 } from '../../core/sketch';
 import { BIGINT, DOUBLE } from '../../core/types';
@@ -29,6 +30,7 @@ import { scrambled } from './hash';
 const SIZE = { name: 'k', least: 2, most: 32_768, usual: 256 };
 const ENDS = 16;
 const MOST_LEVELS = 64;
+const NONE: Float64Array = new Float64Array();
 
 /** Of one batch: how many values were seen, the least and the greatest, and the level that its sample is on. */
 type Notes = readonly [seen: bigint, least: number, most: number, level: bigint];
@@ -48,7 +50,7 @@ function levelsOf(sketches: readonly Sketch[]): (Float64Array | undefined)[] {
   const lengths: number[] = [];
   for (const sketch of sketches)
     eachLevel(sketch, (level, _, length) => (lengths[level] = (lengths[level] ?? 0) + length));
-  const levels = lengths.map((length) => new Float64Array(length));
+  const levels = lengths.map((length) => zeros(Float64Array, length));
   for (const sketch of sketches)
     eachLevel(sketch, (level, at, length) => {
       const [values, first] = [levels[level], (lengths[level] -= length)];
@@ -59,7 +61,7 @@ function levelsOf(sketches: readonly Sketch[]): (Float64Array | undefined)[] {
 
 function merged(a: Float64Array, b: Float64Array | undefined): Float64Array {
   if (!b?.length || !a.length) return b?.length ? b : a;
-  const all = new Float64Array(a.length + b.length);
+  const all = zeros(Float64Array, a.length + b.length);
   let [i, j] = [0, 0];
   while (i < a.length && j < b.length) all[i + j] = a[i] <= b[j] ? a[i++] : b[j++];
   all.set(i < a.length ? a.subarray(i) : b.subarray(j), i + j);
@@ -68,14 +70,14 @@ function merged(a: Float64Array, b: Float64Array | undefined): Float64Array {
 
 /** Takes the place of a coin, so that the same input gives the same sketch. */
 function toss(values: Float64Array, count: number): number {
-  const [low, high] = new Int32Array(values.slice(values.length >> 1, (values.length >> 1) + 1).buffer);
+  const [low, high] = new Int32Array(values.buffer, values.byteOffset + 8 * (values.length >> 1), 2);
   const mixed = Math.imul(low ^ Math.imul(high + count, 0x85ebca77) ^ values.length, 0x9e3779b1);
   return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae3d) >>> 31;
 }
 
 /** Gives what stays on a level, which is `spared` values at each end and any odd one, and what goes up. */
 function halve(values: Float64Array, spared: number, count: number): [kept: Float64Array, raised: Float64Array] {
-  const raised = new Float64Array((values.length >> 1) - spared);
+  const raised = zeros(Float64Array, (values.length >> 1) - spared);
   const first = spared + toss(values, count);
   for (let i = 0; i < raised.length; i++) raised[i] = values[first + 2 * i];
   return [merged(values.subarray(0, spared), values.subarray(spared + 2 * raised.length)), raised];
@@ -94,11 +96,11 @@ function build({ values, sketches: given, size, notes: [seen, ...notes] }: Batch
   }
 
   const [top, spared, sampled] = [Math.floor(Math.log2(count / size)), size >> 5, Number(notes[2])];
-  let raised: Float64Array = new Float64Array();
+  let raised = NONE;
   for (let level = 0; level < stored.length || level <= sampled || raised.length; level++) {
     const all = merged(merged(raised, stored[level]), level === sampled ? values.sort() : undefined);
     const room = level < top ? 2 * spared + Math.max(1, size * (2 / 3) ** (top - level - 1)) : Infinity;
-    [levels[level], raised] = all.length > room ? halve(all, spared, count) : [all, all.subarray(0, 0)];
+    [levels[level], raised] = all.length > room ? halve(all, spared, count) : [all, NONE];
   }
 
   const bodyLength = levels.reduce((sum, { length }) => sum + 4 + 8 * length, ENDS);

@@ -14,6 +14,7 @@ import {
   SIZE_AT,
   viewOf,
   writeSketch,
+  zeros,
   type Sketch,
 } from '../../core/sketch';
 import { DOUBLE } from '../../core/types';
@@ -38,7 +39,7 @@ const retained = ({ start, end }: Sketch): number => Math.max(0, (end - start) /
 /** The different hashes below theta, in order. They are spread evenly, so each is put near its final place at once. */
 function sortedSet(values: Float64Array, sketches: readonly Sketch[], theta: number): Float64Array {
   const count = sketches.reduce((sum, sketch) => sum + retained(sketch), values.length);
-  const table = new Float64Array(3 * count + 1);
+  const table = zeros(Float64Array, 3 * count + 1);
   const scale = (2 * count) / theta;
   const add = (given: number): void => {
     let hash = given;
