@@ -43,6 +43,13 @@ describe.for([
     const selected = await profileOf(db, 'SELECT k, w FROM t LEFT JOIN d USING (g) WHERE g <> 3 AND k < 350');
     expect([rowsByKind(selected, 'filter')[0], rowsByKind(selected, 'join')]).toEqual([300, [12_000]]);
 
+    const unique = await profileOf(
+      db,
+      'FROM t JOIN (FROM d WHERE w < 7) a USING (g) JOIN d b ON b.w = k AND b.g + k > 9 WHERE k > a.w',
+    );
+    expect(unique.queries[0].operators.filter(({ kind }) => kind === 'join')[0].rows).toBe(unique.rowsReturned);
+    expect(unique.rowsReturned).toBe(271);
+
     const others = await profileOf(
       db,
       'SELECT rank() OVER (PARTITION BY g ORDER BY x) FROM (SELECT g, unnest(list) AS x FROM t UNION ALL FROM d)',

@@ -23,6 +23,11 @@ export interface Place {
   readonly total: () => I32;
 }
 
+export const placeIn = (from: I32, to: I32, row: I32): Place => ({
+  before: () => row.sub(from),
+  total: () => to.sub(from),
+});
+
 export type LoopBody = (row: I32, next: Label, place?: Place) => void;
 
 export interface Source {
@@ -52,6 +57,7 @@ export interface Stage {
   atExit(emit: () => void): void;
 }
 
+/** A step drops a row only by jumping to `next`, and takes a bookmark before it makes many of one. */
 export type Step = (stage: Stage, next: Label, downstream: Downstream) => void;
 
 export interface Sink {

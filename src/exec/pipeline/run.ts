@@ -1,10 +1,11 @@
 import type { Emitter } from '../../codegen/emitter';
 import { Variants } from '../../codegen/program';
 import { ZONE_ROWS } from '../../segments/stripe';
-import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
+import { i32, type I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
 import type { Query } from '../query';
-import type { Pipeline, Place, Sink, Stage } from './pipeline';
+import { Counting } from './counting';
+import type { Pipeline, Sink, Stage } from './pipeline';
 import { Scope } from './scope';
 
 /** How many rounds of a step's inner loops one call may make, for each row that a batch may have. */
@@ -24,56 +25,44 @@ function emitPipeline(
   const stoppedAt = f.variable(to);
   const exits: (() => void)[] = [];
 
-  /** The counter of the source's own rows, which is set only when the loop is left. */
-  let settle: ((rows: keyof Place) => void) | undefined;
+  let counted: Counting | undefined;
 
   f.block((exit) => {
     source.loop(scope, from, to, (row, nextRow, place) => {
-      let stepsBegun = 0;
+      const counting = (counted = new Counting(emitter, place));
       let fuel: Variable<I32> | undefined;
       const rowStart = f.reserve();
-      /** Those that the current row has passed, and will pass again if it is suspended. */
-      const counters: Variable<I64>[] = [];
       const stage: Stage = {
         emitter,
         scope,
         fuel: () => (fuel ??= f.atEntry(() => f.variable(i32(batchRows * FUEL_PER_ROW)))),
         bookmark() {
+          counting.multiply();
           const offset = emitter.program.reserve(4);
           const variable = f.atEntry(() => f.variable(emitter.frame.loadI32(offset)));
           exits.push(() => f.store(emitter.frame, stoppedAt.eq(to).select(i32(0), variable), offset));
           return variable;
         },
-        count(address, rest) {
-          const counter = f.atEntry(() => f.variable(i64(0)));
-          exits.push(() => f.store(address, address.loadI64().add(counter)));
-          if (place && stepsBegun === 1) {
-            settle = (rows) => f.set(counter, place[rows]().toI64U());
-            return rest();
-          }
-          f.set(counter, counter.add(1));
-          counters.push(counter);
-          rest();
-          counters.pop();
-        },
+        count: (address, rest) => counting.count(address, rest),
         suspend() {
-          settle?.('before');
-          for (const counter of counters) f.set(counter, counter.sub(1));
+          counting.suspend();
           f.set(stoppedAt, row);
           f.jump(exit);
         },
         atExit: (emit) => void exits.push(emit),
       };
-      const emitFrom = (index: number, next: Label): void => {
-        stepsBegun = index + 1;
-        if (index < steps.length) steps[index](stage, next, (label) => emitFrom(index + 1, label));
-        else sink.emit(stage, next);
-      };
+      const emitFrom = (index: number, next: Label): void =>
+        index < steps.length
+          ? counting.step(next, (drop) =>
+              steps[index](stage, drop, (label) => emitFrom(index + 1, label === drop ? next : label)),
+            )
+          : sink.emit(stage, next);
       emitFrom(0, nextRow);
       if (fuel) f.fill(rowStart, () => f.rarely(stage.fuel().lt(0), stage.suspend));
     });
-    settle?.('total');
+    counted?.finish();
   });
+  counted?.store();
   for (const emit of exits) emit();
   return stoppedAt;
 }

@@ -5,7 +5,7 @@ import type { Compiled } from '../../codegen/value';
 import type { ColumnId } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
-import type { Pipeline, Source } from '../pipeline/pipeline';
+import { placeIn, type Pipeline, type Source } from '../pipeline/pipeline';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import type { Run } from './rows';
@@ -63,7 +63,7 @@ export function rowSource(
         const row = emitAddress(scope.emitter, index);
         bindFields(scope, ids, row, relation);
         visit?.(scope, row, next);
-        body(index, next);
+        body(index, next, visit ? undefined : placeIn(from, to, index));
       });
     },
   };

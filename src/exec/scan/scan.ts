@@ -7,7 +7,7 @@ import { canFail, isVolatile } from '../../plan/properties';
 import { ZONE_ROWS } from '../../segments/stripe';
 import type { I32 } from '../../wasm/expressions';
 import { Expressions } from '../pipeline/expressions';
-import type { LoopBody, Morsel, Source } from '../pipeline/pipeline';
+import { placeIn, type LoopBody, type Morsel, type Source } from '../pipeline/pipeline';
 import { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import { markBytes } from './bitmap-index';
@@ -111,9 +111,7 @@ export class Scan implements Source {
     }));
     const sets = this.#hints.flatMap(({ id, set }) => (set ? [{ id, set }] : []));
     if (tests.length + sets.length === 0)
-      return emitter.f.for(from, to, 1, (row, next) =>
-        visit(row, next, { before: () => row.sub(from), total: () => to.sub(from) }),
-      );
+      return emitter.f.for(from, to, 1, (row, next) => visit(row, next, placeIn(from, to, row)));
 
     const selection = new Selection(emitter, from, to);
     const isMarked = emitter.program.assume(() => this.#marks > 0);
