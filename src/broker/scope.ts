@@ -43,6 +43,12 @@ export interface ScopeOptions {
   readonly timeZone?: string;
 }
 
+interface RunOptions {
+  readonly reflections?: boolean;
+  readonly leniency?: Leniency;
+  readonly mostRows?: number;
+}
+
 interface Binding {
   readonly plan: Plan;
   readonly hints: readonly Hint[];
@@ -172,15 +178,18 @@ export class Scope implements StatementContext {
     return this.#planned(normalize, plan);
   }
 
-  /** The plan that `run` would run. */
-  async optimize(bound: Plan, { reflections = true } = {}): Promise<Plan> {
+  /** The plan that `run` would run. Reflections are chosen without `mostRows`, which asks for no particular rows. */
+  async optimize(bound: Plan, { reflections = true, mostRows }: RunOptions = {}): Promise<Plan> {
     const start = performance.now();
     this.job.state = 'PLANNING';
     const hints = new Hints(this.#hints, reflections && this.settings.use_reflections);
     const normalized = await this.normalize(bound);
     const { plan, outcomes } = await this.engine.reflections.substitute(normalized, this, hints);
     this.job.reflections.push(...outcomes);
-    const finished = this.#planned(finish, plan);
+    const finished = this.#planned(
+      finish,
+      mostRows ? { kind: 'limit', input: plan, count: mostRows, offset: 0 } : plan,
+    );
     this.job.planned(start);
     return finished;
   }
@@ -226,18 +235,17 @@ export class Scope implements StatementContext {
     yield* this.dispatch(finish(plan, this.planContext, this.options.optimizer));
   }
 
-  async *run(
-    plan: Plan,
-    options?: { readonly reflections?: boolean; readonly leniency?: Leniency },
-  ): AsyncGenerator<Batch> {
+  async *run(plan: Plan, options?: RunOptions): AsyncGenerator<Batch> {
     yield* this.dispatch(await this.optimize(plan, options), options?.leniency);
   }
 
   async query(query: Query, mostRows?: number, leniency?: Leniency): Promise<Rows> {
-    const bound = await this.bind(query);
-    const plan: Plan = mostRows ? { kind: 'limit', input: bound, count: mostRows, offset: 0 } : bound;
+    const plan = await this.bind(query);
     this.job.queries.push({ query, statement: this });
-    return { fields: outputOf(plan).map(({ name, type }) => ({ name, type })), batches: this.run(plan, { leniency }) };
+    return {
+      fields: outputOf(plan).map(({ name, type }) => ({ name, type })),
+      batches: this.run(plan, { leniency, mostRows }),
+    };
   }
 
   send(piece: FilePiece): Promise<void> {

@@ -55,3 +55,10 @@ test('a reflection is renamed, and replaced only by one that was built', async (
   expect(await listed()).toEqual(['All columns RAW', 'b RAW']);
   await db.sql('CREATE TABLE u (reflection INTEGER); ALTER TABLE u RENAME reflection TO r; SELECT r FROM u');
 });
+
+test("a job's row limit keeps no sorted reflection from answering", async () => {
+  const db = await openOnClock();
+  await db.sql(`${SHOP}; ALTER TABLE sales CREATE RAW REFLECTION r USING DISPLAY (id, shop) LOCALSORT BY (shop)`);
+  const profile = await db.submit('SELECT id FROM sales WHERE shop = 2', { rowLimit: 10 }).profile();
+  expect(profile).toMatchObject({ reflections: [{ outcome: 'used' }], rowCount: 10, partial: ['truncated'] });
+});
