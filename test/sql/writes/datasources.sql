@@ -122,6 +122,15 @@ TIMESTAMP | VARCHAR
 2024-02-01 00:00:00 | k0
 2024-02-01 01:00:00 | k1
 
+# Nested values and NULLs stay with their rows as those are regrouped.
+--- query own
+CREATE TABLE mixed AS SELECT ts AS __time, v::HUGEINT AS v, CASE WHEN v % 5 > 0 THEN [{k: nullif(k, 'k0'), v: range(v % 3)}] END AS items FROM raw;
+INSERT INTO regrouped FROM mixed PARTITIONED BY SIX_HOUR;
+SELECT count(*), (SELECT count(*) FROM (FROM regrouped EXCEPT ALL FROM mixed)) FROM regrouped
+===
+BIGINT | BIGINT
+72 | 0
+
 # A GROUP BY asks for rollup.
 --- query own named
 INSERT INTO r SELECT FLOOR(ts TO DAY) AS __time, k, count(*) AS n, sum(v) AS v, DS_HLL(v % 6) AS users, DS_THETA(v) AS ids,
@@ -138,6 +147,9 @@ SELECT count(*), sum(n), sum(v), APPROX_COUNT_DISTINCT_DS_HLL(users), APPROX_COU
 ===
 BIGINT | HUGEINT | HUGEINT | BIGINT | BIGINT | DOUBLE | BIGINT
 6 | 144 | 5112 | 12 | 72 | 71.0 | 0
+
+--- error own "mean" is new, and it is not clear
+INSERT INTO r SELECT ts AS __time, avg(v) AS mean FROM raw GROUP BY 1 PARTITIONED BY MONTH
 
 --- error own rolled up in another way
 INSERT INTO r SELECT ts AS __time, max(v) AS v FROM raw GROUP BY 1 PARTITIONED BY MONTH

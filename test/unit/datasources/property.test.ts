@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerOf, answerOfJob } from '../../harness/answer';
@@ -131,8 +132,12 @@ async function play(db, pick: Pick, rollsUp: boolean, counts, history: string[])
       OR end_time <> start_time + INTERVAL ${length} MINUTE`;
     expect(await rows(misplaced)).toEqual([]);
     for (const [name, sql] of Object.entries(REFLECTED)) {
+      const plain = () => answerOf(db, `SELECT /*+ NO_REFLECTIONS */ ${sql}`);
+      const before = await plain();
       const job = db.submit(`SELECT /*+ CHOOSE_REFLECTIONS('${name}') */ ${sql}`);
-      expect(await answerOfJob(job), sql).toEqual(await answerOf(db, `SELECT /*+ NO_REFLECTIONS */ ${sql}`));
+      const answer = await answerOfJob(job);
+      // Compaction runs behind an append, and may have changed the table since.
+      if (!isDeepStrictEqual(answer, before)) expect(answer, sql).toEqual(await plain());
       counts.queries++;
       if ((await job.profile()).reflections.some(({ outcome }) => outcome === 'used')) counts.accelerated++;
     }
