@@ -6,6 +6,7 @@ import { cancelled } from '../broker/link';
 import { collectValues } from '../broker/rows';
 import type { Scope, ScopeOptions } from '../broker/scope';
 import { execute } from '../broker/statements';
+import type { Draft } from '../catalog/draft';
 import type { Table } from '../catalog/table';
 import { LochanError } from '../core/errors';
 import type { Field } from '../core/types';
@@ -13,6 +14,7 @@ import type { Value } from '../core/values';
 import { outputOf } from '../plan/traversal';
 import type { Query, Statement } from '../sql/ast';
 import { parse } from '../sql/parser';
+import { guarded, type Guard } from './guard';
 import type { Call } from './http';
 import { batchesOf, type Cells } from './json';
 
@@ -35,8 +37,7 @@ export class Session {
 
   /** The job is listed with the SQL that it ran. */
   async run(sql: string, statement: Statement = parse(sql)[0], mostRows?: number): Promise<Rows> {
-    this.#texts.push(sql);
-    this.describe(this.#texts.join(';\n'));
+    this.#note(sql);
     this.scope.job.isQuery = this.#texts.length === 1 && statement.kind === 'query';
     if (statement.kind === 'query') return this.scope.query(statement, mostRows);
     return (await execute(statement, this.scope)) ?? { fields: [], batches: [] };
@@ -56,6 +57,25 @@ export class Session {
 
   async values(sql: string): Promise<Value[][]> {
     return collectValues((await this.run(sql)).batches);
+  }
+
+  /** Runs statements in turn, each on what the one before has left, while a guard holds. */
+  async change(statements: readonly string[], guard?: Guard, amend?: (draft: Draft) => void): Promise<void> {
+    const { engine, job, staged, session } = this.scope;
+    const catalog = guard || amend ? guarded(engine.catalog, guard, amend) : engine.catalog;
+    for (const sql of statements) {
+      this.#note(sql);
+      const work = async (scope: Scope): Promise<unknown> => {
+        for (const [name, table] of staged) scope.staged.set(name, table);
+        return execute(parse(sql)[0], scope);
+      };
+      await attempt({ ...engine, catalog }, job, work, { timeZone: session.timeZone });
+    }
+  }
+
+  #note(sql: string): void {
+    this.#texts.push(sql);
+    this.describe(this.#texts.join(';\n'));
   }
 
   /** What `write` makes of each row. */

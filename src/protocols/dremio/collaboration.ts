@@ -7,7 +7,7 @@ import { quotePath, quoteString } from '../../sql/names';
 import { count, readBody, shape, text, type Reader } from '../body';
 import { Missing, respondJson, type Api, type Call } from '../http';
 import { findEntity, isDataset } from './entities';
-import { changing, tagOf } from './versions';
+import { changing, guardOn, tagOf } from './versions';
 
 function subjectOf({ parts: [id] }: Call, snapshot: Snapshot): { readonly target: string; readonly notes: Notes } {
   const entity = findEntity(id, snapshot);
@@ -36,7 +36,7 @@ function routesOf(
     const { version = null, statement } = readBody(edit, call);
     const { target } = subjectOf(call, await call.host.engine.catalog.latest());
     const versionIn = (snapshot: Snapshot): unknown => describe(subjectOf(call, snapshot).notes).version;
-    await changing(call, [statement(target)], { field: 'version', expected: version, versionIn });
+    await changing(call, [statement(target)], guardOn('version', version, versionIn));
     return get(call);
   }
 

@@ -12,6 +12,7 @@ import { LochanError } from '../../core/errors';
 import { quoteName, quotePath } from '../../sql/names';
 import { parse } from '../../sql/parser';
 import { fields, inert, invalid, list, name, read, readBody, shape, some, text, variants, type Reader } from '../body';
+import type { Guard } from '../guard';
 import { respondEmpty, type Api, type Call } from '../http';
 import { inSession } from '../session';
 import { respondEntity } from './browsing';
@@ -27,7 +28,7 @@ import {
   type Entity,
 } from './entities';
 import { policyChange, policyClauses } from './policies';
-import { changing, looking, type Guard } from './versions';
+import { changing, guardOn, looking } from './versions';
 
 const path = some(name);
 
@@ -106,14 +107,11 @@ async function promote(call: Call): Promise<HttpResponse> {
   return respondAt(call, entity.path);
 }
 
-const guardOf = ({ parts: [id] }: Call, expected: string): Guard => ({
-  field: 'tag',
-  expected,
-  versionIn(snapshot) {
+const guardOf = ({ parts: [id] }: Call, tag: string): Guard =>
+  guardOn('tag', tag, (snapshot) => {
     const entity = findEntity(id, snapshot);
     return entity && versionOf(entity, snapshot);
-  },
-});
+  });
 
 interface Update {
   readonly tag: string;

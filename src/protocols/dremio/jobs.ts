@@ -77,6 +77,9 @@ export function jobRoutes({ engine, jobs, results }: Host): Api['routes'] {
       } catch (error) {
         results.release(id);
         throw error;
+      } finally {
+        // Its client asks the history how it ended, whatever the statement was.
+        job.isLookUp = false;
       }
     });
   }

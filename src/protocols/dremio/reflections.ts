@@ -13,10 +13,11 @@ import { newId } from '../../core/ids';
 import { quoteName, quotePath } from '../../sql/names';
 import { parse } from '../../sql/parser';
 import { fields, flag, inert, invalid, name, only, read, readBody, text, word } from '../body';
+import type { Guard } from '../guard';
 import { Missing, respondEmpty, respondJson, type Api, type Call } from '../http';
 import { requireDataset } from './entities';
 import { describeLayout, layoutFields, layoutIn, spellLayout, suggestedLayout } from './layouts';
-import { changing, looking, tagOf, type Guard } from './versions';
+import { changing, guardOn, looking, tagOf } from './versions';
 
 const latest = ({ host }: Call): Promise<Snapshot> => host.engine.catalog.latest();
 
@@ -122,11 +123,11 @@ async function create(call: Call): Promise<HttpResponse> {
   return respondWith(call, id);
 }
 
-const guardOf = (id: string, expected: string): Guard => ({
-  field: 'tag',
-  expected,
-  versionIn: ({ reflections }) => [reflections.get(id)].map((reflection) => reflection && versionOf(reflection))[0],
-});
+const guardOf = (id: string, tag: string): Guard =>
+  guardOn('tag', tag, ({ reflections }) => {
+    const reflection = reflections.get(id);
+    return reflection && versionOf(reflection);
+  });
 
 async function anchored(call: Call): Promise<{ readonly old: Reflection; readonly dataset: Dataset }> {
   const snapshot = await latest(call);

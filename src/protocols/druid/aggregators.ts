@@ -156,8 +156,11 @@ export const aggregator: Reader<Aggregator> = variants<Aggregator>({
   ...ofTypes([...NUMBERS, 'string'], 'Any', anyOf),
   doubleMean: shape({ name, fieldName: name }, (spec) => ({
     ...spec,
-    value: (input) =>
-      term('double', `coalesce(${call('avg', [asNumber(input.lookup(spec.fieldName)).sql], input)}, 0)`),
+    value(input) {
+      const { sql, isList } = asNumber(input.lookup(spec.fieldName));
+      const [total, number] = ['sum', 'count'].map((part) => call('sum', [`list_${part}(${sql})`], input));
+      return term('double', `coalesce(${isList ? `${total} / ${number}` : call('avg', [sql], input)}, 0)`);
+    },
   })),
   filtered: shape({ name: v.optional(name), filter, aggregator: v.lazy(() => aggregator) }, (spec) => ({
     ...spec.aggregator,

@@ -5,7 +5,7 @@ import { findGranularity, GRANULARITIES, granularities, type Granularity as Simp
 import { bucketsOf, requirePeriod, zoneNamed, type Span } from '../../functions/druid/periods';
 import { quoteString } from '../../sql/names';
 import { converted, count, shape, text, unsupported, variants, word, type Reader } from '../body';
-import { requireTime, spellTime, timeLiteral } from './intervals';
+import { requireTime, spellTime, timeLiteral, type Interval } from './intervals';
 import { scalarText } from './terms';
 
 export interface Granularity {
@@ -13,6 +13,8 @@ export interface Granularity {
   readonly simple?: Simple;
   /** SQL for the start of a time's bucket. Absent for `all`. */
   readonly floor?: (time: string) => string;
+  /** Its buckets follow a zone's clocks, which SQL has to look up for each row. */
+  readonly isZoned?: boolean;
   readonly around: (time: bigint) => Span;
   /** A bucket's start as JSON. */
   readonly spell: (time: bigint) => string;
@@ -33,9 +35,47 @@ function periodic(period: string, timeZone = 'UTC', from?: string): Granularity 
   return {
     simple: given.length === 1 ? findGranularity(period) : undefined,
     floor: (time) => `time_floor(${time}, ${given.join(', ')})`,
+    isZoned: !zone.isUtc,
     around: bucketsOf(requirePeriod(period), zone, origin),
     spell: (time) => `"${spellTime(time, zone)}"`,
   };
+}
+
+/** Buckets of one length that follow each other. */
+interface Run {
+  readonly start: bigint;
+  readonly length: bigint;
+}
+
+const MOST_RUNS = 128;
+
+function floorInRuns(time: string, runs: readonly Run[]): string {
+  const [{ start, length }] = runs;
+  if (runs.length === 1) return `time_bucket(to_microseconds(${length}), ${time}, ${timeLiteral(start)})`;
+  const [early, late] = [runs.slice(0, runs.length >> 1), runs.slice(runs.length >> 1)];
+  return `CASE WHEN ${time} < ${timeLiteral(late[0].start)} THEN ${floorInRuns(time, early)} ELSE ${floorInRuns(time, late)} END`;
+}
+
+/**
+ * `floor` by arithmetic alone, for times within a span. A zone's buckets differ in length only where its clocks change,
+ * or by the month. It gives nothing where finding those places would take over `mostBuckets` steps.
+ */
+export function floorWithin(
+  time: string,
+  { around }: Granularity,
+  span: readonly Interval[],
+  mostBuckets: number,
+): string | undefined {
+  const runs: Run[] = [];
+  let [at, steps] = [span.at(0)?.start ?? 0n, 0];
+  while (at < (span.at(-1)?.end ?? 0n)) {
+    const [start, end] = around(at);
+    if (runs.at(-1)?.length !== end - start || (start - runs[runs.length - 1].start) % (end - start) !== 0n)
+      runs.push({ start, length: end - start });
+    if (++steps > mostBuckets || runs.length > MOST_RUNS) return undefined;
+    at = end;
+  }
+  return runs.length > 0 ? floorInRuns(time, runs) : undefined;
 }
 
 export function granularityNamed(name: Simple): Granularity {

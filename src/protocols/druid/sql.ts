@@ -1,6 +1,7 @@
 /** POST /druid/v2/sql. */
 import * as v from 'valibot';
 import type { HttpResponse } from '../../broker/protocol';
+import type { Snapshot } from '../../catalog/snapshot';
 import { floorDivide } from '../../core/calendar';
 import { parserOf } from '../../core/parse';
 import { isNested, listType } from '../../core/nested';
@@ -9,7 +10,7 @@ import { typesByName } from '../../core/type-names';
 import { fromInteger, MICROS_PER_DAY, type Value } from '../../core/values';
 import { UTC } from '../../core/zones';
 import { parseIsoTime } from '../../functions/druid/periods';
-import type { Constant } from '../../plan/bind';
+import { datasetsIn, type Constant } from '../../plan/bind';
 import type { Statement } from '../../sql/ast';
 import { parse } from '../../sql/parser';
 import { count, fields, flag, invalid, list, name, parseJson, read, shape, text, unsupported, word } from '../body';
@@ -77,6 +78,17 @@ function bodyOf({ contentType, body }: Call): unknown {
   return { query: new URLSearchParams(`query=${body.replaceAll('&', '%26')}`).get('query') };
 }
 
+/** Druid's tables are in the schema `druid`. The text keeps its length, so that an error's place holds. */
+function withoutSchema(sql: string, statement: Statement, snapshot: Snapshot): string {
+  return datasetsIn(statement).reduce((text, reference) => {
+    if (reference.kind !== 'path' || reference.path.length !== 2 || snapshot.find(reference.path)) return text;
+    const { start } = reference.span;
+    return (
+      text.slice(0, start) + text.slice(start).replace(/^(druid|"druid")\s*\./i, (schema) => ' '.repeat(schema.length))
+    );
+  }, sql);
+}
+
 function statementOf(sql: string): Statement {
   const statements = parse(sql);
   if (statements.length !== 1) throw invalid('The field "query" must be one statement.');
@@ -120,7 +132,8 @@ export async function answerSql(call: Call, running: RunningQueries): Promise<Ht
   const statement = statementOf(spec.query);
 
   async function rowsOf(session: Session): Promise<string[]> {
-    const result = await session.run(spec.query, statement, context.sqlOuterLimit);
+    const sql = /druid/i.test(spec.query) ? withoutSchema(spec.query, statement, session.scope.snapshot) : spec.query;
+    const result = await session.run(sql, sql === spec.query ? statement : statementOf(sql), context.sqlOuterLimit);
     const names = namesOf(statement, result.fields);
     const types = result.fields.map(({ type }) => ({
       type: typesHeader ? typeNameOf(columnTerm('', type)) : undefined,

@@ -128,6 +128,12 @@ test.each([
   expect(await scan({ virtualColumns, columns: ['v'], filter: selector('id', 1) })).toEqual([[value]]);
 });
 
+test('aggregators take every value of a multi-value dimension', async () => {
+  const virtualColumns = [{ name: 'v', expression: 'substring(tags, 1, 1)' }];
+  const aggregations = ['longSum', 'doubleMax', 'doubleMean'].map((type) => ({ type, name: type, fieldName: 'v' }));
+  expect(await groups({ virtualColumns, aggregations })).toEqual([[36, 7, 4]]);
+});
+
 describe('timeseries', () => {
   const days = [
     ['2013-08-31T00:00:00.000Z', 1, 10],
@@ -174,6 +180,31 @@ describe('timeseries', () => {
     const buckets = await series({ granularity });
     expect(buckets.map(([stamp]) => stamp)).toEqual(stamps);
     expect(buckets.reduce((total, [, count]) => total + count, 0)).toBe(5);
+  });
+
+  test.each([
+    ['P1D', 'Europe/London', 'TIMESTAMP'],
+    ['P1M', 'America/Sao_Paulo', 'TIMESTAMPTZ'],
+    ['P1W', 'Australia/Lord_Howe', 'TIMESTAMP'],
+    ['PT12H', 'Asia/Kathmandu', 'TIMESTAMP'],
+  ])('has the buckets of time_floor for %s in %s, through changes of the clocks', async (period, timeZone, type) => {
+    const big = await openEngine();
+    await big.sql(
+      `CREATE TABLE e AS SELECT (TIMESTAMP '2013-02-01' + to_minutes(29 * i))::${type} AS __time FROM range(14000) AS t(i)`,
+    );
+    const query = {
+      queryType: 'timeseries',
+      ...base,
+      granularity: { type: 'period', period, timeZone },
+      aggregations: [rows],
+    };
+    const buckets = await clientOf(big).post('/druid/v2', query);
+    expect(buckets.map(({ timestamp, result }) => ({ time: new Date(timestamp), n: result.rows }))).toEqual(
+      await big.rows('SELECT time_floor(__time, ?, NULL, ?) AS time, count(*) AS n FROM e GROUP BY 1 ORDER BY 1', {
+        params: [period, timeZone],
+      }),
+    );
+    await big.close();
   });
 
   test('has one bucket for all, unless empty ones are skipped', async () => {

@@ -133,6 +133,29 @@ test('overwrites the intervals that get rows, or with dropExisting all that are 
   ]);
 });
 
+test('a task that replaces every row also replaces the columns and the rollup', async () => {
+  const events = inline([
+    { t: 0, a: 'x', b: ['y', 'z'] },
+    { t: 0, a: 'x', b: ['y', 'z'] },
+  ]);
+  const plain = { dimensionsSpec: { dimensions: ['b'] }, granularitySpec: { rollup: false } };
+  await run(taskOf('redone', inline([{ t: 0, a: 'x', b: 'y' }]), { granularitySpec: { queryGranularity: 'hour' } }));
+  await expect(run(taskOf('redone', events, plain, { appendToExisting: true }))).rejects.toThrow(/is rolled up/);
+  await expect(run(taskOf('redone', events, {}, { appendToExisting: true }))).rejects.toThrow(/"b" has several values/);
+  await run(taskOf('redone', events, plain));
+  expect(await rows('FROM druid.redone')).toEqual(Array(2).fill(['1970-01-01T00:00:00.000Z', ['y', 'z']]));
+});
+
+test.each([
+  ['auto', ['2020-01-01T01:00+01:00', 1_577_836_800_000, '2020-01-01 00:00:00 UTC']],
+  ['millis', ['1577836800000']],
+  ['ruby', [1_577_836_800.0004]],
+  ['nano', ['1577836800000000001']],
+])('reads timestamps in the format %s', async (format, times) => {
+  await run(taskOf(format, inline(times.map((t) => ({ t }))), { timestampSpec: { column: 't', format } }));
+  expect(await rows(`FROM "${format}"`)).toEqual([['2020-01-01T00:00:00.000Z']]);
+});
+
 test('flattens, transforms and filters', async () => {
   const events = [
     {

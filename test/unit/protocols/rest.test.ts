@@ -60,6 +60,10 @@ test('a job fails or is cancelled, and then has no results', async () => {
   expect(await statusOf('POST', `/job/${id}/cancel`)).toBe(400);
 });
 
+test('every statement is a job that can be asked about', async () => {
+  expect(await run('SUGGEST REFLECTIONS FOR shop.raw.sales')).toMatchObject({ jobState: 'COMPLETED', rowCount: 2 });
+});
+
 test('older results make room for newer ones', async () => {
   const [first, second] = [await run('FROM range(2500000)'), await run('FROM range(2500000)')];
   expect([

@@ -1,10 +1,11 @@
 /** The aggregation under timeseries, topN, groupBy and search queries. */
 import * as v from 'valibot';
 import { didYouMean } from '../../../core/suggest';
+import { countRows } from '../../../segments/statistics';
 import { invalid, list } from '../../body';
 import { aggregator, type Aggregator } from '../aggregators';
 import type { Dimension } from '../dimensions';
-import { granularity, type Granularity } from '../granularity';
+import { floorWithin, granularity, type Granularity } from '../granularity';
 import { postAggregator, type PostAggregator } from '../post-aggregators';
 import { selectFrom, type Relation } from '../sources';
 import { asType, elementOf, finalized, term, TIME, type Lookup, type Term } from '../terms';
@@ -58,6 +59,16 @@ function keyOf({ value, outputType }: Dimension, index: number, { lookup }: Sele
   };
 }
 
+/** Finding a bucket's edges beforehand costs about as much as finding the buckets of this many rows. */
+const ROWS_PER_BUCKET = 20;
+const MOST_BUCKETS = 20_000;
+
+function bucketOf({ time, span, dataset }: Selection, granularity: Granularity): string | undefined {
+  if (!granularity.isZoned || !span || dataset?.kind !== 'table') return granularity.floor?.(time);
+  const mostBuckets = Math.min(countRows(dataset.table.segments) / ROWS_PER_BUCKET, MOST_BUCKETS);
+  return floorWithin(`CAST(${time} AS TIMESTAMP)`, granularity, span, mostBuckets) ?? granularity.floor?.(time);
+}
+
 function lookupAmong(values: ReadonlyMap<string, Term>, time: string | undefined): Lookup {
   return (name) => {
     const value = values.get(name) ?? (name === TIME && time ? term('time', time) : undefined);
@@ -72,7 +83,7 @@ function lookupAmong(values: ReadonlyMap<string, Term>, time: string | undefined
 export function group(selection: Selection, spec: Grouping, countsRows = false): Groups {
   const { dimensions = [], aggregations, subtotalsSpec } = spec;
   const keys = dimensions.map((dimension, index) => keyOf(dimension, index, selection));
-  const bucket = spec.granularity.floor?.(selection.time);
+  const bucket = bucketOf(selection, spec.granularity);
   const from = selection.from + keys.map(({ join }) => join).join('');
   const aggregatesOf = (grouped: readonly string[]): Term[] =>
     aggregations.map(({ value }) => value({ lookup: selection.lookup, grouped }));

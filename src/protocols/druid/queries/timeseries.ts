@@ -52,6 +52,7 @@ export const timeseries = (selecting: SelectionFields): Reader<Query> =>
 
       async answer(session) {
         const selection = await select(spec, session);
+        if (spec.intervals.length === 0) return [];
         const groups = group(selection, spec);
         const write = objectWriter([...groups.outputs.keys()], 1);
         const item = (time: bigint | undefined, cells: Cells): string =>

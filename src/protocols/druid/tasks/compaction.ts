@@ -2,13 +2,14 @@
 import * as v from 'valibot';
 import { requireTable } from '../../../broker/writes/target';
 import { quoteName, quotePath } from '../../../sql/names';
-import { boolean, fields, inert, invalid, name, only, type Reader } from '../../body';
+import { boolean, fields, inert, invalid, name, only } from '../../body';
 import type { Session } from '../../session';
 import { granularityNamed, simpleGranularity } from '../granularity';
 import { interval } from '../intervals';
 import { timesIn } from '../queries/query';
 import { pathNamed } from '../sources';
-import { rangeOf, tuning } from './ingestion';
+import { tuning } from './ingestion';
+import { rangeOf } from './target';
 
 export const compactionFields = {
   dataSource: name,
@@ -32,7 +33,7 @@ export const compactionFields = {
   tuningConfig: v.optional(fields(tuning)),
 };
 
-type Spec = ReturnType<typeof fields<typeof compactionFields>> extends Reader<infer Parsed> ? Parsed : never;
+type Spec = v.InferOutput<v.ObjectSchema<typeof compactionFields, undefined>>;
 
 export async function compact(spec: Spec, session: Session): Promise<undefined> {
   const span = spec.ioConfig?.inputSpec.interval ?? spec.interval;

@@ -9,7 +9,8 @@ import { fields, inert, name, readBody, shape, variants } from '../../body';
 import { Missing, respondJson, type Call } from '../../http';
 import { inSession, type Session } from '../../session';
 import { compact, compactionFields } from './compaction';
-import { ingest, ingestionSpec, type RowStats } from './ingestion';
+import type { RowStats } from './faults';
+import { ingest, ingestionSpec } from './ingestion';
 
 interface Task {
   readonly type: string;

@@ -1,29 +1,18 @@
 /** An index task, as one INSERT or REPLACE of its inputs. */
 import * as v from 'valibot';
-import { LochanError } from '../../../core/errors';
 import type { Granularity } from '../../../core/granularity';
-import { quoteName, quotePath, quoteString } from '../../../sql/names';
-import { count, fields, flag, inert, invalid, type Reader } from '../../body';
+import { quoteName, quoteString } from '../../../sql/names';
+import { converted, count, fields, flag, inert, invalid } from '../../body';
 import type { Session } from '../../session';
 import { granularityNamed } from '../granularity';
 import { timeLiteral, within, type Interval } from '../intervals';
-import { lookupIn, pathNamed, selectFrom, union, type Opener, type Source } from '../sources';
-import {
-  asJson,
-  asNumber,
-  asOutput,
-  asString,
-  asTime,
-  elementOf,
-  junction,
-  term,
-  TIME,
-  type Lookup,
-  type Term,
-} from '../terms';
+import { lookupIn, selectFrom, union, type Opener } from '../sources';
+import { asJson, asOutput, asString, asTime, elementOf, junction, term, TIME, type Lookup, type Term } from '../terms';
+import { numberFault, tally, type Fault, type RowStats } from './faults';
 import { inputFormat, type Uses } from './formats';
 import { inputSource } from './inputs';
-import { dataSchema, dimensionsOf, discovers, fitted, widened } from './schema';
+import { dataSchema, dimensionsOf, fitted, widened, type DataSchema, type StoredDimension } from './schema';
+import { targetOf, type Writing } from './target';
 
 /** These size segments and share work among machines. No answer depends on them. */
 export const tuning =
@@ -32,7 +21,7 @@ export const tuning =
   splitHintSpec totalNumMergeTasks maxNumSegmentsToMerge maxColumnsToMerge logParseExceptions maxSavedParseExceptions
   pushTimeout awaitSegmentAvailabilityTimeoutMillis taskStatusCheckPeriodMs targetPartitionSize numShards`);
 
-export const ingestionSpec = fields({
+const specFields = fields({
   dataSchema,
   ioConfig: fields({
     type: v.optional(v.picklist(['index_parallel', 'index'])),
@@ -47,15 +36,15 @@ export const ingestionSpec = fields({
   ),
 });
 
-type Spec = typeof ingestionSpec extends Reader<infer Parsed> ? Parsed : never;
+type Spec = v.InferOutput<typeof specFields>;
 
-/** What became of the input's rows. */
-export interface RowStats {
-  readonly processed: number;
-  readonly processedWithError: number;
-  readonly thrownAway: number;
-  readonly unparseable: number;
-}
+export const ingestionSpec = converted(specFields, (spec) => {
+  const { appendToExisting, dropExisting } = spec.ioConfig;
+  if (dropExisting && appendToExisting) throw invalid('Set appendToExisting or dropExisting, not both.');
+  if (dropExisting && spec.dataSchema.granularitySpec.intervals.length === 0)
+    throw invalid('dropExisting needs granularitySpec.intervals.');
+  return spec;
+});
 
 /** The timestamp as the input has it. */
 const GIVEN_TIME = '\0time';
@@ -85,83 +74,57 @@ async function readInputs({ dataSchema: schema, ioConfig }: Spec, session: Sessi
   return { source: await union(openers)(session, 't'), available };
 }
 
-/** A condition on a row, and SQL for what is then wrong with it. */
-type Fault = readonly [test: string, reason: string];
-
-function numberFault(name: string, value: Term): Fault[] {
-  const reason = `${quoteString(`has "${name}" `)} || ${asJson(value).sql} || ', which is not a number'`;
-  if (value.isList) return [[`len(${value.sql}) > 1`, reason]];
-  if (value.kind !== 'string' && value.kind !== 'json') return [];
-  return [[`(trim(${asString(value).sql}) <> '' AND ${asNumber(value).sql} IS NULL)`, reason]];
-}
-
-/** Counts the rows by what becomes of them, and fails at more faulty ones than are allowed. */
-async function tally(
-  source: Source,
-  kept: string,
-  [timeless, ...others]: readonly Fault[],
-  allowed: number,
-  session: Session,
-): Promise<RowStats> {
-  const isFlawed = junction(
-    'OR',
-    others.map(([test]) => test),
-  );
-  const counts = [timeless[0], `${kept} AND ${isFlawed}`, kept].map((test) => `count(*) FILTER (WHERE ${test})`);
-  const [found] = await session.values(selectFrom(source, [...counts, 'count(*)']));
-  const [unparseable, processedWithError, stored, total] = found.map(Number);
-  const faulty = unparseable + processedWithError;
-  if (faulty <= allowed)
-    return {
-      processed: stored - processedWithError,
-      processedWithError,
-      thrownAway: total - stored - unparseable,
-      unparseable,
-    };
-
-  const arms = [timeless, ...others.map(([test, reason]) => [`${kept} AND ${test}`, reason])].map(
-    ([test, reason]) => `WHEN ${test} THEN ${reason}`,
-  );
-  const rows = selectFrom(source, ['row_number() OVER () AS n', `CASE ${arms.join(' ')} END AS reason`]);
-  const [[position, reason]] = await session.values(
-    `SELECT n, left(reason, 300) FROM (${rows}) WHERE reason IS NOT NULL ORDER BY n LIMIT 1`,
-  );
-  throw new LochanError(
-    'conversion',
-    `Row ${position as bigint} of the input ${reason as string}. In all, ${faulty} ${faulty === 1 ? 'row is' : 'rows are'} faulty, and nothing was stored. ` +
-      'To go on past such rows, set tuningConfig.maxParseExceptions.',
-  );
-}
-
-export const rangeOf = (time: string, given: readonly Interval[]): string =>
-  junction(
-    'OR',
-    given.map(({ start, end }) => `(${time} >= ${timeLiteral(start)} AND ${time} < ${timeLiteral(end)})`),
-  );
-
-function verbOf({ ioConfig }: Spec, target: string, spans: readonly Interval[]): string {
-  if (ioConfig.appendToExisting && ioConfig.dropExisting)
-    throw invalid('Set appendToExisting or dropExisting, not both.');
-  if (ioConfig.appendToExisting) return `INSERT INTO ${target}`;
-  if (ioConfig.dropExisting && spans.length === 0) throw invalid('dropExisting needs granularitySpec.intervals.');
-  return `REPLACE INTO ${target} OVERWRITE ${ioConfig.dropExisting ? `WHERE ${rangeOf(TIME, spans)}` : 'TOUCHED'}`;
-}
-
 /** The start of the bucket that a row's time is cut to. */
 function cut(time: string, granularity: Granularity, spans: readonly Interval[]): string {
   if (granularity === 'all') return timeLiteral(spans.at(0)?.start ?? 0n);
   return granularityNamed(granularity).floor?.(time) ?? time;
 }
 
+/** A row has no time, or a value that should be a number is none. */
+function faultsOf(
+  schema: DataSchema,
+  dimensions: readonly StoredDimension[],
+  isTimed: string,
+  lookup: Lookup,
+): Fault[] {
+  const missing = quoteString(`has no timestamp in "${schema.timestampSpec.column}"`);
+  const unread = `'has the timestamp "' || ${lookup(GIVEN_TIME).sql} || '", which timestampSpec does not make a time of'`;
+  const numbers = [
+    ...dimensions.flatMap(({ name, type }) => (type === 'number' ? name : [])),
+    ...schema.metricsSpec.flatMap(({ fieldName, isNumeric }) =>
+      isNumeric && fieldName && !lookup(fieldName).isList ? fieldName : [],
+    ),
+  ];
+  return [
+    [`${isTimed} IS NOT TRUE`, `coalesce(${unread}, ${missing})`],
+    ...numbers.flatMap((name) => numberFault(name, lookup(name))),
+  ];
+}
+
+/** A list of one value stands for that value where a number is wanted. */
+function storedValue({ name, type, convert }: StoredDimension, lookup: Lookup): Term {
+  const value = asOutput(lookup(name));
+  if (type !== 'number' || !value.isList) return convert(value);
+  return convert(elementOf(value, `(CASE WHEN len(${value.sql}) = 1 THEN ${value.sql}[1] END)`));
+}
+
+function queryOf(rows: Writing['rows'], keys: readonly string[], metrics: readonly string[], rollsUp: boolean): string {
+  const items = [...keys, ...metrics];
+  const groups = keys.map((_, index) => index + 1).join(', ');
+  if (rollsUp) return `${selectFrom(rows, items)} GROUP BY ${groups}`;
+  if (metrics.length === 0) return selectFrom(rows, items);
+  // Each row is a group of its own, and the outer query keeps the grouping from being taken for a rollup.
+  const from = `(${selectFrom(rows, ['t.*', 'row_number() OVER () AS "#"'])}) AS t`;
+  return `SELECT * FROM (${selectFrom({ from, where: [] }, items)} GROUP BY ${groups}, t."#")`;
+}
+
 export async function ingest(spec: Spec, session: Session): Promise<RowStats> {
   const { dataSchema: schema, tuningConfig } = spec;
-  const { metricsSpec: metrics, transformSpec, granularitySpec } = schema;
-  const { segmentGranularity, queryGranularity, rollup } = granularitySpec;
-  const path = pathNamed(schema.dataSource, session);
-  const spans = widened(granularitySpec.intervals, segmentGranularity);
-  const verb = verbOf(spec, quotePath(path), spans);
-
+  const { appendToExisting, dropExisting } = spec.ioConfig;
+  const { transformSpec, granularitySpec } = schema;
+  const spans = widened(granularitySpec.intervals, granularitySpec.segmentGranularity);
   const { source, available } = await readInputs(spec, session);
+
   // A transform sees the input's fields, and hides the one of its name from all else.
   const own = lookupIn(source.columns);
   const transformed = new Map(transformSpec.transforms.map(({ name, expression }) => [name, expression(own)]));
@@ -170,61 +133,25 @@ export async function ingest(spec: Spec, session: Session): Promise<RowStats> {
   const dimensions = dimensionsOf(schema, [...available, ...transformed.keys()], lookup);
 
   const isTimed = `(${time} >= TIMESTAMP '0001-01-01' AND ${time} < TIMESTAMP '10000-01-01')`;
-  const kept = junction('AND', [
-    isTimed,
-    spans.length > 0 ? within(time, spans) : 'true',
-    transformSpec.filter?.(lookup) ?? 'true',
-  ]);
-  const timeless = `coalesce('has the timestamp "' || ${own(GIVEN_TIME).sql} || '", which timestampSpec does not make a time of', ${quoteString(`has no timestamp in "${schema.timestampSpec.column}"`)})`;
-  const numbers = [
-    ...dimensions.flatMap(({ name, type }) => (type === 'number' ? name : [])),
-    ...metrics.flatMap(({ fieldName, isNumeric }) =>
-      isNumeric && fieldName && !lookup(fieldName).isList ? fieldName : [],
-    ),
-  ];
-  const faults: Fault[] = [
-    [`${isTimed} IS NOT TRUE`, timeless],
-    ...numbers.flatMap((name) => numberFault(name, lookup(name))),
-  ];
-  const stats = await tally(
-    source,
-    kept,
-    faults,
-    tuningConfig.reportParseExceptions ? 0 : tuningConfig.maxParseExceptions,
+  const isWanted = spans.length > 0 ? within(time, spans) : 'true';
+  const kept = junction('AND', [isTimed, isWanted, transformSpec.filter?.(lookup) ?? 'true']);
+  const allowed = tuningConfig.reportParseExceptions ? 0 : tuningConfig.maxParseExceptions;
+  const stats = await tally(source, kept, faultsOf(schema, dimensions, isTimed, lookup), allowed, session);
+
+  const rows = { from: source.from, where: [...source.where, kept] };
+  const target = await targetOf(
+    { schema, appendToExisting, dropped: dropExisting ? spans : undefined, rows, time },
     session,
   );
-
-  const target = session.scope.snapshot.find(path);
-  const old = target?.kind === 'table' ? target.table.columns : [];
   const keys = [
-    `${cut(time, queryGranularity, spans)} AS ${TIME}`,
-    ...dimensions.map(({ name, type, convert }) => {
-      const value = asOutput(lookup(name));
-      const single =
-        type === 'number' && value.isList
-          ? elementOf(value, `(CASE WHEN len(${value.sql}) = 1 THEN ${value.sql}[1] END)`)
-          : value;
-      return `${fitted(name, convert(single), old).sql} AS ${quoteName(name)}`;
-    }),
+    `${cut(time, granularitySpec.queryGranularity, spans)} AS ${TIME}`,
+    ...dimensions.map(
+      (each) => `${fitted(each.name, storedValue(each, lookup), target.columns).sql} AS ${quoteName(each.name)}`,
+    ),
   ];
-  const items = [
-    ...keys,
-    ...metrics.map(({ name, value }) => `${value({ lookup, isStored: true }).sql} AS ${quoteName(name)}`),
-  ];
-  const groups = keys.map((_, index) => String(index + 1));
-  const rows = { from: source.from, where: [...source.where, kept] };
-
-  let query = selectFrom(rows, items);
-  let layout = `PARTITIONED BY ${segmentGranularity}`;
-  if (rollup) {
-    query += ` GROUP BY ${groups.join(', ')}`;
-    const merges = metrics.map(({ name, merge }) => `${merge}(${quoteName(name)})`);
-    layout += ` ROLLUP BY ${queryGranularity === 'all' ? 'none' : queryGranularity}${merges.length > 0 ? ` (${merges.join(', ')})` : ''}`;
-  } else if (metrics.length > 0) {
-    // Each row is a group of its own, and the outer query keeps the grouping from being taken for a rollup.
-    const numbered = `(${selectFrom(rows, ['t.*', 'row_number() OVER () AS "#"'])}) AS t`;
-    query = `SELECT * FROM (${selectFrom({ from: numbered, where: [] }, items)} GROUP BY ${groups.join(', ')}, t."#")`;
-  }
-  await session.values(`${verb} ${query} ${layout}${discovers(schema) ? ' DISCOVER DIMENSIONS' : ''}`);
+  const metrics = schema.metricsSpec.map(
+    ({ name, value }) => `${value({ lookup, isStored: true }).sql} AS ${quoteName(name)}`,
+  );
+  await target.write(queryOf(rows, keys, metrics, granularitySpec.rollup));
   return stats;
 }

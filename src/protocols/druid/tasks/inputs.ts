@@ -7,7 +7,7 @@ import { quoteString } from '../../../sql/names';
 import { converted, invalid, name, shape, some, text, variants, type Reader } from '../../body';
 import type { Session } from '../../session';
 import { filter } from '../filters';
-import { interval, requireTime, timeLiteral } from '../intervals';
+import { interval, requireTime, timeLiteral, within } from '../intervals';
 import { select } from '../queries/query';
 import { lookupIn, tableNamed } from '../sources';
 import { asLong, asNumber, asString, TIME, type Term } from '../terms';
@@ -48,7 +48,8 @@ export const inputSource: Reader<Part[]> = variants<Part[]>({
         { ...spec, dataSource: tableNamed(spec.dataSource), intervals: [spec.interval] },
         session,
       );
-      return { from, columns, where, time };
+      // The datasource may gain rows before it is read, so no bound can be left out.
+      return { from, columns, where: [...where, within(time, [spec.interval])], time };
     },
   ]),
   combining: shape({ delegates: some(v.lazy(() => inputSource)) }, ({ delegates }) => delegates.flat()),
@@ -64,9 +65,10 @@ function parsed(value: Term, format: string): string {
   const { sql } = asString(value);
   if (format === 'iso') return `time_parse(${sql})`;
   if (format === 'auto') {
+    const spelled = `coalesce(time_parse(${sql}), TRY_CAST(${sql} AS TIMESTAMPTZ)::TIMESTAMP)`;
     const millis = parsed(value, 'millis');
     return value.kind === 'string'
-      ? `(CASE WHEN regexp_full_match(${sql}, '-?\\d+') THEN ${millis} ELSE time_parse(${sql}) END)`
+      ? `(CASE WHEN regexp_full_match(${sql}, '-?\\d+') THEN ${millis} ELSE ${spelled} END)`
       : millis;
   }
   if (!Object.hasOwn(units, format)) return `time_parse(${sql}, ${quoteString(format)})`;

@@ -1,7 +1,7 @@
 /** A task's dataSchema, and the columns that it stores. */
 import * as v from 'valibot';
 import type { TableColumn } from '../../../catalog/table';
-import { intervalAround, microsOf, type Granularity } from '../../../core/granularity';
+import { fitsInto, intervalAround, microsOf, type Granularity } from '../../../core/granularity';
 import { converted, fields, flag, inert, invalid, list, name, only, shape, variants, word } from '../../body';
 import { aggregator } from '../aggregators';
 import { expression } from '../expressions';
@@ -37,7 +37,7 @@ function asText(value: Term, arrangement: keyof typeof arrangements = 'sorted_ar
     : text;
 }
 
-interface StoredDimension {
+export interface StoredDimension {
   readonly name: string;
   readonly type: string;
   readonly convert: (value: Term) => Term;
@@ -79,6 +79,11 @@ const granularityFields = {
   intervals: v.optional(intervals, []),
 };
 
+const granularitySpec = shape(granularityFields, (spec) => {
+  if (fitsInto(spec.queryGranularity, spec.segmentGranularity)) return spec;
+  throw invalid('queryGranularity must divide segmentGranularity.');
+});
+
 export const dataSchema = fields({
   dataSource: name,
   timestampSpec,
@@ -98,7 +103,7 @@ export const dataSchema = fields({
       throw invalid('Its results cannot be merged, so it serves only in queries.');
     }),
   ),
-  granularitySpec: v.optional(fields(granularityFields), {}),
+  granularitySpec: v.optional(granularitySpec, {}),
   transformSpec: v.optional(
     fields({
       transforms: list(variants({ expression: fields({ name, expression }) })),
