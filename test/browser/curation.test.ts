@@ -93,6 +93,14 @@ ORDER BY reported_on DESC`;
     `SELECT id FROM "Incidents less" WHERE '2016-02-01' <= reported_on AND '2016-03-01' > reported_on ORDER BY id`,
   );
   expect(await ui.rows()).toEqual([['2'], ['3']]);
+
+  await ui.run("SELECT '01/02/2016' AS day");
+  await ui.menu('day', 'Change type…');
+  await ui.button('day/month/year').waitFor();
+  expect(await ui.button('Apply').isDisabled()).toBe(true);
+  await ui.button('day/month/year').click();
+  await ui.apply();
+  expect(await ui.rows()).toEqual([['2016-02-01']]);
 });
 
 test('values are cleaned, split, unnested, filtered, joined and grouped by clicking', async ({ page, site }) => {

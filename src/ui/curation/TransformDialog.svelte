@@ -4,6 +4,7 @@
   import { Activity } from '../activity.svelte';
   import { freeName } from '../names';
   import { HELD } from '../results/whole';
+  import { spelledOut } from './conversion';
   import type { Curation, Plan } from './curation.svelte';
   import { derive, type Made } from './edits';
   import { isSteady } from './expressions';
@@ -16,7 +17,13 @@
   const id = $props.id();
   const source = `(SELECT #${column + 1} AS x FROM ${HELD})`;
 
+  const SAMPLED_ROWS = 20_000;
+  /** Each value once, in the order in which they come. */
+  const distinct = `(SELECT x, row_number() OVER () AS place FROM (FROM ${source} LIMIT ${SAMPLED_ROWS})) GROUP BY x ORDER BY min(place)`;
+
   let given = $state.raw<Values>({});
+  /** Formats that fit the values equally well, until the user has chosen. */
+  let rivals = $state.raw<readonly string[]>([]);
   let keep = $state(transform.suffix !== undefined);
   let typedName = $state<string>();
   const settled = (values: Values): ReturnType<typeof settle> =>
@@ -36,7 +43,9 @@
     }));
   }
 
-  function plan(): Plan {
+  function plan(): Plan | string {
+    if (guessing.running) return 'Looking at the values…';
+    if (rivals.length > 0) return 'These values can be read in more than one way. Choose their format.';
     const made = make('x');
     const after = made.map((one) => `${one.sql} AS ${quoteName(one.name === name ? `${name} (new)` : one.name)}`);
     const [{ sql }] = made;
@@ -45,7 +54,7 @@
       label: `${transform.label}: ${name}`,
       edit: derive(column, make, keep),
       column,
-      preview: `SELECT x AS ${quoteName(name)}, ${after.join(', ')} FROM ${source}`,
+      preview: `SELECT x AS ${quoteName(name)}, ${after.join(', ')} FROM (SELECT x FROM ${distinct})`,
       remark:
         made.length === 1 && isSteady(sql)
           ? `SELECT CASE WHEN lost > 0 THEN format('{:,} of {:,} values become NULL.', lost, total) END AS remark FROM (SELECT ${counts} FROM ${source})`
@@ -65,22 +74,21 @@
       `SELECT [${counts}] AS fits FROM (SELECT DISTINCT x FROM ${source} LIMIT 1000)`,
       signal,
     );
-    if (Object.keys(given).length === 0) given = guesses[fits.indexOf(Math.max(...fits))];
+    if (Object.keys(given).length > 0) return;
+    const [best, ...tied] = guesses.filter((_, index) => fits[index] === Math.max(...fits));
+    const isAmbiguous = best.format !== undefined && tied.length > 0;
+    given = isAmbiguous ? { to: best.to } : best;
+    if (isAmbiguous) rivals = [best, ...tied].flatMap(({ format }) => format ?? []);
   }
   onMount(() => {
     void guessing.run(({ signal }) => guess(signal));
     return () => guessing.cancel();
   });
 
-  const set = (input: string, value: string): unknown => (given = { ...values, [input]: value });
+  const set = (input: string, value: string): unknown => ([given, rivals] = [{ ...values, [input]: value }, []]);
 </script>
 
-<StepDialog
-  title="{transform.label}: {name}"
-  {curation}
-  plan={() => (guessing.running ? 'Looking at the values…' : plan())}
-  {onclose}
->
+<StepDialog title="{transform.label}: {name}" {curation} {plan} {onclose}>
   {#each inputs as { name: input, label, choices, placeholder, examples } (input)}
     <label class="field">
       {label}
@@ -102,6 +110,16 @@
         {#each examples as value (value)}<option {value}></option>{/each}
       </datalist>{/if}
   {/each}
+  {#if rivals.length > 0}
+    <div class="field">
+      <span>Which is it?</span>
+      <div class="line">
+        {#each rivals as format (format)}
+          <button type="button" onclick={() => set('format', format)}>{spelledOut(format)}</button>
+        {/each}
+      </div>
+    </div>
+  {/if}
   <div class="field">
     <span></span>
     <label class="tick"><input type="checkbox" bind:checked={keep} />Keep the original column</label>

@@ -22,6 +22,22 @@ const DATE_FORMATS = [
 const CLOCK_FORMATS = ['%H:%M', '%H:%M:%S', '%I:%M %p', '%I:%M:%S %p'];
 const TIMESTAMP_FORMATS = DATE_FORMATS.slice(0, 4).flatMap((date) => CLOCK_FORMATS.map((clock) => `${date} ${clock}`));
 
+const FIELDS: Record<string, string> = {
+  '%d': 'day',
+  '%m': 'month',
+  '%Y': 'year',
+  '%b': 'Jan',
+  '%B': 'January',
+  '%H': 'hour',
+  '%I': 'hour',
+  '%M': 'minute',
+  '%S': 'second',
+  '%p': 'AM',
+};
+
+/** A format for people: `day/month/year`. */
+export const spelledOut = (format: string): string => format.replace(/%\w/g, (field) => FIELDS[field]);
+
 const isInstant = ({ kind }: SqlType): boolean => kind === 'date' || kind === 'timestamp' || kind === 'timestamptz';
 const isDated = (to: string): boolean => to in DATES || to === 'TIME';
 
