@@ -1,4 +1,5 @@
 // Events stored durably: in IndexedDB and in a profile on disk, since a private one keeps it in memory.
+/* global db */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -177,6 +177,24 @@ test('through hand-offs, late events and refreshes, each row counts once and seg
   ).toEqual([[20_401, true]]);
 });
 
+test('a reflection that answers with the new rows is not refreshed for each of them', async () => {
+  const { db, lists, eventually } = await workspace();
+  await db.sql(`CREATE TABLE e AS SELECT range % 3 AS k FROM range(50000);
+    ALTER TABLE e CREATE AGGREGATE REFLECTION r USING DIMENSIONS (k)`);
+  const refreshes = `SELECT count(*) FROM sys.jobs WHERE query_type = 'ACCELERATOR_CREATE' AND status = 'COMPLETED'`;
+  const [[built]] = await lists(refreshes);
+  for (let round = 1; round <= 5; round++) {
+    await db.append('e', [{ k: 7 }]);
+    await eventually(refreshes).toEqual([[built + round]]);
+  }
+  for (let round = 0; round < 200; round++) await db.append('e', [{ k: 7 }]);
+  const job = db.submit('SELECT count(*) FROM e WHERE k = 7');
+  expect([(await job.result).get(0).toArray(), (await job.profile()).reflections[0].outcome]).toEqual([[205n], 'used']);
+  expect(await lists(refreshes)).toEqual([[built + 5]]);
+  await db.sql('INSERT INTO e SELECT 8 FROM range(130000)');
+  await eventually(refreshes).toEqual([[built + 6]]);
+});
+
 test('events are transformed and rolled up as their datasource says', async () => {
   const { db, lists } = await workspace();
   await db.sql(`CREATE TABLE r FROM EVENTS (ts TIMESTAMP, ip VARCHAR, bytes VARCHAR) AS
