@@ -30,7 +30,11 @@
   const saving = new Activity();
   let isArranging = $state(false);
 
-  const dashboard = $derived(readDashboard(document.value));
+  /** What is on its way to being stored. */
+  let unsaved = $state.raw<Value>();
+  let storing: Promise<unknown> = Promise.resolve();
+
+  const dashboard = $derived(unsaved ?? readDashboard(document.value));
   const choices = $derived(
     savedViews.map((saved) => ({
       tile: { dataset: saved.dataset?.id ?? '', view: saved.name },
@@ -48,8 +52,14 @@
   const linkTo = ({ filters, zone }: Shared): string =>
     link(['dashboards', document.name], { filters: JSON.stringify(filters), zone });
 
-  const store = (value: Value): Promise<boolean> =>
-    saving.run(() => db.documents.put({ ...document, value }).finally(onstored));
+  /** Changes show at once, and are stored in turn, each over the revision that the last one made. */
+  function store(value: Value): void {
+    unsaved = value;
+    storing = storing.then(async () => {
+      await saving.run(() => db.documents.put({ ...document, value }).finally(onstored));
+      if (unsaved === value) unsaved = undefined;
+    });
+  }
 
   async function rename(name: string): Promise<void> {
     await db.documents.rename(document, name);
@@ -106,7 +116,7 @@
             <button
               class="plain"
               onclick={() => {
-                void store(withTile(dashboard, tile));
+                store(withTile(dashboard, tile));
                 close();
               }}
             >

@@ -12,7 +12,7 @@
   import { questionOf } from './queries/question';
   import type { Source } from './queries/source';
   import { lookOf } from './state/looks';
-  import { MOST_VALUES, type Filter, type Split, type View } from './state/view';
+  import type { Filter, Split, View } from './state/view';
   import { titleOf } from './state/wording';
   import { cutLevels, cutText, scopeText, sourceText } from './views/captions';
   import { isChart } from './views/charts';
@@ -109,7 +109,7 @@
   {#if saving.error}<p class="failure box" role="alert">{saving.error.message}</p>{/if}
   {#if sheet && !hasFailed}
     {const look = $derived(lookOf(sheet.view, sheet.model))}
-    {const cut = $derived(cutLevels(sheet).find(({ ranking }) => ranking.limit < MOST_VALUES))}
+    {const cut = $derived(cutLevels(sheet).find(({ ranking, most }) => ranking.limit < most))}
     {#if look === 'totals'}
       <Totals {sheet} onrows={showRows} />
     {:else if sheet.answer.rows.root.children.length === 0}
@@ -134,7 +134,7 @@
         <p>
           {cutText(sheet)}
           {#if cut && onchange}
-            {const limit = $derived(Math.min(cut.ranking.limit * 2, MOST_VALUES))}
+            {const limit = $derived(Math.min(cut.ranking.limit * 2, cut.most))}
             <button
               class="quiet"
               onclick={() =>

@@ -57,9 +57,9 @@ async function crossing(
 }
 
 /** With the buckets that have no rows now, which may have had some then. */
-function keysAt({ tiers }: Tree, { grouping: { bins } }: Level, depth: number): Key[] {
+function keysAt({ tiers }: Tree, { grouping: { bins }, ranking }: Level, depth: number): Key[] {
   const keys = new Set(tiers[depth + 1].map(({ path }) => path[depth]));
-  if (bins?.extent && bins.count <= 2000)
+  if (bins?.extent && bins.count <= ranking.limit)
     for (let at = bins.extent[0]; at < bins.extent[1]; at = bins.end(at)) keys.add(at);
   return [...keys];
 }

@@ -1,7 +1,7 @@
 /** Settles what a split leaves open: its grain or bins, its order and its limit. */
 import { fieldIn, type Dimension } from '../model/fields';
 import { isBinned } from '../state/looks';
-import type { Split, View } from '../state/view';
+import { MOST_VALUES, type Split, type View } from '../state/view';
 import { zoneFor } from './conditions';
 import { fromClause, valueOf } from './from';
 import { byBin, byValue, roundWidth, type Grouping } from './grouping';
@@ -10,19 +10,21 @@ import type { Ranking } from './select';
 import { clause } from './statement';
 import { automaticGrain, byTime, grainsFor, type TimeGrouping } from './time-grouping';
 
-/** A split shows no more bins than this. */
-const MOST_BINS = 2000;
-
 export interface Level {
   readonly split: Split;
   readonly grouping: Grouping | TimeGrouping;
   readonly ranking: Ranking;
+  /** The highest limit that the view has room for. */
+  readonly most: number;
 }
 
 /** How much a view has room for along one split. */
 export interface Room {
+  /** How many values, or about how many bins, unless the user chooses. */
   readonly values: number;
   readonly bins: number;
+  /** How many groups, whatever the user chooses. */
+  readonly most: number;
 }
 
 /** The least and the greatest of the numbers that pass the filters. */
@@ -75,6 +77,6 @@ export async function levelOf(
       ? { ...filter, measure: fieldIn(measures, filter.measure) }
       : [],
   );
-  const limit = split.limit ?? (grouping.bins && !by ? MOST_BINS : room.values);
-  return { split, grouping, ranking: { by, descending, limit, having } };
+  const limit = Math.min(split.limit ?? (grouping.bins && !by ? Infinity : room.values), room.most);
+  return { split, grouping, ranking: { by, descending, limit, having }, most: Math.min(room.most, MOST_VALUES) };
 }

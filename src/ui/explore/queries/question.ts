@@ -12,12 +12,14 @@ export interface Question extends Pick<View, 'filters' | 'measures' | 'zone' | '
 }
 
 function roomFor(look: Look, side: 'rows' | 'columns', depth: number, splitCount: number): Room {
-  if (look === 'heatmap') return { values: 25, bins: 60 };
-  if (side === 'columns') return look === 'pivot' ? { values: depth ? 5 : 10, bins: 15 } : { values: 5, bins: 6 };
-  if (look === 'line' || look === 'area') return { values: 25, bins: 400 };
-  if (look === 'bar') return { values: splitCount > 1 ? 10 : 25, bins: 100 };
-  if (look === 'scatter') return { values: splitCount > 1 && !depth ? 5 : 100, bins: 400 };
-  return { values: depth ? 5 : splitCount > 1 ? 10 : 50, bins: depth ? 12 : 40 };
+  if (look === 'heatmap') return { values: 25, bins: 60, most: side === 'rows' ? 100 : 400 };
+  if (side === 'columns')
+    return look === 'pivot' ? { values: depth ? 5 : 10, bins: 15, most: 200 } : { values: 5, bins: 6, most: 30 };
+  const most = 2000;
+  if (look === 'line' || look === 'area') return { values: 25, bins: 400, most };
+  if (look === 'bar') return { values: splitCount > 1 ? 10 : 25, bins: 100, most };
+  if (look === 'scatter') return { values: splitCount > 1 && !depth ? 5 : 100, bins: 400, most };
+  return { values: depth ? 5 : splitCount > 1 ? 10 : 50, bins: depth ? 12 : 40, most };
 }
 
 export function questionOf(view: View, model: Model): Question {
@@ -41,7 +43,7 @@ export function leaderboardQuestion(view: View, dimension: string, values: numbe
     rows: [
       [
         { dimension, bin: 'none' },
-        { values, bins: values },
+        { values, bins: values, most: values },
       ],
     ],
     columns: [],

@@ -21,7 +21,12 @@ export function scopeText(sheet: Sheet, withFilters: boolean): string {
     view.compare && !comparison && 'add a time filter to compare',
     ...buckets.map(({ bins }) => `by ${bins?.size}`),
     isZoned && (view.zone ?? 'UTC').replaceAll('_', ' '),
-    ...view.filters.map((filter) => withFilters && !isTimeFilter(filter) && filterText(filter, model).join(': ')),
+    ...view.filters.map((filter) => {
+      const isIdle = filter.kind === 'measure' && !view.splits.some(({ dimension }) => dimension === filter.dimension);
+      if (isIdle)
+        return !view.pins.includes(filter.dimension) && `“${filterText(filter, model).join(' ')}” waits for that split`;
+      return withFilters && !isTimeFilter(filter) && filterText(filter, model).join(': ');
+    }),
   ];
   return parts
     .filter(Boolean)

@@ -10,9 +10,6 @@ import type { Key, Look } from '../state/view';
 import { periodText } from '../state/wording';
 import type { Figure, Sheet } from './sheet';
 
-/** More empty bins than this are not filled in. */
-const MOST_FILLED = 2500;
-
 const topKeys = ({ root }: Tree): Key[] => root.children.map(({ path }) => path[0]);
 
 /** Whether the outermost groups lie along a continuous axis. */
@@ -31,7 +28,7 @@ function axisKeys(tree: Tree): Key[] {
   const [from, to] = tree.root.isCut ? own : (bins.extent ?? own);
   const all = new Set(starts);
   for (let at = from, count = 0; at < to; at = bins.end(at)) {
-    if (++count > MOST_FILLED) return keys;
+    if (++count > level.ranking.limit) return keys;
     all.add(at);
   }
   return [...[...all].sort((a, b) => a - b), ...keys.filter((key) => typeof key !== 'number')];
