@@ -5,7 +5,8 @@ import { BIGINT, BLOB, BOOLEAN, DOUBLE, INTEGER, sketchType, VARCHAR } from '../
 import type { AggregateOverload, Composer, Macro, ScalarFunction } from '../definition';
 import { aggregate, hosted, macro, refuse, scalar, takes, type Rule } from '../entries';
 import { aggregatesOf, asSketch, checkSize, estimator, reader } from './family';
-import { countingDistinct, hll, hllError } from './hyperloglog';
+import { hllError } from './hll-format';
+import { countingDistinct, hll } from './hyperloglog';
 import { sift, theta, thetaBounds, unite } from './theta';
 
 const whole = <E>({ call, cast }: Composer<E>, estimate: E): E => cast(call('round', estimate), BIGINT);

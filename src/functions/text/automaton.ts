@@ -26,7 +26,7 @@ export const MATCHED = 1;
 export const ENDED = 2;
 export const CELL_BYTES = 8;
 /** An origin is the offset of its thread's own origin in the step before, and then a bit for each edge. */
-export const ORIGIN_BYTES = 8;
+const ORIGIN_BYTES = 8;
 /** The class of the end of the text. Class 0 is for characters that have not been seen, and its cells stay 0. */
 export const END_CLASS = 1;
 /** Stands for a character before the text or after it. */
