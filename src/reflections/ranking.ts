@@ -44,10 +44,12 @@ function traitsOf(candidate: Candidate): NonNullable<ReturnType<typeof known.get
 
 /** The smallest first. Those whose layout lets the query skip rows make families of their own. */
 export function rank(candidates: readonly Candidate[], chosen: readonly Candidate[], query: Plan): Ranked[] {
-  if (candidates.length <= FEW) return candidates.map((candidate) => ({ candidate }));
+  // Of plans that cost the same, the first wins, and that should be the reflection that was cut to fit.
+  const narrowestFirst = candidates.toSorted((a, b) => a.table.columns.length - b.table.columns.length);
+  if (candidates.length <= FEW) return narrowestFirst.map((candidate) => ({ candidate }));
   const conditions = nodesOf(query).flatMap((node) => (node.kind === 'filter' ? node.conditions : []));
   const filtered = tableColumnsIn(conditions, query);
-  const ranked = candidates.map((candidate) => {
+  const ranked = narrowestFirst.map((candidate) => {
     const { rowCount, prunesBy } = traitsOf(candidate);
     const pruning = prunesBy.find((column) => filtered.includes(column));
     const { family } = candidate.forms;
