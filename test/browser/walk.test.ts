@@ -36,7 +36,7 @@ test(
     expect(await ui.result.innerText()).toContain('Accelerated by flights_aggregation');
     await expectBusiest();
     await ui.result.getByText('1 reflection not used').click();
-    expect(await ui.result.getByRole('listitem').last().innerText()).toMatch(/flights_raw\s+Not the cheapest/);
+    expect(await ui.result.getByRole('listitem').last().innerText()).toMatch(/flights_raw\s+Too expensive/);
 
     await ui.run(ONE_HOUR);
     expect(await ui.result.innerText()).toContain('Accelerated by flights_raw');

@@ -9,6 +9,7 @@
   const { tab, result, onrewrite }: { tab: Tab; result: Result; onrewrite: Rewrite } = $props();
   const { profile, pages, sql } = $derived(result);
   const partial = $derived((['sampled', 'early', 'truncated'] as const).find((why) => profile.partial.includes(why)));
+  const name = $derived(tab.sheet.name.replace(/^Query \d+$/, 'result'));
 </script>
 
 {#if profile.checkedAt !== undefined}
@@ -19,7 +20,7 @@
 {/if}
 <Acceleration outcomes={profile.reflections} job={result.jobId} />
 {#if profile.fields.length > 0}
-  <ResultsPane {pages} {sql} name={tab.sheet.name} {partial} steps={tab.steps} {onrewrite}>
+  <ResultsPane {pages} {sql} {name} {partial} steps={tab.steps} {onrewrite}>
     <PartialNote {result} onrerun={(sql, limits) => tab.runPart(sql, limits)} />
   </ResultsPane>
 {:else}

@@ -1,6 +1,7 @@
 import type { Completion, CompletionSource } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
 import { quoteName, quotePath } from '../../sql/names';
+import { fieldsIn, shortType, type Field } from '../catalog/fields';
 import type { Dataset } from '../catalog/items';
 import { liesIn, partsOf } from '../catalog/paths';
 import { helpFor, type SqlFunction } from './functions';
@@ -10,30 +11,15 @@ export interface Vocabulary {
   readonly functions: () => Promise<readonly SqlFunction[]>;
 }
 
-type Field = Pick<Dataset['columns'][number], 'name' | 'type'> & { readonly description?: string | null };
-
 const WORD = /[\p{L}\p{N}_]*$/u;
 /** The names before a dot that has just been typed. */
 const QUALIFIER = /(?:(?:"(?:[^"]|"")+"|[\p{L}\p{N}_]+)\.)+$/u;
 const LOOK_BACK = 200;
 
-/** The fields of a struct, or of a list of structs, from its type as SQL spells it. */
-function fieldsIn(type: string): Field[] {
-  const inside = /^STRUCT\((.*)\)(\[\])*$/s.exec(type)?.[1] ?? '';
-  const fields: string[][] = [[]];
-  let depth = 0;
-  for (const [piece] of inside.matchAll(/"(?:[^"]|"")*"|[^\s"(),]+|[^]/g)) {
-    depth += Number(piece === '(') - Number(piece === ')');
-    if (piece === ',' && depth === 0) fields.push([]);
-    else if (piece.trim() || fields[fields.length - 1].length > 0) fields[fields.length - 1].push(piece);
-  }
-  return fields.flatMap(([name, ...rest]) => (name ? { name: partsOf(name)[0], type: rest.join('').trim() } : []));
-}
-
 const ofField = ({ name, type, description }: Field): Completion => ({
   label: name,
   apply: quoteName(name),
-  detail: type.replace(/^(STRUCT|MAP)\(.*\)/s, '$1'),
+  detail: shortType(type),
   info: description ?? undefined,
   boost: 3,
 });

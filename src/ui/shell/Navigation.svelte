@@ -35,6 +35,11 @@
     background: var(--accent-wash);
     color: var(--accent);
   }
+  @media (860px < width < 960px) {
+    a :global(svg) {
+      display: none;
+    }
+  }
   @media (max-width: 860px) {
     nav {
       position: fixed;

@@ -1,8 +1,12 @@
 <script lang="ts">
+  import { fieldsIn, shortType, type Field } from '../fields';
   import type { Dataset } from '../items';
 
   const { dataset }: { dataset: Dataset } = $props();
   const hasCounts = $derived(dataset.columns.some(({ distinct_count }) => distinct_count !== null));
+
+  const unfold = (fields: readonly Field[], depth: number): (Field & { depth: number })[] =>
+    fields.flatMap((field) => [{ ...field, depth }, ...unfold(fieldsIn(field.type), depth + 1)]);
 </script>
 
 {#if dataset.columns.length > 0}
@@ -15,13 +19,13 @@
       </tr>
     </thead>
     <tbody>
-      {#each dataset.columns as { name, type, description, distinct_count }, index (index)}
-        <tr>
-          <th scope="row">
+      {#each unfold(dataset.columns, 0) as { name, type, description, distinct_count, depth }, index (index)}
+        <tr class={{ inner: depth > 0 }}>
+          <th scope="row" style:padding-left="{depth * 14}px">
             <span>{name}</span>
             {#if description}<p class="detail">{description}</p>{/if}
           </th>
-          <td>{type}</td>
+          <td>{shortType(type)}</td>
           {#if hasCounts}<td class="number">{distinct_count?.toLocaleString('en')}</td>{/if}
         </tr>
       {/each}
@@ -40,6 +44,9 @@
   }
   table th:first-child {
     padding-left: 0;
+  }
+  .inner :is(th, td) {
+    padding-block: 2px;
   }
   th.number {
     width: 96px;
