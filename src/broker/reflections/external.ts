@@ -6,7 +6,7 @@ import type { ExternalTarget, Reflection, ReflectionLayout } from '../../catalog
 import type { Table } from '../../catalog/table';
 import { LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
-import { sameType, typeName, type SqlType } from '../../core/types';
+import { BLOB, sameType, typeName, type SqlType } from '../../core/types';
 import type { Column } from '../../plan/expression';
 import type { Plan } from '../../plan/logical';
 import { passThrough, project } from '../../plan/rewriting/builders';
@@ -67,7 +67,10 @@ const isWhole = (type: SqlType): boolean => type.kind === 'decimal' && type.scal
 
 /** Parquet has no 128-bit integers, so a DECIMAL may stand for one. */
 const holds = (stored: SqlType, wanted: SqlType): boolean =>
-  sameType(stored, wanted) || keepsValue(stored, wanted) || (isWhole(stored) && wanted.kind === 'integer');
+  sameType(stored, wanted) ||
+  (wanted.sketch !== undefined && sameType(stored, BLOB)) ||
+  keepsValue(stored, wanted) ||
+  (isWhole(stored) && wanted.kind === 'integer');
 
 /** The target's column for each of the definition's: by position in an export, and otherwise by name. */
 function columnsFor(wanted: readonly Column[], { plan, names }: Anchor, byPosition: boolean, name: string): Column[] {
