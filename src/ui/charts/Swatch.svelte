@@ -4,10 +4,10 @@
   const { entry }: { entry: Entry } = $props();
 </script>
 
-{#if entry.color}<i class={entry.look} style:color={entry.color}></i>{/if}
+{#if entry.color}<span class={entry.look} style:color={entry.color}></span>{/if}
 
 <style>
-  i {
+  span {
     display: inline-block;
     flex: none;
     width: 9px;

@@ -22,7 +22,7 @@ export interface Term {
   readonly suffix: string;
 }
 
-export interface Star {
+interface Star {
   /** `t.`, or nothing. */
   readonly qualifier: string;
   readonly columns: readonly string[];

@@ -48,7 +48,7 @@
     </p>
     <p class={['type', { 'beside-menu': actions }]}><span class="clipped">{type}</span></p>
   </div>
-  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><i></i></Menu>{/if}
+  {#if actions}<Menu label="Menu of {name}" items={actions()} tabindex={-1}><span class="chevron"></span></Menu>{/if}
   <div
     class="handle"
     role="presentation"
@@ -100,7 +100,7 @@
     font-size: 10px;
     font-weight: normal;
   }
-  i {
+  .chevron {
     width: 6px;
     height: 6px;
     margin: 0 4px;

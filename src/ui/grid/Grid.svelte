@@ -137,7 +137,7 @@
           />
         {/each}
       </div>
-      <!-- Rows and cells keep their elements as the grid scrolls, and only their text changes. -->
+      <!-- Rows keep their elements as the grid scrolls, and only their text changes. -->
       {#each rows as row, place (place)}
         <GridRow
           activeId={id}

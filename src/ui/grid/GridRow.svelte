@@ -22,7 +22,7 @@
 
 <div role="row" aria-rowindex={row + 2} style:translate="0 {top}px" style:height="{ROW_HEIGHT}px">
   <span class="gutter" aria-hidden="true" data-number={row + 1}></span>
-  {#each columns as { index, numeric, left, width }, place (place)}
+  {#each columns as { index, numeric, left, width } (index)}
     {const text = $derived(pages.text(row, index))}
     {const active = $derived(selection.active.row === row && selection.active.column === index)}
     <div

@@ -24,7 +24,7 @@
   <div class="histogram" role="img" aria-label="Histogram. Fullest bin: {peak?.label}, {formatCount(tallest, 'row')}">
     {#each bins as { from, to, label, count }, index (index)}
       <div style:left="{from * 100}%" style:width="{(to - from) * 100}%" title="{label}: {formatCount(count, 'row')}">
-        <i style:height="{(count / tallest) * 100}%"></i>
+        <span class="bar" style:height="{(count / tallest) * 100}%"></span>
       </div>
     {/each}
   </div>
@@ -65,7 +65,7 @@
   .histogram div:hover {
     background: var(--hover);
   }
-  i {
+  .bar {
     width: max(1px, 100% - 1px);
     min-height: 1px;
     background: var(--accent);

@@ -4,7 +4,7 @@ import type { Whole } from './whole';
 const MOST_BINS = 40;
 const MOST_LISTED = 5;
 
-export interface Bin {
+interface Bin {
   /** Where it lies, from 0 to 1. */
   readonly from: number;
   readonly to: number;
