@@ -11,7 +11,7 @@ export interface Call extends HttpRequest {
   readonly search: URLSearchParams;
 }
 
-export type Handler = (call: Call) => HttpResponse | Promise<HttpResponse>;
+type Handler = (call: Call) => HttpResponse | Promise<HttpResponse>;
 
 export interface Api {
   /** By method and path, as in `GET /job/:id`. A last `*` takes all further parts. The first that fits is called. */

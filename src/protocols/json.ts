@@ -43,21 +43,38 @@ export function cellWriter(type: SqlType, style = isoMillis): JsonWriter {
   });
 }
 
-function columnOf(vector: Vector, rowCount: number, write: JsonWriter): string[] {
-  const codes = vector.layout === 'bytes' ? vector.codes : undefined;
-  const entries = new Map<number, string>();
-  const texts = new Array<string>(rowCount);
-  for (let row = 0; row < rowCount; row++) {
-    const code = codes && !vector.nulls?.[row] ? codes[row] : -1;
-    texts[row] = entries.get(code) ?? write(valueAt(vector, row));
-    if (code >= 0) entries.set(code, texts[row]);
+/** Text that JSON takes as it is, and in which a character is a byte. */
+const PLAIN = /^[ !#-[\]-~]*$/;
+
+const latin1 = new TextDecoder('latin1');
+
+/** Writes the value in a row. Decoding a column's text at once costs far less than decoding each value. */
+function rowWriter(vector: Vector, write: JsonWriter): (row: number) => string {
+  const general = (row: number): string => write(valueAt(vector, row));
+  if (vector.layout !== 'bytes' || vector.type.kind !== 'varchar' || vector.type.isJson) return general;
+  const { bytes, offsets, codes, nulls } = vector;
+  if (codes) {
+    const entries = new Map<number, string>();
+    return (row) => {
+      if (nulls?.[row]) return 'null';
+      const text = entries.get(codes[row]) ?? general(row);
+      entries.set(codes[row], text);
+      return text;
+    };
   }
-  return texts;
+  const start = offsets[0];
+  const all = latin1.decode(bytes.subarray(start, offsets[vector.length]));
+  return (row) => {
+    const text = nulls?.[row] ? undefined : all.slice(offsets[row] - start, offsets[row + 1] - start);
+    return text !== undefined && PLAIN.test(text) ? `"${text}"` : general(row);
+  };
 }
 
 export function cellsOf({ rowCount, vectors }: Batch, writers: readonly JsonWriter[]): Cells[] {
-  const columns = vectors.map((vector, index) => columnOf(vector, rowCount, writers[index]));
-  return Array.from({ length: rowCount }, (_, row) => columns.map((column) => column[row]));
+  const columns = vectors.map((vector, index) => rowWriter(vector, writers[index]));
+  const rows: Cells[] = [];
+  for (let row = 0; row < rowCount; row++) rows.push(columns.map((write) => write(row)));
+  return rows;
 }
 
 /** Gives a result's rows a batch at a time. */

@@ -31,7 +31,7 @@ export const isDataset = (entity: Entity): entity is Dataset => entity.kind !== 
 const BY_PATH = 'path-';
 
 /** Only a dataset has an id of its own. */
-export const idOf = (entity: Entity): string =>
+const idOf = (entity: Entity): string =>
   isDataset(entity) ? entity.id : BY_PATH + formatHex(encodeText(entity.path.join('\0')));
 
 /** Also Dremio's id for what is in a source, `dremio:/source/file`. */
@@ -56,7 +56,7 @@ export function requireDataset(id: string, snapshot: Snapshot): Dataset {
   return dataset;
 }
 
-export const sourceOf = ({ path }: { readonly path: Path }, snapshot: Snapshot): Folder | undefined =>
+const sourceOf = ({ path }: { readonly path: Path }, snapshot: Snapshot): Folder | undefined =>
   [snapshot.findFolder(path.slice(0, 1))].find((space) => space?.source);
 
 /** Asks the source. */

@@ -9,7 +9,7 @@ import { atPath } from './paths';
 import { asDouble, asFloat, asLong, asNumber, asString, asTime, junction, term, TIME } from './terms';
 import type { Deferred, Lookup, Term } from './terms';
 
-export interface Input {
+interface Input {
   readonly lookup: Lookup;
   /** The conditions of the filtered aggregators around it. */
   readonly filters?: readonly string[];

@@ -21,7 +21,7 @@ export interface Dimension {
 const common = { dimension: name, outputName: v.optional(name), outputType: v.optional(druidType, 'STRING') };
 
 export const extracted = (value: Term, extract?: Extraction): Term =>
-  extract ? each(value.isList ? valuesOf(value) : value, extract) : value;
+  extract ? each(value.isList ? valuesOf(value) : value, (scalar) => extract(scalar, value.isList)) : value;
 
 const dimensionOf = (
   {

@@ -12,6 +12,7 @@ import {
   record,
   shape,
   text,
+  unsupported,
   variants,
   type Reader,
 } from '../body';
@@ -19,7 +20,7 @@ import { extractMatch } from './expressions/functions';
 import { granularity } from './granularity';
 import { asDouble, asString, asTime, junction, scalarText, term, type Term } from './terms';
 
-export type Extraction = (value: Term) => Term;
+export type Extraction = (value: Term, isElement?: boolean) => Term;
 type TextTest = (text: string) => string;
 
 const containing = (parts: readonly string[], isExact = false): TextTest => {
@@ -70,16 +71,30 @@ export const lookupFields = {
   ...inert('injective optimize'),
 };
 
+/** A larger map is joined, which the elements of a list cannot be. */
+const MOST_BRANCHES = 32;
+const MOST_ELEMENT_BRANCHES = 500;
+
 export function lookUp(spec: v.InferOutput<v.ObjectSchema<typeof lookupFields, undefined>>): Extraction {
   if (spec.retainMissingValue && spec.replaceMissingValueWith)
     throw invalid('Give retainMissingValue or replaceMissingValueWith, not both.');
-  const arms = spec.lookup.flatMap(([key, value]) =>
-    value === null ? [] : `WHEN ${quoteString(key)} THEN ${quoteString(value)}`,
-  );
-  return ofText((sql) => {
-    const missing = spec.retainMissingValue ? sql : quoted(spec.replaceMissingValueWith || null);
-    return arms.length > 0 ? `CASE ${sql} ${arms.join(' ')} ELSE ${missing} END` : `CAST(${missing} AS VARCHAR)`;
-  });
+  const pairs = spec.lookup.filter(([, value]) => value !== null).map((entry) => entry.map(quoted));
+  function found(key: string, isElement: boolean): string {
+    if (pairs.length === 0) return 'CAST(NULL AS VARCHAR)';
+    if (pairs.length > MOST_BRANCHES && !isElement)
+      return `(SELECT m.v FROM (VALUES ${pairs.map((pair) => `(${pair.join(', ')})`).join(', ')}) AS m(k, v) WHERE m.k = ${key})`;
+    if (pairs.length > MOST_ELEMENT_BRANCHES)
+      throw unsupported(
+        `On a multi-value dimension, a lookup of over ${MOST_ELEMENT_BRANCHES} keys`,
+        'Use an unnest dataSource.',
+      );
+    return `CASE ${key} ${pairs.map(([from, to]) => `WHEN ${from} THEN ${to}`).join(' ')} END`;
+  }
+  return (value, isElement = false) =>
+    ofText((sql) => {
+      const missing = spec.retainMissingValue ? sql : quoted(spec.replaceMissingValueWith || null);
+      return `coalesce(${found(sql, isElement)}, ${missing})`;
+    })(value);
 }
 
 const english = v.optional(v.custom((locale) => /^(en|root)([-_].*)?$/i.test(String(locale)), 'English, as in "en"'));
@@ -155,8 +170,8 @@ export const extraction: Reader<Extraction> = variants<Extraction>({
   cascade: shape(
     { extractionFns: list(v.lazy(() => extraction)) },
     ({ extractionFns }) =>
-      (value) =>
-        extractionFns.reduce((result, extract) => extract(result), value),
+      (value, isElement) =>
+        extractionFns.reduce((result, extract) => extract(result, isElement), value),
   ),
   identity: shape({}, () => asString),
 });

@@ -29,7 +29,8 @@ export function requireTime(given: string, zone = UTC): bigint {
 
 /** Also for the ends of eternity, which no timestamp holds. */
 export function spellTime(time: bigint, zone = UTC): string {
-  if (FIRST <= time && time < LAST) return formatIsoTime(time, zone);
+  if (FIRST <= time && time < LAST)
+    return zone.isUtc ? new Date(Number(floorDivide(time, 1000n))).toISOString() : formatIsoTime(time, zone);
   const [days, clock] = splitTimestamp(time);
   const { year, month, day } = civilOfDays(days);
   const date = `${year < 0 ? '-' : ''}${padded(Math.abs(year), 4)}-${padded(month)}-${padded(day)}`;

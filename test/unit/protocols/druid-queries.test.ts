@@ -324,6 +324,23 @@ describe('groupBy', () => {
     expect((await groups({ dimensions: [{ type: 'extraction', dimension, extractionFn }] })).flat()).toEqual(values);
   });
 
+  test('looks values up in a large map', async () => {
+    const filler = Array.from({ length: 40 }, (_, i) => [`key${i}`, 'unused']);
+    const lookup = { type: 'map', map: Object.fromEntries([['en', 'found'], ['t3', 'found'], ...filler]) };
+    const isFound = selector('lang', 'found', { type: 'lookup', lookup });
+    const aggregations = [rows, { type: 'filtered', name: 'found', filter: isFound, aggregator: rows }];
+    const by = (dimension, filter?) =>
+      groups({ dimensions: [{ type: 'lookup', dimension, lookup }], aggregations, filter });
+    expect(await by('lang')).toEqual([
+      [null, 3, 0],
+      ['found', 2, 2],
+    ]);
+    expect(await by('tags', isFound)).toEqual([
+      [null, 4, 4],
+      ['found', 2, 2],
+    ]);
+  });
+
   test('having, order, offset and subtotals', async () => {
     const query = { dimensions: ['page'], aggregations: [sum] };
     const having = { type: 'not', havingSpec: { type: 'lessThan', aggregation: 'sum', value: 10 } };

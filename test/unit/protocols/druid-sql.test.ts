@@ -39,6 +39,14 @@ test('values keep their digits, and times are ISO 8601', async () => {
   expect(await http.post(SQL, { query: 'SELECT [i] AS l FROM range(9) AS t(i)', context })).toEqual([{ l: [0] }]);
 });
 
+test('any text comes back as it is', async () => {
+  const texts = ['plain', 'é€😀', '', null, 'a"b', 'back\\slash', 'line\n', '\ufeffmark', 'last'];
+  const parameters = [{ type: 'ARRAY', value: texts }];
+  expect((await http.post(SQL, { query: 'SELECT unnest(?)', parameters, resultFormat: 'array' })).flat()).toEqual(
+    texts,
+  );
+});
+
 test('parameters are typed, and never text of the query', async () => {
   const parameters = [
     { type: 'VARCHAR', value: "'; --" },
