@@ -7,6 +7,7 @@ const february = (view: string, more = '') =>
   `SELECT origin, destination${more} FROM ${view} WHERE '2001-02-01' <= day AND '2001-03-01' > day`;
 
 test('the tutorial on reflections is done by clicking', { timeout: 180_000 }, async ({ page, site }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }));
   const ui = await visit(page, site);
   const considered = page.getByRole('list', { name: 'Reflections considered' }).getByRole('listitem');
   const card = (name) => page.getByRole('region', { name, exact: true });
@@ -34,6 +35,10 @@ test('the tutorial on reflections is done by clicking', { timeout: 180_000 }, as
   expect(await outcomesOf(february('trips'))).toEqual([]);
   expect(await card('Acceleration').innerText()).toContain('no reflection read any of its tables');
   expect(await page.getByRole('main').innerText()).toMatch(/Rows returned\s+50,122[^]*Fetched\s+[\d.]+ [kM]B/);
+
+  await page.getByRole('group', { name: 'Tasks' }).getByRole('button', { name: 'Scan of' }).first().click();
+  await page.getByRole('table', { name: 'Attempts' }).getByText('Used').first().waitFor();
+  await expectAccessible(page);
 
   await openReflections();
   await card('Raw reflection').getByText('All columns').waitFor();

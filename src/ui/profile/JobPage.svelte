@@ -10,6 +10,7 @@
   import Considered from './Considered.svelte';
   import Facts from './Facts.svelte';
   import Plan from './Plan.svelte';
+  import ServingTree from './ServingTree.svelte';
   import Timeline from './Timeline.svelte';
   import { formatMillis } from './wording';
 
@@ -20,7 +21,7 @@
     ACCELERATOR_CREATE: 'Refresh',
     ACCELERATOR_ADVICE: 'Automatic work',
   };
-  const PARTIAL = { sampled: 'On a sample', truncated: 'Truncated' };
+  const PARTIAL = { sampled: 'On a sample', early: 'Not all segments', truncated: 'Truncated' };
 
   const { id }: { id: string } = $props();
   const workbench = getWorkbench();
@@ -74,6 +75,9 @@
     {#key shown}
       <Plan query={queries[shown]} />
       <Timeline query={queries[shown]} />
+      {#if job.status !== 'RUNNING' && queries[shown].tasks?.length > 2}<ServingTree
+          tasks={queries[shown].tasks}
+        />{/if}
     {/key}
   {:else if job.status === 'COMPLETED'}
     <p class="detail">There is no plan to show. The job ran none, or is older than the last 200 that did.</p>

@@ -66,7 +66,9 @@
     {#if pointed}
       {[activityOf(pointed), formatMillis(pointed.millis), segmentOf(pointed)].filter(Boolean).join(' · ')}
     {:else}
-      {#each Object.entries(LEGEND) as [kind, words] (kind)}<span><i class={kind}></i>{words}</span>{/each}
+      {#each Object.entries(LEGEND) as [kind, words] (kind)}<span>
+          <span class={['swatch', kind]}></span>{words}
+        </span>{/each}
     {/if}
   </p>
   {#if query.leaves.some(({ isCut }) => isCut)}<p class="detail">Only the start of this long timeline was kept.</p>{/if}
@@ -140,7 +142,7 @@
     flex-wrap: wrap;
     gap: 0 16px;
   }
-  i {
+  .swatch {
     display: inline-block;
     width: 10px;
     height: 10px;
