@@ -17,6 +17,7 @@
   import Notices from './Notices.svelte';
   import Pinboard from './Pinboard.svelte';
   import type { Source } from './queries/source';
+  import SplitHints from './SplitHints.svelte';
   import { splitOnlyBy, withMeasure, zoomed } from './state/edits';
   import { fitView, selfContained } from './state/fit';
   import type { View } from './state/view';
@@ -148,12 +149,7 @@
           ontick={() => feed.refresh()}
         >
           {#if view.splits.length === 0 && offered.length > 0}
-            <div class="hints">
-              <p class="detail">Drag a dimension here, or split by</p>
-              {#each offered.filter(({ hidden }) => !hidden).slice(0, 4) as dimension (dimension.name)}
-                <button onclick={() => use(dimension)}><span class="clipped">{dimension.label}</span></button>
-              {/each}
-            </div>
+            <SplitHints {offered} onchoose={use} />
           {/if}
         </ViewPanel>
       </div>
@@ -209,20 +205,6 @@
     grid-area: pins;
     overflow: auto;
     border-left: 1px solid var(--line);
-  }
-  .hints {
-    display: flex;
-    flex-wrap: wrap;
-    justify-content: center;
-    gap: 6px;
-    margin-bottom: auto;
-  }
-  .hints p {
-    width: 100%;
-    text-align: center;
-  }
-  .hints button {
-    max-width: 200px;
   }
   @container (max-width: 980px) {
     .explorer {

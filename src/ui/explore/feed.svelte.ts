@@ -48,8 +48,8 @@ export class Feed {
 
   /** Takes in a view's definitions. Earlier ones stay, so that undoing can go back to them. */
   borrow(definitions: readonly Definition[] = []): void {
-    const known = new Set(this.#borrowed.map((one) => JSON.stringify(one)));
-    if (definitions.every((one) => known.has(JSON.stringify(one)))) return;
+    const known = this.#borrowed.map((one) => JSON.stringify(one));
+    if (definitions.every((one) => known.includes(JSON.stringify(one)))) return;
     this.#borrowed = [
       ...definitions,
       ...this.#borrowed.filter((old) => !definitions.some((one) => isSameField(one, old))),
@@ -71,6 +71,7 @@ export class Feed {
 
   /** Has every picture drawn again, as when the clock has moved on. */
   refresh(): void {
+    this.source?.forget();
     this.#isBehind = true;
     this.#catchUp();
   }

@@ -48,6 +48,18 @@ describe('buckets', () => {
     expect(linesOf(byDay)).toEqual([[from, await countIn([from, from + hours * 36e5])]]);
   });
 
+  test('many years of changing clocks give the same buckets', async () => {
+    const inParis = async (from) =>
+      linesOf(
+        await show({
+          zone: 'Europe/Paris',
+          filters: [fixed(from, '2025-01-01')],
+          splits: [{ dimension: 'happened', grain: 'month' }],
+        }),
+      );
+    expect(await inParis('2000-01-01')).toEqual(await inParis('2024-01-01'));
+  });
+
   test('a date is the same day in every zone', async () => {
     const sheet = await show({ zone: 'America/Los_Angeles', splits: [{ dimension: 'day', grain: 'month' }] });
     expect(linesOf(sheet)).toEqual(

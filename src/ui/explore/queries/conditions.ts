@@ -9,7 +9,7 @@ import { anyOf, type Bind, type Sql } from './statement';
 export const zoneFor = ({ type }: Dimension, zone: Zone): Zone => (type.kind === 'date' ? UTC : zone);
 
 /** Text that the dimension's type reads the same in every session. A date's is the first day that is not before. */
-function timeText({ type }: Dimension, instant: number): string {
+export function timeText({ type }: Dimension, instant: number): string {
   const at = type.kind === 'date' ? moved(startOf(instant - 1, GRAINS.day, UTC), GRAINS.day, 1, UTC) : instant;
   const [, day, clock] = /^\+?(.*)T(.*?)(?:\.000)?Z$/.exec(new Date(at).toISOString()) ?? [];
   return type.kind === 'date' ? day : `${day} ${clock}${type.kind === 'timestamptz' ? '+00' : ''}`;

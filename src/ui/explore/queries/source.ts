@@ -28,6 +28,11 @@ export class Source {
     return new Source(this.db, this.model, this.label, this.now);
   }
 
+  /** Its rows have changed. The next picture asks afresh, but none is drawn again for this. */
+  forget(): void {
+    this.#spans.clear();
+  }
+
   /** What to run a query with. */
   request(sql: Sql, signal?: AbortSignal): [text: string, options: QueryOptions] {
     const { text, params } = parameterized(sql);

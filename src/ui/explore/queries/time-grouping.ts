@@ -1,16 +1,13 @@
-/**
- * Buckets of time. A zone's buckets are made of whole hours or minutes of UTC, and the SQL says so, which lets one
- * reflection serve every zone. None of it depends on the session's zone.
- */
 import type { Zone } from '../../../core/zones';
 import type { Dimension } from '../model/fields';
-import { clockAt, GRAIN_NAMES, GRAINS, moved, roughMillis, startOf, type Grain, type Period } from '../state/calendar';
+import { GRAIN_NAMES, GRAINS, moved, roughMillis, startOf, type Grain, type Period } from '../state/calendar';
 import type { Key } from '../state/view';
+import { bucketsOf } from './buckets';
 import { during, isAmong } from './conditions';
 import { valueOf } from './from';
 import { plainKey, type Grouping } from './grouping';
 import type { Comparison } from './scope';
-import { anyOf, type Bind, type Sql } from './statement';
+import { anyOf, type Bind } from './statement';
 
 const HOUR = GRAINS.hour.count;
 
@@ -25,34 +22,6 @@ export function automaticGrain(dimension: Dimension, [from, to]: Period, most: n
   const fits = (millis: number): boolean =>
     (to - from) / millis <= (millis < HOUR ? Math.min(most, MOST_SHORT_BUCKETS) : most);
   return grainsFor(dimension).find((grain) => fits(roughMillis(GRAINS[grain]))) ?? 'year';
-}
-
-const interval = (grain: Grain): string =>
-  `INTERVAL '${grain === 'quarter' ? '3 months' : grain.includes(' ') ? grain : `1 ${grain}`}'`;
-
-/** Those of a period, to within a season: how far the zone's clocks are ahead of UTC. */
-function offsetsIn([from, to]: Period, zone: Zone): number[] {
-  const count = Math.min(Math.ceil((to - from) / roughMillis(GRAINS.quarter)), 1000) || 1;
-  const instants = Array.from({ length: count + 1 }, (_, index) => Math.floor(from + ((to - from) * index) / count));
-  return [...new Set(instants.map((instant) => clockAt(instant, zone) - instant))];
-}
-
-function bucketSql(dimension: Dimension, grain: Grain, zone: Zone, period: Period): Sql {
-  const value = valueOf(dimension);
-  const plain = (size: Grain): string => `time_bucket(${interval(size)}, ${value})`;
-  const offsets = offsetsIn(period, zone);
-  const divides = (size: Grain): boolean => offsets.every((offset) => offset % GRAINS[size].count === 0);
-  const isShort = GRAINS[grain].unit === 'millis';
-  if (zone.isUtc || (isShort && divides(grain))) return () => plain(grain);
-  const part = plain((['hour', '15 minutes'] as const).find(divides) ?? 'second');
-  const instant = dimension.type.kind === 'timestamptz' ? part : `make_timestamptz(epoch_us(${part}))`;
-  if (!isShort) return (bind) => `time_bucket(${interval(grain)}, ${instant}, ${bind(zone.name)})`;
-  const shifts = new Set(offsets.map((offset) => ((-offset % HOUR) + HOUR) % HOUR));
-  if (shifts.size === 1)
-    return (bind) => `time_bucket(${interval(grain)}, ${part}, to_seconds(${bind([...shifts][0] / 1000)}))`;
-  // The zone's clocks move by part of an hour.
-  return (bind) =>
-    `timezone(${bind(zone.name)}, time_bucket(${interval(grain)}, timezone(${bind(zone.name)}, ${instant})))`;
 }
 
 const isInstant = (key: Key): key is number => typeof key === 'number';
@@ -84,8 +53,7 @@ export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: P
   };
   const grouping: Grouping = {
     dimension,
-    sql: bucketSql(dimension, grain, zone, period),
-    keyOf: (value) => (value instanceof Date ? start(value.getTime()) : plainKey(value)),
+    ...bucketsOf(dimension, grain, zone, period),
     among: (keys, bind) =>
       inPeriods(
         dimension,
@@ -112,7 +80,7 @@ export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: P
     const matched = new Set<Key>(starts);
     if (isAligned) {
       const counterpart = (key: Key): Key | undefined => (matched.has(key) ? back(Number(key)) : undefined);
-      return { ...grouping, sql: bucketSql(dimension, grain, zone, before), among, counterpart };
+      return { ...grouping, ...bucketsOf(dimension, grain, zone, before), among, counterpart };
     }
     // Weeks a month ago, for one, start on another day, so each bucket is spelled out.
     const arm = (key: number, bind: Bind): string => `WHEN ${among([key], bind)} THEN ${bind(key)}`;

@@ -3,6 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import Chart from '../../charts/Chart.svelte';
   import type { Range } from '../../charts/spec';
+  import { formatAmount } from '../model/formats';
   import { filtersFor, rangeFilter, type Place } from '../queries/cells';
   import type { Filter } from '../state/view';
   import { chartsOf, isAxis, type ChartLook } from './charts';
@@ -22,7 +23,7 @@
   const canBrush = $derived(!!onfilter && look !== 'scatter' && look !== 'heatmap' && isAxis(sheet.answer.rows));
 
   /** A mark stays chosen while rows come in, but not in another view. */
-  let chosen = $state.raw<{ place: Place; view: Sheet['view'] }>();
+  let chosen = $state.raw<{ place: Place; index: number; view: Sheet['view'] }>();
   const picked = $derived(chosen?.view === sheet.view ? chosen.place : undefined);
   const filters = $derived(picked ? filtersFor(sheet.answer, picked) : []);
   const [only] = $derived(filters.length === 1 ? filters : []);
@@ -41,32 +42,33 @@
           {spec}
           onbrush={canBrush ? brush : undefined}
           onpick={onfilter || onrows
-            ? ({ row }) => (chosen = { place: row.place as Place, view: sheet.view })
+            ? ({ row }) => (chosen = { place: row.place as Place, index, view: sheet.view })
             : undefined}
         />
       </div>
+      {#if picked && chosen?.index === index}
+        {const figure = $derived(sheet.figures[index])}
+        <div
+          class="picked"
+          role="group"
+          aria-label="Chosen value"
+          {@attach (element) => element.querySelector('button')?.focus()}
+        >
+          <strong class="clipped">{sheet.placeText(picked)}</strong>
+          <span>{formatAmount(sheet.amount(picked, figure), figure.format)}</span>
+          {#if onfilter}
+            <button class="primary" onclick={() => onfilter(filters)}>Filter to this</button>
+            {#if only?.kind === 'values' || only?.kind === 'range'}
+              <button onclick={() => onfilter([{ ...only, exclude: true }])}>Exclude</button>
+            {/if}
+          {/if}
+          {#if onrows}<button onclick={() => onrows(picked)}>Show rows</button>{/if}
+          <button class="quiet" aria-label="Dismiss" onclick={() => (chosen = undefined)}><X size={14} /></button>
+        </div>
+      {/if}
     </div>
   {/each}
 </div>
-
-{#if picked}
-  <div
-    class="picked"
-    role="group"
-    aria-label="Chosen value"
-    {@attach (element) => element.querySelector('button')?.focus({ preventScroll: true })}
-  >
-    <strong class="clipped">{sheet.placeText(picked)}</strong>
-    {#if onfilter}
-      <button class="primary" onclick={() => onfilter(filters)}>Filter to this</button>
-      {#if only?.kind === 'values' || only?.kind === 'range'}
-        <button onclick={() => onfilter([{ ...only, exclude: true }])}>Exclude</button>
-      {/if}
-    {/if}
-    {#if onrows}<button onclick={() => onrows(picked)}>Show rows</button>{/if}
-    <button class="quiet" aria-label="Dismiss" onclick={() => (chosen = undefined)}><X size={14} /></button>
-  </div>
-{/if}
 
 <style>
   .charts {
@@ -79,6 +81,7 @@
     overflow: hidden auto;
   }
   .chart {
+    position: relative;
     display: grid;
     grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
     gap: 4px;
@@ -89,13 +92,13 @@
   .picked {
     position: absolute;
     z-index: 3;
-    top: 8px;
-    right: 12px;
+    top: 0;
+    right: 0;
     display: flex;
     flex-wrap: wrap;
     align-items: center;
     gap: 6px;
-    max-width: calc(100% - 24px);
+    max-width: 100%;
     padding: 6px 6px 6px 12px;
     border: 1px solid var(--edge);
     border-radius: 8px;

@@ -39,7 +39,7 @@
     display: flex;
     flex-wrap: wrap;
     justify-content: center;
-    gap: 24px 56px;
+    gap: 12px clamp(24px, 4vw, 56px);
     margin: auto;
     padding: 16px 0;
     color: var(--muted);
@@ -47,7 +47,7 @@
   }
   .amount {
     color: var(--text);
-    font-size: 34px;
+    font-size: clamp(24px, 4vw, 34px);
     font-weight: 600;
     letter-spacing: -0.02em;
     overflow-wrap: anywhere;

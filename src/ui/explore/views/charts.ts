@@ -120,7 +120,7 @@ function alongAxis(sheet: Sheet, look: ChartKind, figure: Figure): ChartSpec {
   const hasPlace = (key: Key): boolean => !isContinuous || typeof key === 'number';
   const isKnown = (key: Key): boolean =>
     !bins?.known || typeof key !== 'number' || (bins.end(key) > bins.known[0] && key < bins.known[1]);
-  const keys = axisKeys(rows).filter(hasPlace);
+  const keys = axisKeys(rows).filter((key) => hasPlace(key) && (sheet.isCompared || isKnown(key)));
   const leftOut = topKeys(rows)
     .filter((key) => !hasPlace(key))
     .map((key) => {
