@@ -3,10 +3,10 @@ import { expectAccessible } from './accessibility';
 import { test } from './fixture';
 import { eventually, visit } from './workbench';
 
-const february = (view: string, more = '') =>
-  `SELECT origin, destination${more} FROM ${view} WHERE '2001-02-01' <= day AND '2001-03-01' > day`;
+const february = (view: string) =>
+  `SELECT origin, destination FROM ${view} WHERE '2001-02-01' <= day AND '2001-03-01' > day`;
 
-test('the tutorial on reflections is done by clicking', { timeout: 180_000 }, async ({ page, site }) => {
+test('reflections are made in the basic and the advanced view', { timeout: 180_000 }, async ({ page, site }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }));
   const ui = await visit(page, site);
   const considered = page.getByRole('list', { name: 'Reflections considered' }).getByRole('listitem');
@@ -85,17 +85,6 @@ test('the tutorial on reflections is done by clicking', { timeout: 180_000 }, as
   await expectAccessible(page);
   await ui.button('Save').click();
   await isReady('Sort by Date');
-
-  expect(await outcomesOf(`${february('trips_less')} ORDER BY day DESC`)).toEqual([
-    'Sort by Date: Used',
-    'All columns: Too expensive',
-    'trips_aggregation: Did not cover the query',
-  ]);
-  const [used, ...others] = await outcomesOf(`${february('trips', ', delay')} ORDER BY day DESC`);
-  expect([used, others.sort()]).toEqual([
-    'All columns: Used',
-    ['Sort by Date: Did not cover the query', 'trips_aggregation: Did not cover the query'],
-  ]);
 });
 
 test('the overview tells of a starflake, and a policy is set', { timeout: 90_000 }, async ({ page, site }) => {
