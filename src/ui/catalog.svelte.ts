@@ -1,4 +1,4 @@
-import type { Change, Lochan } from '../client';
+import type { Lochan } from '../client';
 import { asLochanError } from './activity.svelte';
 import type { Dataset, Folder, Reflection, SavedQuery, Source } from './catalog/items';
 import { liesIn } from './catalog/paths';
@@ -46,8 +46,8 @@ export class Catalog {
   }
 
   /** Names are read again at once. Counts, which a stream changes all the time, are read once a second. */
-  follow(change: Change): void {
-    if (change.catalog) void this.refresh();
+  follow(hasOtherNames: boolean): void {
+    if (hasOtherNames) void this.refresh();
     else this.#refreshWithin(POLL_MILLIS);
   }
 

@@ -15,7 +15,7 @@ const unescape = (part: string): string => new URLSearchParams(`=${part.replaceA
 /** The address of a place, for an `href` or the router. Parameters without a value are left out. */
 export function link(parts: readonly string[], params: Route['params'] = {}): string {
   const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  const query = new URLSearchParams(given).toString();
+  const query = given.map((pair) => pair.map(escape).join('=')).join('&');
   return `#/${parts.map(escape).join('/')}${query && `?${query}`}`;
 }
 

@@ -121,7 +121,8 @@ export class Workbench {
   async #start(): Promise<void> {
     const db = await this.db;
     this.storage = db.storage;
-    db.subscribe((change) => this.catalog.follow(change));
+    // An import reads the catalog itself, so that its dataset and the tab with its rows appear together.
+    db.subscribe(({ catalog }) => this.catalog.follow(catalog && !this.imports.areRunning));
     await this.catalog.refresh();
     const [first] = this.catalog.listed;
     if (first) this.reveal(first);

@@ -39,6 +39,7 @@ test('tabs keep their texts, results and undo, survive a reload, and are shared 
   await other.button('New tab').click();
   await other.write('SELECT 4');
   await eventually(ui.tabNames).toEqual(['Query 1', '<i>two</i>', 'Query 2']);
+  await other.editor.page().close();
   await ui.tab('<i>two</i>').press('Delete');
   await eventually(ui.text).toBe('SELECT 4');
   await ui.command('Reopen');
@@ -68,6 +69,7 @@ test('queries are saved, found, renamed and deleted, and one window does not ove
   const program = await context.newPage();
   await openLibrary(program, site.url, { workers: 1 });
   await program.evaluate(`db.documents.put({ kind: 'query', name: 'Weekly', value: { sql: 'SELECT 3' } })`);
+  await program.close();
   await ui.write('SELECT 4');
   await ui.button('Save the query').click();
   expect(await ui.dialog.getByRole('alert').innerText()).toContain('was changed elsewhere');
@@ -156,8 +158,16 @@ test('a Run stops at its limit until all is fetched, an export never does, and a
   await page.getByLabel('Row limit').selectOption('Limit 1,000');
   await ui.run('FROM t');
   await ui.result.getByText('Stopped at 1,000 rows').waitFor();
+  await ui.run('SET min_scan_fraction = 0.1; SELECT max(a.i * b.i % 7) FROM t a, range(50) b(i)');
+  await ui.result.getByText(/From \d+% of the segments/).waitFor();
+  await ui.write(
+    'SET min_scan_fraction = 0.99; SELECT a.i % 2, max(a.i * b.i % 7) FROM t a, range(3000) b(i) GROUP BY 1',
+  );
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await ui.result.getByText(/Running result, \d+% scanned/).waitFor();
   await ui.write('SELECT max(a.i * b.i % 7) FROM t a, t b');
   await page.keyboard.press('ControlOrMeta+Enter');
+  await ui.result.getByText('Running result').waitFor({ state: 'detached' });
   await ui.result.getByText(/Running… .*rows.*segment/).waitFor();
   await page.keyboard.press('ControlOrMeta+.');
   await ui.result.getByText('Cancelled.').waitFor();

@@ -79,6 +79,10 @@ export class Imports {
     this.#onAdded = onAdded;
   }
 
+  get areRunning(): boolean {
+    return this.#claimed.length > 0;
+  }
+
   /** Resolves to whether the dataset was added. */
   add(origin: Origin, name?: string): Promise<boolean> {
     const entry = new Import(origin, { name });

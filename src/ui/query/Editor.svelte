@@ -44,6 +44,8 @@
     };
   });
 
+  const noteUse = (): unknown => (tabs.usedAt = performance.now());
+
   async function check(text: string): Promise<void> {
     const error = await started.then((db) => db.check(text)).then(() => undefined, asLochanError);
     checked = { text, problem: problemOf(error) };
@@ -59,7 +61,7 @@
   $effect(() => view && markProblem(view, tab.failure ?? typo, tab.failure !== undefined));
 </script>
 
-<div class="editor" onkeydowncapture={() => (tabs.usedAt = performance.now())}>
+<div class="editor" onfocusin={noteUse} onkeydowncapture={noteUse}>
   <div class="text" bind:this={parent}></div>
   <p role="status">
     {#if message}<CircleAlert size={13} /><span class="clipped" title={message}>{message}</span>{/if}
