@@ -9,7 +9,7 @@ import { Sheet } from '../../../src/ui/explore/views/sheet';
 import { openEngine } from '../../harness/engine';
 
 /** An event every 23 minutes of 2024, with skewed text, NULLs and lists. */
-export const EVENTS = `
+const EVENTS = `
   CREATE TABLE events AS
   SELECT TIMESTAMP '2024-01-01' + to_minutes(i * 23) AS happened, TIMESTAMPTZ '2024-01-01 00:00:00+00' + to_minutes(i * 23) AS instant,
     (TIMESTAMP '2024-01-01' + to_minutes(i * 23))::DATE AS day,

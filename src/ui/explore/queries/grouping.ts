@@ -5,7 +5,7 @@ import { isAmong } from './conditions';
 import { valueOf } from './from';
 import type { Bind, Sql } from './statement';
 
-export interface Bins {
+interface Bins {
   /** Such as "hour" or "10". */
   readonly size: string;
   /** About how many there are. */

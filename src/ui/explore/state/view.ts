@@ -9,7 +9,7 @@ export const MOST_SPLITS = 4;
 export const MOST_VALUES = 1000;
 
 export const TIME_UNITS = ['minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
-export const COMPARISONS = ['period', 'day', 'week', 'month', 'year'] as const;
+const COMPARISONS = ['period', 'day', 'week', 'month', 'year'] as const;
 export const LOOK_NAMES = ['totals', 'table', 'pivot', 'line', 'area', 'bar', 'heatmap', 'scatter'] as const;
 
 const finite = v.pipe(v.number(), v.finite());
@@ -19,7 +19,7 @@ const flag = v.optional(v.boolean());
 const instant = v.pipe(v.number(), v.integer(), v.minValue(-62_135_596_800_000), v.maxValue(253_402_300_799_999));
 const keySchema = v.nullable(v.union([v.string(), finite, v.boolean()]));
 
-export const filterSchema = v.variant('kind', [
+const filterSchema = v.variant('kind', [
   v.object({
     kind: v.literal('values'),
     dimension: words,
@@ -73,7 +73,7 @@ const shownSchema = v.object({ name: words, label: v.optional(words), format: v.
 
 const list = <Item extends v.GenericSchema>(item: Item, most: number) => v.pipe(v.array(item), v.maxLength(most));
 
-export const zoneSchema = v.pipe(
+const zoneSchema = v.pipe(
   words,
   v.check((name) => !!findZone(name)),
 );

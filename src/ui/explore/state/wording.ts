@@ -54,7 +54,7 @@ export function relativeText({
   return `${complete ? 'Previous' : count === 1 ? 'This' : 'Last'} ${units}`;
 }
 
-export const SIGNS = { '>=': '≥', '>': '>', '<=': '≤', '<': '<', '=': '=', '<>': '≠' };
+const SIGNS = { '>=': '≥', '>': '>', '<=': '≤', '<': '<', '=': '=', '<>': '≠' };
 
 export const labelOf = (fields: readonly Definition[], name: string): string => named(fields, name)?.label ?? name;
 
