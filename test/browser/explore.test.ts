@@ -296,4 +296,15 @@ test('bad links, a million values, NULLs and no rows', async ({ page, site }) =>
     ['Total', '1', '–'],
     ['987654', '1', '–'],
   ]);
+
+  // While a slow view is under way the old picture stays, and the next change cancels it.
+  const formula = `sum(levenshtein(repeat(id::VARCHAR, 30), repeat('7', 200)))`;
+  await ui.open({ definitions: [{ role: 'measure', name: 'slow', label: 'Slow', formula }] }, 'many');
+  await eventually(ui.totals).toEqual(['1,000,000']);
+  await ui.open({ measures: [{ name: 'slow' }] }, 'many');
+  await page.getByRole('progressbar').waitFor();
+  expect(await ui.totals()).toEqual(['1,000,000']);
+  await ui.button('Undo').click();
+  const ends = () => ui.sql(`SELECT status FROM sys.jobs WHERE query LIKE 'SELECT sum(leven%Slow%'`);
+  await eventually(ends).toEqual([['CANCELED']]);
 });
