@@ -162,7 +162,7 @@ export function toScene(spec: ChartSpec, width: number): Scene {
     details: (spec.details ?? []).map((channel) => [channel.field, toAxis(channel, rows, zone)]),
     points,
     valueExtent,
-    horizontal: isBars && (spec.horizontal ?? (isCrowded && typeof rows[0]?.[spec.x.field] === 'string')),
+    horizontal: isBars && (spec.horizontal ?? (isCrowded && rows.some((row) => typeof row[spec.x.field] === 'string'))),
     isCompared: points.some(({ compared }) => !Number.isNaN(compared)),
     leftOut: rows.length - placed.length,
   };

@@ -54,7 +54,7 @@
 >
   <Popover heading={label} {startsOpen} {onclosed}>
     {#snippet button()}
-      <b class="clipped">{label}</b>
+      <span class="label clipped">{label}</span>
       {#if detail}<span class="clipped">{detail}</span>{/if}
     {/snippet}
     {#snippet children(close)}
@@ -106,7 +106,7 @@
     width: 24px;
     padding: 0;
   }
-  b {
+  .label {
     flex-shrink: 0.1;
     font-weight: 600;
   }
