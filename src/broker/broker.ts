@@ -18,6 +18,7 @@ import { Keeper } from './datasources/keeper';
 import type { Engine } from './engine';
 import { Folder } from './folder';
 import { Gateway, type LoadProtocols } from './gateway';
+import { obeyPage } from './guard';
 import { History } from './history';
 import type { JobPurpose } from './history/record';
 import { Sources } from './ingest';
@@ -83,6 +84,7 @@ export class Broker {
   }
 
   async open(options: EngineOptions, leafPorts: readonly MessagePort[]): Promise<Store['kind']> {
+    obeyPage(options, this.page);
     const store = await openStore(options.workspace, options.storage, storeBudget(options));
     const catalog = await Catalog.open(store);
     const results = new Results(resultBudget(options));

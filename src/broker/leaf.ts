@@ -10,8 +10,9 @@ import { offeringWrites, stripeReader } from '../store/segments';
 import type { ChunkStore } from '../store/store';
 import { leafBudget } from './budget';
 import { chores, type ChoreName, type LeafContext } from './chores';
+import { obeyPage } from './guard';
 import { cancelled, Link, serve } from './link';
-import type { EngineOptions } from './protocol';
+import type { EngineOptions, PageApi } from './protocol';
 import { withHeld, type HeldRows } from './result-table';
 
 const moved = (report: Report): Report => transfer(report, buffersOf(report.pieces.map(({ batch }) => batch)));
@@ -95,6 +96,7 @@ export interface LeafThread {
 export function serveLeaf(page: Endpoint): void {
   const thread: LeafThread = {
     async start(options, ports) {
+      obeyPage(options, new Link<PageApi>(page).remote);
       const [broker, ...others] = ports;
       const stored = options.storage === 'memory' ? undefined : openChunks(options.workspace);
       const { remote } = new Link<ChunkStore & HeldRows>(present(broker, 'a port to the broker'));

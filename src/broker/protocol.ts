@@ -28,6 +28,8 @@ export interface EngineOptions {
   readonly memoryLimit: number;
   readonly leafCount: number;
   readonly fetchCacheBytes?: number;
+  /** The page is asked about each host. */
+  readonly guardsHosts?: boolean;
   /** This and the next two change no answer. Tests set them to reach rare paths. */
   readonly tuning?: Tuning;
   readonly segmentRows?: number;
@@ -112,6 +114,7 @@ export interface HttpResponse {
 export interface PageApi {
   changed(change: Change): Promise<void>;
   confirmFetch(bytes: number, job: string): Promise<boolean>;
+  mayContact(origin: string): Promise<boolean>;
   progress(job: string, progress: SentProgress): Promise<void>;
   /** Resolves when the page is ready for more. */
   receive(job: string, piece: FilePiece): Promise<void>;

@@ -10,6 +10,7 @@ import { documentsOf } from './documents';
 import { explainUnsent, toEvents } from './events';
 import { fetchFrom } from './fetch';
 import { FileReceiver } from './files';
+import { hostPolicy } from './hosts';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
@@ -72,16 +73,18 @@ function toAbsolute(url: string | URL): string {
 export async function connect(
   options: EngineOptions,
   spawn: Spawn,
-  confirmFetch?: OpenOptions['confirmFetch'],
+  { confirmFetch, ...reach }: Pick<OpenOptions, 'confirmFetch' | 'hosts' | 'confirmHost'> = {},
 ): Promise<Lochan> {
+  const policy = hostPolicy(reach);
   const listeners = new Map<string, Listener>();
   const receivers = new Map<string, FileReceiver>();
   const subscribers = new Set<(change: Change) => void>();
-  const threads = new Threads(options, spawn, {
+  const threads = new Threads({ ...options, guardsHosts: policy !== undefined }, spawn, {
     // Each is called by itself, so that one that throws is reported and stops no other.
     changed: async (change) =>
       subscribers.forEach((tell) => queueMicrotask(() => subscribers.has(tell) && tell(change))),
     confirmFetch: async (bytes, job) => (await confirmFetch?.(bytes, job)) ?? !confirmFetch,
+    mayContact: async (origin) => policy?.(origin) ?? true,
     progress: async (job, progress) => listeners.get(job)?.(progress),
     receive: async (job, piece) => receivers.get(job)?.receive(piece),
   });

@@ -36,5 +36,5 @@ function toEngineOptions(options: OpenOptions): EngineOptions {
 
 /** Starts the workers and opens a workspace. */
 export async function open(options: OpenOptions = {}): Promise<Lochan> {
-  return connect(toEngineOptions(options), spawnWorkers(options.assetsUrl), options.confirmFetch);
+  return connect(toEngineOptions(options), spawnWorkers(options.assetsUrl), options);
 }

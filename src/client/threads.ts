@@ -41,7 +41,7 @@ export class Threads {
   constructor(
     private readonly options: EngineOptions,
     private readonly spawn: Spawn,
-    page: PageApi,
+    private readonly page: PageApi,
   ) {
     this.#brokerThread = spawn('broker', (reason) => this.#fail(reason));
     this.#link = new Link(this.#brokerThread.endpoint);
@@ -79,6 +79,7 @@ export class Threads {
     this.#leavesStarted = false;
     this.#leaves = ofLeaves.map(() => {
       const thread = this.spawn('leaf', (reason) => this.#replaceLeaves(reason));
+      serve(this.page, thread.endpoint);
       return { thread, link: new Link<LeafThread>(thread.endpoint) };
     });
     const ports = toLeaves.filter(isPort);

@@ -24,6 +24,10 @@ export interface OpenOptions {
   readonly storage?: 'auto' | 'indexeddb' | 'memory';
   /** How many leaves run queries. The default is one for each core, at most 8. */
   readonly workers?: number;
+  /** The only origins that the workspace contacts unasked, such as `'https://example.org'`. The default is all. */
+  readonly hosts?: readonly string[];
+  /** Asked once before each origin that `hosts` lacks is contacted. Unless it gives true, that origin is refused. */
+  readonly confirmHost?: (origin: string) => boolean | Promise<boolean>;
   /** Bytes for all workers together. The default is half of the device's memory, at most 4 GiB. */
   readonly memoryLimit?: number;
   /** The folder that holds a copy of the built files, where that is not the folder of `lochan.js`. */

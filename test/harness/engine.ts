@@ -5,13 +5,13 @@ import { connect } from '../../src/client/database';
 import type { Spawn } from '../../src/client/threads';
 import { Memory } from '../../src/codegen/memory';
 
-export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> & {
-  workers?: number;
-  optimize?: boolean;
-  confirmFetch?: Parameters<typeof connect>[2];
-  /** Gets the way to kill each leaf that starts. */
-  onLeaf?: (kill: () => void) => void;
-};
+export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> &
+  Parameters<typeof connect>[2] & {
+    workers?: number;
+    optimize?: boolean;
+    /** Gets the way to kill each leaf that starts. */
+    onLeaf?: (kill: () => void) => void;
+  };
 
 // New blocks start with bytes that are no address, so that reading one before writing it fails at once and every time.
 const { allocate } = Memory.prototype;
@@ -33,7 +33,15 @@ const spawnHere: Spawn = (role) => {
 };
 
 /** The whole engine behind the public API. For `storage: 'indexeddb'`, import `fake-indexeddb/auto` first. */
-export function openEngine({ workers = 1, optimize = true, confirmFetch, onLeaf, ...options }: HarnessOptions = {}) {
+export function openEngine({
+  workers = 1,
+  optimize = true,
+  confirmFetch,
+  hosts,
+  confirmHost,
+  onLeaf,
+  ...options
+}: HarnessOptions = {}) {
   const optimizer = { optimize, check: true, ...options.optimizer };
   return connect(
     { workspace: 'test', storage: 'memory', memoryLimit: 2 ** 31, leafCount: workers, ...options, optimizer },
@@ -41,6 +49,6 @@ export function openEngine({ workers = 1, optimize = true, confirmFetch, onLeaf,
       if (role === 'leaf') onLeaf?.(() => onDeath('a worker was ended.'));
       return spawnHere(role, onDeath);
     },
-    confirmFetch,
+    { confirmFetch, hosts, confirmHost },
   );
 }

@@ -1,4 +1,5 @@
 import { LochanError } from '../../core/errors';
+import { admit } from './gate';
 import { authorize } from './keyring';
 import { describeUrl, splitCredentials } from './url';
 
@@ -71,6 +72,7 @@ export async function get<T>(request: Request, read: (reply: Reply) => Promise<T
 }
 
 async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>): Promise<T> {
+  await admit(request.url, request.signal);
   const { url, headers, redirect } = await authorize(request.url);
   const patience = { ...request.patience, silenceMs: request.silenceMs ?? request.patience.silenceMs };
   Object.assign(headers, request.headers);
@@ -94,6 +96,8 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
   try {
     // Chromium's cache lets requests for one URL through one at a time.
     const response = await hear(fetch(url, { headers, redirect, signal, cache: 'no-store' }));
+    // A page learns where a redirect leads only by following it.
+    if (response.redirected) await admit(response.url, signal);
     const { status } = response;
     if (redirect === 'manual' && (response.type === 'opaqueredirect' || (status >= 300 && status < 400))) {
       const message = `${describeUrl(url)} redirects, and only the header Authorization is safe to send then. Give the URL that it leads to.`;

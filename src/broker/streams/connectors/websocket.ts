@@ -1,6 +1,7 @@
 import type { Stream } from '../../../catalog/stream';
 import { LochanError } from '../../../core/errors';
 import { decodeText } from '../../../core/utf8';
+import { admit } from '../../../sources/http/gate';
 import { keyring } from '../../../sources/http/keyring';
 import { describeUrl } from '../../../sources/http/url';
 import { OFFSET_MARK, urlAt, type Inlet } from './inlet';
@@ -96,6 +97,7 @@ export async function listenToSocket({ url = '', host, options }: Stream, inlet:
     greeting: options.subscribe?.replace(OFFSET_MARK, () => offset ?? 'null'),
     resumes: `${url} ${options.subscribe}`.search(OFFSET_MARK) >= 0,
   };
+  await admit(connection.url, inlet.signal);
   // Its own errors show the whole URL.
   const ending = await (
     typeof WebSocketStream === 'undefined' ? listen(connection, inlet) : pull(WebSocketStream, connection, inlet)
