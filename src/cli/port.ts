@@ -1,0 +1,2 @@
+/** Another port is another origin, where the user's data would seem gone. */
+export const DEFAULT_PORT = 5624;
