@@ -27,8 +27,11 @@ export interface Position {
   readonly offset?: string;
   /** Hashes of the events that have that very offset. For a poll without offsets, of those in the last answer. */
   readonly seen?: readonly number[];
-  /** Hashes of the latest events that were rejected without an offset. */
+  /** Hashes of the latest events that were rejected without an offset, or for it. */
   readonly strays?: readonly number[];
+  /** How many events have been taken, and the hashes of some, evenly spread from the first on. */
+  readonly taken?: number;
+  readonly marks?: readonly number[];
 }
 
 /** A connector and the table that it fills. Its position and counts are committed with the rows that they stand for. */

@@ -69,6 +69,11 @@ export async function serveFeed({ overlap = 0, window = 5 } = {}) {
     clients,
     cut,
     count: () => log.length,
+    /** Forgets the log, as a server that keeps it in memory does. */
+    restart() {
+      cut();
+      log.length = 0;
+    },
     /** Text is sent as it is. An object gets its number as `seq`. */
     send(...messages) {
       for (const message of messages)

@@ -1,6 +1,7 @@
 /** What a connector receives, as the events that are new and those that are rejected. */
 import type { Stream } from '../../catalog/stream';
 import { isRecord } from '../../core/events';
+import type { Doubts } from './doubts';
 import { compareOffsets, rankOf, type Progress, type Verdict } from './progress';
 import { TIME_COLUMN } from './schema';
 
@@ -99,11 +100,12 @@ const byOffset = (a: Arrival, b: Arrival): number =>
     ? Number(b.offset === undefined) - Number(a.offset === undefined)
     : compareOffsets(a.offset, b.offset);
 
-/** Gives the events that no earlier message had, and how many it leaves out. */
+/** Gives the events that no earlier message had, and how many it leaves out for good. */
 export function sift(
   { text, id }: Message,
   { connector, options }: Stream,
   progress: Progress,
+  doubts: Doubts,
 ): { arrivals: Arrival[]; skipped: number } {
   const { offset: field } = options;
   let all = eventsIn(text, options.events);
@@ -117,14 +119,19 @@ export function sift(
     judge = ({ event, reason }) => (reason ? progress.judgeStray(event) : (verdicts.pop() ?? 'new'));
   }
   const arrivals: Arrival[] = [];
-  for (const arrival of all) {
-    const verdict = judge(arrival);
-    if (verdict === 'behind')
-      arrivals.push({ ...arrival, reason: `its offset is below the last one, ${progress.offset}` });
-    else if (verdict === 'new')
-      arrivals.push(id === undefined || field !== undefined ? arrival : { ...arrival, offset: id });
+  const count = all.length + doubts.size;
+  for (const given of all) {
+    const [last, verdict] = [progress.offset, judge(given)];
+    const arrival = id === undefined || field !== undefined ? given : { ...given, offset: id };
+    if (verdict === 'recognized') doubts.dismiss();
+    else if (verdict === 'doubtful') doubts.hold(arrival);
+    else if (verdict === 'behind') arrivals.push({ ...arrival, reason: `its offset is below the last one, ${last}` });
+    else if (verdict === 'new') {
+      if (doubts.size && progress.offset !== last) for (const held of doubts.reject(last)) arrivals.push(held);
+      arrivals.push(arrival);
+    }
   }
-  return { arrivals, skipped: all.length - arrivals.length };
+  return { arrivals, skipped: count - doubts.size - arrivals.length };
 }
 
 export const MILLIS_PER_UNIT = { seconds: 1000, milliseconds: 1, microseconds: 1e-3, nanoseconds: 1e-6 };

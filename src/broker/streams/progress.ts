@@ -2,11 +2,13 @@
 import type { Position } from '../../catalog/stream';
 import { jsonOf } from './values';
 
-/** How many hashes of events that share an offset, and of those that have none, are kept. */
-const [MOST_SEEN, MOST_STRAYS] = [10_000, 100];
+/** How many hashes are stored: of events that share an offset, of strays, and of those that mark the way. */
+const [MOST_SEEN, STORED_STRAYS, MOST_MARKS] = [10_000, 100, 256];
+/** While the stream runs, it knows this many strays. */
+const MOST_STRAYS = 100_000;
 
 /** 53 bits of two multiplicative hashes. */
-function hashOf(event: unknown): number {
+export function hashOf(event: unknown): number {
   const text = jsonOf(event);
   let [low, high] = [0x811c9dc5, 0x27d4eb2f];
   for (let i = 0; i < text.length; i++) {
@@ -47,8 +49,11 @@ class Bag {
   }
 }
 
-/** An event is `behind` where its offset has fallen after new events have begun, so that no replay explains it. */
-export type Verdict = 'new' | 'replayed' | 'behind';
+/**
+ * A `recognized` event was taken before, which shows a replay. One with a lower offset is `doubtful` until then, and
+ * `behind` after new events have begun, so that no replay explains it.
+ */
+export type Verdict = 'new' | 'replayed' | 'recognized' | 'doubtful' | 'behind';
 
 export class Progress {
   #offset?: string;
@@ -56,13 +61,17 @@ export class Progress {
   #seen?: number[];
   /** Events at the offset that are not yet in `#seen`. Most are passed before anyone needs their hash. */
   #unhashed: unknown[] = [];
-  #strays: readonly number[];
+  readonly #strays: Set<number>;
+  #storedStrays: readonly number[];
+  #taken: number;
+  #marks: number[];
   /** What may come again on this connection. Absent from its first new event on. */
   #replay?: Bag;
   #cursor?: string;
 
-  constructor({ offset, seen, strays = [] }: Position) {
-    [this.#offset, this.#seen, this.#strays] = [offset, seen && [...seen], strays];
+  constructor({ offset, seen, strays = [], taken = 0, marks = [] }: Position) {
+    [this.#offset, this.#seen, this.#taken, this.#marks] = [offset, seen && [...seen], taken, [...marks]];
+    [this.#strays, this.#storedStrays] = [new Set(strays), strays];
   }
 
   get offset(): string | undefined {
@@ -70,7 +79,8 @@ export class Progress {
   }
 
   get position(): Position {
-    return { offset: this.#offset, seen: this.#hashes()?.slice(), strays: this.#strays };
+    const [seen, marks] = [this.#hashes()?.slice(), this.#marks.slice()];
+    return { offset: this.#offset, seen, strays: this.#storedStrays, taken: this.#taken, marks };
   }
 
   connected(): void {
@@ -81,8 +91,9 @@ export class Progress {
   /** For an offset that is a field of the event, and must never fall. */
   judgeField(offset: string, event: unknown): Verdict {
     const order = this.#orderOf(offset);
-    if (order < 0) return this.#replay ? 'replayed' : 'behind';
-    if (order === 0 && (this.#hashes()?.includes(hashOf(event)) ?? true)) return 'replayed';
+    if (order < 0 && this.#replay) return this.#judgeEarlier(event);
+    if (order < 0) return (this.noteStray(hashOf(event)), 'behind');
+    if (order === 0 && (this.#hashes()?.includes(hashOf(event)) ?? true)) return 'recognized';
     return this.#advance(offset, order, event);
   }
 
@@ -91,20 +102,26 @@ export class Progress {
     const offset = (this.#cursor = id ?? this.#cursor);
     if (offset === undefined) return 'new';
     const order = this.#orderOf(offset);
-    if (
-      this.#replay &&
-      (order < 0 || (order === 0 && (this.#seen ? this.#replay.take(hashOf(event)) : id !== undefined)))
-    )
-      return 'replayed';
+    if (this.#replay && order < 0) return this.#judgeEarlier(event);
+    if (this.#replay && order === 0 && (this.#seen ? this.#replay.take(hashOf(event)) : id !== undefined))
+      return 'recognized';
     return this.#advance(offset, order, event);
   }
 
   /** For what is rejected before its offset can be read. */
   judgeStray(event: unknown): Verdict {
     const hash = hashOf(event);
-    if (this.#strays.includes(hash)) return this.#replay ? 'replayed' : 'new';
-    this.#strays = [...this.#strays, hash].slice(-MOST_STRAYS);
+    if (this.#replay && this.#strays.has(hash)) return 'replayed';
+    this.noteStray(hash);
     return 'new';
+  }
+
+  /** A replay is not to reject this event again. */
+  noteStray(hash: number): void {
+    if (this.#strays.has(hash)) return;
+    this.#storedStrays = [...this.#storedStrays.slice(1 - STORED_STRAYS), hash];
+    if (this.#strays.size === MOST_STRAYS) this.#strays.clear();
+    this.#strays.add(hash);
   }
 
   /** For the whole answer to a poll without offsets, in which those of the last answer are not new. */
@@ -112,6 +129,21 @@ export class Progress {
     const [before, hashes] = [new Bag(this.#seen), events.map(hashOf)];
     if (hashes.length) this.#seen = hashes;
     return hashes.map((hash) => (before.take(hash) ? 'replayed' : 'new'));
+  }
+
+  #judgeEarlier(event: unknown): Verdict {
+    // The user has asked to start after it.
+    if (!this.#seen) return 'replayed';
+    const hash = hashOf(event);
+    return this.#marks.includes(hash) ? 'recognized' : this.#strays.has(hash) ? 'replayed' : 'doubtful';
+  }
+
+  /** Whenever the marks are too many, every other one goes, and they are set twice as far apart. */
+  #mark(event: unknown): void {
+    const gap = 2 ** (32 - Math.clz32(this.#taken / MOST_MARKS));
+    if (this.#taken++ % gap !== 0) return;
+    if (this.#marks.length === MOST_MARKS) this.#marks = this.#marks.filter((_, i) => i % 2 === 0);
+    this.#marks.push(hashOf(event));
   }
 
   #orderOf(offset: string): number {
@@ -123,6 +155,7 @@ export class Progress {
     if (order !== 0) [this.#offset, this.#seen, this.#unhashed] = [offset, [], []];
     this.#seen ??= [];
     this.#unhashed.push(event);
+    this.#mark(event);
     return 'new';
   }
 

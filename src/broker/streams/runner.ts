@@ -4,6 +4,7 @@ import type { Stream } from '../../catalog/stream';
 import { sleep } from '../../sources/http/request';
 import { connectors, type Inlet } from './connectors';
 import { deliver, type Delivery } from './delivery';
+import { Doubts } from './doubts';
 import type { HandOff } from './hand-off';
 import { sift, type Arrival } from './messages';
 import { Progress } from './progress';
@@ -40,6 +41,7 @@ export function reportStatus(
 
 export class Runner {
   readonly #progress: Progress;
+  readonly #doubts: Doubts;
   #inbox = { arrivals: [] as Arrival[], skipped: 0, characters: 0 };
   /** Absent while there is nothing to write. */
   #writing?: Promise<void>;
@@ -54,6 +56,7 @@ export class Runner {
     private readonly signal: AbortSignal,
   ) {
     this.#progress = new Progress(stream.position);
+    this.#doubts = new Doubts(this.#progress, () => this.#rejectDoubts());
   }
 
   /** Ends when the signal has aborted and what was received is stored. */
@@ -66,8 +69,10 @@ export class Runner {
       offset: () => progress.offset,
       connected: () => (progress.connected(), this.#report('reading')),
       receive: (message) => {
-        const { arrivals, skipped } = sift(message, stream, progress);
-        return this.#add(arrivals, skipped, message.text.length);
+        const { arrivals, skipped } = sift(message, stream, progress, this.#doubts);
+        const room = this.#add(arrivals, skipped, message.text.length);
+        if (this.#doubts.size >= MOST_EVENTS) this.#rejectDoubts();
+        return room;
       },
       receiveEvents: (events, offset) => {
         progress.judgeId(offset, null);
@@ -89,7 +94,12 @@ export class Runner {
         await this.#rest(backOff(this.#failures++));
       }
     }
+    this.#rejectDoubts();
     await this.#writing;
+  }
+
+  #rejectDoubts(): void {
+    if (this.#doubts.size) void this.#add(this.#doubts.reject(), 0, 0);
   }
 
   /** Gives a promise where the connector is to wait. */

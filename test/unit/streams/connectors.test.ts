@@ -102,6 +102,30 @@ test.each([`offset 'seq',`, `offset 'at',`, ''])(
   },
 );
 
+test.each([
+  `WEBSOCKET 'ws://HOST/ws' (offset 'seq')`,
+  `SSE 'http://HOST/sse'`,
+  `POLL 'http://HOST/poll' (offset 'seq', events 'data.items', seconds 0.1)`,
+])('%s skips a replay, but keeps the events of a source that starts afresh', async (source) => {
+  const { db, feed, lists, eventually } = await setUp({ overlap: 1000, window: 1000 });
+  const send = (count, run) => feed.send(...Array.from({ length: count }, () => ({ run })));
+  const KEPT = 'SELECT appended, rejected FROM sys.streams';
+  send(600, 'first');
+  await db.sql(`CREATE STREAM s INTO t FROM ${source.replace('HOST', feed.host)}`);
+  await eventually(KEPT).toEqual([[600, 0]]);
+  await db.sql('ALTER STREAM s PAUSE; ALTER STREAM s RESUME');
+  send(1, 'first');
+  await eventually(KEPT).toEqual([[601, 0]]);
+  feed.restart();
+  send(3, 'second');
+  if (source.startsWith('POLL')) await eventually(KEPT).toEqual([[601, 3]]);
+  send(600, 'second');
+  await eventually(KEPT).toEqual([[604, 600]]);
+  expect(await lists('SELECT count(DISTINCT event), any_value(reason) FROM t_rejected')).toEqual([
+    [600, expect.stringContaining('started afresh')],
+  ]);
+});
+
 test('no secret is shown, and a failure is', async () => {
   const { db, feed, lists, eventually } = await setUp();
   await db.sql(`CREATE STREAM a INTO t FROM SSE 'http://me:hunter2@${feed.host}/sse?key=hunter3'`);
