@@ -1,4 +1,5 @@
 // Cases that each have a Chromium of their own, with IndexedDB on disk, and give a line of figures.
+/* global db */
 import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';

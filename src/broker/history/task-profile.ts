@@ -1,9 +1,9 @@
-import { FAN_IN, inputsOf, type Operator } from '../../plan/physical/operators';
+import { FAN_IN, operatorsIn, type Operator } from '../../plan/physical/operators';
 import type { LeafProfile, TreeTask } from '../profile';
 import type { Execution } from './execution';
 
-const gathersGroups = (operator: Operator): boolean =>
-  (operator.kind === 'aggregate' && operator.merge === 'gather') || inputsOf(operator).some(gathersGroups);
+const gathersGroups = (root: Operator): boolean =>
+  operatorsIn(root).some((operator) => operator.kind === 'aggregate' && operator.merge === 'gather');
 
 /** The tree of a plan that all leaves ran together: each leaf's share is one task, and the first leaf is the root too. */
 export function tasksTogether({ physical }: Execution, leaves: readonly LeafProfile[]): TreeTask[] {

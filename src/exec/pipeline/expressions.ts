@@ -33,6 +33,9 @@ const isTrivial = (expr: Expr): boolean =>
 
 const looksInside = ({ kind }: Expr): boolean => kind === 'nested' || kind === 'parameter';
 
+/** Compiling takes time for each local at each branch, so the branches of a longer CASE share theirs. */
+const MOST_BRANCHES_WITH_LOCALS = 32;
+
 /** Turns bound expressions into code for the current row. */
 export class Expressions {
   readonly emitter: Emitter;
@@ -140,8 +143,13 @@ export class Expressions {
       case 'case':
         return emitter.choose(expr.type, (give) => {
           const { args } = expr;
-          for (let i = 0; i + 1 < args.length; i += 2)
-            emitter.f.if(isTrue(this.value(args[i])), () => give(this.value(args[i + 1])));
+          const isLong = args.length > 2 * MOST_BRANCHES_WITH_LOCALS;
+          const inner = isLong ? new Expressions(this.scope, false, this.parameters) : this;
+          for (let i = 0; i + 1 < args.length; i += 2) {
+            const branch = (): void => emitter.f.if(isTrue(inner.value(args[i])), () => give(inner.value(args[i + 1])));
+            if (isLong) emitter.f.apart(branch);
+            else branch();
+          }
           give(this.value(args[args.length - 1]));
         });
       case 'try':

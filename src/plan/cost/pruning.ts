@@ -1,9 +1,12 @@
+import { within } from '../../core/facts';
 import { childrenOf, isNested } from '../../core/nested';
-import { compareValues } from '../../core/values';
+import { DATE } from '../../core/types';
+import { compareValues, fromInteger, MICROS_PER_DAY } from '../../core/values';
 import { boundsOfTime } from '../../functions/druid/bounds';
 import { leafKey, type ColumnStatistics, type Segment } from '../../segments/segment';
 import { pathOf, type Expr, type ExprOf } from '../expression';
 import { ROW_NUMBER_FIELD, type PlanOf } from '../logical';
+import { divide, FINITE_TIMESTAMPS } from '../rules/expressions/unwrap-casts';
 
 /** The segments whose statistics leave open that some row passes all the conditions. */
 export const survivingSegments = (scan: PlanOf<'scan'>, conditions: readonly Expr[]): readonly Segment[] =>
@@ -26,9 +29,19 @@ function statisticsOfCall(
   return bounds && { min: bounds[0], max: bounds[1], byteCount: 0 };
 }
 
+/** Those of the day of a time. */
+function statisticsOfDay(own: ColumnStatistics | undefined): ColumnStatistics | undefined {
+  if (typeof own?.min !== 'bigint' || typeof own.max !== 'bigint' || !within([own.min, own.max], FINITE_TIMESTAMPS))
+    return undefined;
+  const [min, max] = [own.min, own.max].map((time) => fromInteger(divide(time, MICROS_PER_DAY)[0], DATE));
+  return { min, max, byteCount: 0 };
+}
+
 /** Those of a column, or of a leaf within structs. */
 function statisticsOf(subject: Expr, segment: Segment, scan: PlanOf<'scan'>): ColumnStatistics | undefined {
   if (subject.kind === 'call') return statisticsOfCall(subject, segment, scan);
+  if (subject.kind === 'cast' && subject.type.kind === 'date' && subject.args[0].type.kind === 'timestamp')
+    return statisticsOfDay(statisticsOf(subject.args[0], segment, scan));
   const path = pathOf(subject);
   const column = path && scan.columns.find(({ id }) => id === path.id);
   if (!column || column.field === ROW_NUMBER_FIELD) return undefined;

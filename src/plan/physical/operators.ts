@@ -177,8 +177,10 @@ export type OperatorOf<Kind extends Operator['kind']> = Extract<Operator, { kind
 const INPUTS = ['input', 'probe', 'build', 'definition', 'body', 'base', 'step'] as const;
 type Inputs = Partial<Record<(typeof INPUTS)[number], Operator>>;
 
-export const inputsOf = (operator: Operator): readonly Operator[] =>
+const inputsOf = (operator: Operator): readonly Operator[] =>
   operator.kind === 'union' ? operator.inputs : INPUTS.flatMap((name) => inputNamed(operator, name) ?? []);
+
+export const operatorsIn = (operator: Operator): Operator[] => [operator, ...inputsOf(operator).flatMap(operatorsIn)];
 
 /** A range has a `step` too. */
 const inputNamed = (operator: Operator, name: keyof Inputs): Operator | undefined =>

@@ -1,5 +1,12 @@
 import { countRows } from '../../segments/statistics';
-import { inputsOf, mapInputs, type Operator, type OperatorOf, type PhysicalPlan, type ScanSegment } from './operators';
+import {
+  mapInputs,
+  operatorsIn,
+  type Operator,
+  type OperatorOf,
+  type PhysicalPlan,
+  type ScanSegment,
+} from './operators';
 
 /** Each task reads the other tables again, so they may have only this share of the main one's rows, or a few. */
 const OTHERS_SHARE = 1 / 200;
@@ -15,8 +22,6 @@ export interface Split {
   readonly merge: PhysicalPlan;
   readonly root: PhysicalPlan;
 }
-
-const operatorsIn = (operator: Operator): Operator[] => [operator, ...inputsOf(operator).flatMap(operatorsIn)];
 
 /** The scan whose rows reach an operator one by one, each whatever the others are. */
 function sourceOf(operator: Operator): OperatorOf<'scan'> | undefined {

@@ -91,3 +91,12 @@ test('a filter that keeps a third of the rows scans, though the column has an in
   await usual.sql(totals("narrow = 'v0'"));
   expect(mark).not.toHaveBeenCalled();
 });
+
+test("a filter on a time's day skips the segments of other days", async ({ onTestFinished }) => {
+  const db = await openEngine({ segmentRows: 24 });
+  onTestFinished(() => db.close());
+  await db.sql("CREATE TABLE hours AS SELECT TIMESTAMP '1969-12-27' + to_hours(i) AS t FROM range(240) r(i)");
+  const job = db.submit("SELECT count(*)::INTEGER AS n FROM hours WHERE t::DATE BETWEEN '1969-12-30' AND '1970-01-01'");
+  expect((await job.result).get(0).n).toBe(72);
+  expect((await job.profile()).segmentsScanned).toBe(3);
+});

@@ -16,7 +16,11 @@ const tables = `
 const digest = (query: string, row: string) =>
   `SELECT count(*), sum(n * ((${row}) % 1009)) FROM (SELECT row_number() OVER () AS n, * FROM (${query}))`;
 
+const longCase = (count: number, branch: (i: number) => string) =>
+  `CASE ${Array.from({ length: count }, (_, i) => branch(i)).join(' ')} END`;
+
 const queries = [
+  `SELECT c, count(*) FROM (SELECT ${longCase(60, (i) => `WHEN kind = 'kind ${i}' AND tiny % 7 < 5 OR small = ${i} THEN upper(kind) || ${i} || tiny % 2`)} AS c FROM facts) GROUP BY c ORDER BY c`,
   'SELECT count(*), sum(id) FROM facts WHERE tiny BETWEEN 17 AND 130 AND small > 30000 AND wide <= 1234',
   "SELECT count(*), sum(id) FROM facts WHERE kind IN ('kind 1', 'kind 10') AND name LIKE '%17%' AND day >= '2021-03-04'",
   "SELECT count(*), sum(id) FROM facts WHERE name > 'a shared beginning 2999x' OR kind IS NULL",

@@ -12,14 +12,15 @@ interface Widening {
   readonly neighbours: (value: Value) => Range | undefined;
 }
 
-function divide(integer: bigint, divisor: bigint): Range {
+/** The quotient, rounded down and up. */
+export function divide(integer: bigint, divisor: bigint): Range {
   const floor = integer / divisor - (integer % divisor < 0n ? 1n : 0n);
   return [floor, integer % divisor === 0n ? floor : floor + 1n];
 }
 
 const EXACT_IN_DOUBLE = signedRange(53);
 /** Beyond this lie the infinite timestamps, which infinite dates become. */
-const FINITE_TIMESTAMPS = signedRange(63);
+export const FINITE_TIMESTAMPS = signedRange(63);
 
 function neighboursIn(from: SqlType, range: Range, to: SqlType): Widening['neighbours'] | undefined {
   if (from.kind === 'date' && to.kind === 'timestamp')
