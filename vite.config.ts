@@ -1,8 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vitest/config';
-
-// Another port is another origin, where the user's data would seem gone.
-const address = { port: 5624, strictPort: true };
+import { offlineApp } from './scripts/offline-app.ts';
+import { DEFAULT_PORT } from './src/cli/port.ts';
 
 /**
  * Bundles the workers together with the page. Vite would bundle each apart, and the executor, which the broker and the
@@ -17,7 +16,7 @@ const sharedWorkers: Plugin = {
     filter: { id: /\/src\/client\/worker-urls\.ts$/ },
     handler() {
       const url = (name: string): string =>
-        `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'chunk', id: `workers/${name}.ts`, name })}`;
+        `{ url: import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'chunk', id: `workers/${name}.ts`, name })} }`;
       return `export const WORKER_URLS = { broker: ${url('broker')}, leaf: ${url('leaf')} };`;
     },
   },
@@ -26,11 +25,10 @@ const sharedWorkers: Plugin = {
 export default defineConfig({
   base: './',
   appType: 'mpa',
-  plugins: [svelte(), sharedWorkers],
+  plugins: [svelte(), sharedWorkers, offlineApp],
   // Packages that are found only when a worker or the editor loads would reload the page in mid-query.
   optimizeDeps: { entries: ['index.html', 'workers/*.ts', 'src/ui/query/editor.ts'] },
-  server: address,
-  preview: address,
+  server: { port: DEFAULT_PORT, strictPort: true },
   build: {
     target: 'es2023',
     // Preloading needs a document, which workers lack.
@@ -47,7 +45,12 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'node', include: ['test/**/*.test.{ts,js}'], exclude: ['test/browser/**'], maxWorkers: '100%' },
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.{ts,js}'],
+          exclude: ['test/{browser,package,browsers}/**'],
+          maxWorkers: '100%',
+        },
       },
       {
         extends: true,

@@ -1,6 +1,6 @@
 import { newId } from '../core/ids';
 import type { Spawn } from './threads';
-import { WORKER_URLS } from './worker-urls';
+import { WORKER_URLS, type Asset } from './worker-urls';
 
 /** A worker's script must have the page's origin, but a script of that origin may import any other. */
 function startWorker(url: URL, name: string): Worker {
@@ -11,11 +11,11 @@ function startWorker(url: URL, name: string): Worker {
   return worker;
 }
 
-function scriptUrl(builtUrl: string, assetsUrl: string | URL | undefined): URL {
-  const url = new URL(builtUrl, location.href);
+function locate(asset: Asset, assetsUrl: string | URL | undefined): URL {
+  const url = new URL(asset.url, location.href);
   if (assetsUrl === undefined) return url;
   const folder = new URL(String(assetsUrl).replace(/(?<=[^/])$/, '/'), location.href);
-  return new URL(url.pathname.split('/').slice(-2).join('/'), folder);
+  return new URL(asset.path ?? url.pathname.split('/').slice(-2).join('/'), folder);
 }
 
 /**
@@ -25,8 +25,9 @@ function scriptUrl(builtUrl: string, assetsUrl: string | URL | undefined): URL {
 export const spawnWorkers =
   (assetsUrl?: string | URL): Spawn =>
   (role, onDeath) => {
-    const url = scriptUrl(WORKER_URLS[role], assetsUrl);
-    const name = `lochan-${role}-${newId()}`;
+    const url = locate(WORKER_URLS[role], assetsUrl);
+    const { wasm } = WORKER_URLS;
+    const name = `lochan-${role}-${newId()}${wasm ? ` ${locate(wasm, assetsUrl).href}` : ''}`;
     const worker = startWorker(url, name);
     let ended = false;
     const die = (reason: string): void => (ended ? undefined : onDeath(reason));

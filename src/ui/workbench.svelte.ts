@@ -38,8 +38,11 @@ export class Workbench {
   readonly started: Promise<Lochan>;
   readonly dialogs: Dialogs;
   readonly preferences: Preferences;
+  /** The title, perhaps empty, of the manifest or link that the workspace is from. Absent for the visitor's own. */
+  readonly guest?: string;
 
-  constructor(db: Promise<Lochan>, dialogs: Dialogs, preferences: Preferences) {
+  constructor(db: Promise<Lochan>, dialogs: Dialogs, preferences: Preferences, guest?: string) {
+    this.guest = guest;
     this.db = db;
     this.dialogs = dialogs;
     this.preferences = preferences;
@@ -126,6 +129,8 @@ export class Workbench {
     await this.catalog.refresh();
     const [first] = this.catalog.listed;
     if (first) this.reveal(first);
+    if (this.guest !== undefined) return;
+    await (await import('./start/installation')).settleIn(this);
     // A stored workspace gets the sample once, so that it stays away when it is dropped.
     const isStored = this.storage === 'indexeddb';
     const { datasets, sources } = this.catalog;

@@ -27,6 +27,8 @@ export const test = base.extend({
     const context = await browser.newContext({
       viewport: { width: 1440, height: 900 },
       locale: 'en-US',
+      // The offline copy would download the whole app in every test, and hide requests from it.
+      serviceWorkers: 'block',
       timezoneId: 'America/Los_Angeles',
     });
     const faults = [];
