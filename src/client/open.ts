@@ -36,5 +36,7 @@ function toEngineOptions(options: OpenOptions): EngineOptions {
 
 /** Starts the workers and opens a workspace. */
 export async function open(options: OpenOptions = {}): Promise<Lochan> {
+  if (typeof Worker === 'undefined')
+    throw new LochanError('unsupported', 'Lochan runs in a browser. Call open() there, and not on the server.');
   return connect(toEngineOptions(options), spawnWorkers(options.assetsUrl), options);
 }
