@@ -130,8 +130,11 @@ export class Workbench {
     const [first] = this.catalog.listed;
     if (first) this.reveal(first);
     if (this.guest !== undefined) return;
-    await (await import('./start/installation')).settleIn(this);
-    // A stored workspace gets the sample once, so that it stays away when it is dropped.
+    await Promise.all([this.#addSample(), import('./start/installation').then(({ settleIn }) => settleIn(this))]);
+  }
+
+  /** A stored workspace gets the sample once, so that it stays away when it is dropped. */
+  async #addSample(): Promise<void> {
     const isStored = this.storage === 'indexeddb';
     const { datasets, sources } = this.catalog;
     if (datasets.length + sources.length > 0 || (isStored && this.preferences.get('sampleAdded'))) return;
