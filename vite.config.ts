@@ -27,16 +27,21 @@ export default defineConfig({
   appType: 'mpa',
   plugins: [svelte(), sharedWorkers, offlineApp],
   // Packages that are found only when a worker or the editor loads would reload the page in mid-query.
-  optimizeDeps: { entries: ['index.html', 'workers/*.ts', 'src/ui/query/editor.ts'] },
+  optimizeDeps: { entries: ['*.html', 'workers/*.ts', 'src/ui/query/editor.ts'] },
   server: { port: DEFAULT_PORT, strictPort: true },
   build: {
     target: 'es2023',
     // Preloading needs a document, which workers lack.
     modulePreload: false,
     rolldownOptions: {
-      input: { index: 'index.html', lochan: 'src/client/index.ts' },
+      input: {
+        index: 'index.html',
+        embed: 'embed.html',
+        lochan: 'src/client/index.ts',
+        'lochan-embed': 'src/client/embed/index.ts',
+      },
       preserveEntrySignatures: 'strict',
-      output: { entryFileNames: ({ name }) => (name === 'lochan' ? 'lochan.js' : 'assets/[name]-[hash].js') },
+      output: { entryFileNames: ({ name }) => (name.startsWith('lochan') ? '[name].js' : 'assets/[name]-[hash].js') },
     },
   },
   test: {
@@ -48,7 +53,7 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['test/**/*.test.{ts,js}'],
-          exclude: ['test/{browser,package,browsers}/**'],
+          exclude: ['test/{browser,package,other-browsers}/**', 'test/trino/**'],
           maxWorkers: '100%',
         },
       },

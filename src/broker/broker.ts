@@ -42,6 +42,7 @@ import type {
   Part,
   Request,
   SourceOptions,
+  TrinoOptions,
 } from './protocol';
 import type { Findings, PreviewOptions } from '../sources/preview';
 import { Reflections } from './reflections';
@@ -57,6 +58,12 @@ const SMALL_RESULT_BYTES = 256 << 10;
 const moved = <T extends object>(message: T, batches: readonly Batch[]): T => transfer(message, buffersOf(batches));
 
 const purposeOf = ({ text, label }: Request): JobPurpose => ({ type: 'QUERY', text, label });
+
+/** Reflections are chosen after the heading is made. */
+const dated = (heading: Heading, { asOf }: Job): Heading =>
+  asOf === undefined
+    ? heading
+    : { ...heading, metadata: { ...heading.metadata, 'lochan.asOf': new Date(asOf).toISOString() } };
 
 /** The root of the serving tree, as the page calls it. */
 export class Broker {
@@ -139,7 +146,7 @@ export class Broker {
           if ('fields' in output) [heading, result] = [output, results.begin(request.job)];
           else results.add(result, output);
         }
-        heading = present(heading, "a result's heading");
+        heading = dated(present(heading, "a result's heading"), job);
         if (job.partial.size > 0)
           heading = { ...heading, metadata: { ...heading.metadata, 'lochan.partial': [...job.partial].join() } };
         if (job.scannedFraction !== undefined)
@@ -198,7 +205,7 @@ export class Broker {
     return (await this.#engine.streams.load()).appends.append(path, parts, options);
   }
 
-  addSource(id: string, name: string, url: string, options: HostOptions): Promise<void> {
+  addSource(id: string, name: string, url: string, options: HostOptions | TrinoOptions): Promise<void> {
     return this.#jobs.run(id, { type: 'IMPORT', text: `Add the source ${name}` }, (job) =>
       attempt(this.#engine, job, async (scope) => (await scope.sources.hosts()).named.add(name, url, options, scope)),
     );
@@ -290,7 +297,11 @@ export class Broker {
         job.signal.throwIfAborted();
         if ('fields' in output) heading = output;
         // A copy, since batches that are still to come may share a buffer with this one.
-        else yield { heading: present(heading, "a result's heading"), batch: copyRows([output], 0, Infinity)[0] };
+        else
+          yield {
+            heading: dated(present(heading, "a result's heading"), job),
+            batch: copyRows([output], 0, Infinity)[0],
+          };
       }
     } catch (error) {
       throw (failure = error);

@@ -5,7 +5,7 @@ import type { Query } from '../sql/ast';
 import type { StatementContext } from './context';
 import type { Execution } from './history/execution';
 import type { JobPurpose, JobState } from './history/record';
-import type { Profile, SentProgress } from './profile';
+import type { Profile, SentProgress, SentQuery } from './profile';
 
 /** A job that ends sooner than this sends no progress at all. */
 const REPORT_MILLIS = 100;
@@ -18,6 +18,9 @@ export class Job {
   /** The tables and views that it named, by id. */
   readonly datasets = new Map<string, Dataset>();
   readonly queries: { readonly query: Query; readonly statement: StatementContext }[] = [];
+  readonly sent: SentQuery[] = [];
+  /** When the oldest reflection that answered for a table in Trino was built. */
+  asOf?: number;
   /** Why its result is not the whole answer. */
   readonly partial = new Set<Profile['partial'][number]>();
   scannedFraction?: number;
@@ -160,6 +163,8 @@ export class Job {
       bytesRead: this.#bytesRead,
       timings: this.timings,
       checkedAt: this.#checkedAt,
+      asOf: this.asOf,
+      sent: this.sent.length > 0 ? this.sent : undefined,
       partial: [...this.partial],
       scannedFraction: this.scannedFraction,
     };

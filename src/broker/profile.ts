@@ -23,6 +23,19 @@ export interface SentProgress extends JobProgress {
   readonly running?: { readonly heading: Heading; readonly batches: readonly Batch[] };
 }
 
+/** A query that a job sent to Trino. */
+export interface SentQuery {
+  /** What the plan calls its rows. */
+  readonly name: string;
+  readonly sql: string;
+  /** Trino's own id for it. */
+  readonly queryId?: string;
+  /** What came back. */
+  readonly rows: number;
+  readonly bytes: number;
+  readonly millis: number;
+}
+
 /** What a finished job did. */
 export interface Profile {
   readonly reflections: readonly ReflectionOutcome[];
@@ -43,6 +56,9 @@ export interface Profile {
   readonly scannedFraction?: number;
   /** Set where a host could not be reached: when its file was last seen unchanged, in milliseconds since 1970. */
   readonly checkedAt?: number;
+  /** Set where a reflection answered for a table in Trino: when the oldest such was built, in milliseconds since 1970. */
+  readonly asOf?: number;
+  readonly sent?: readonly SentQuery[];
 }
 
 export interface ScanProfile {
@@ -126,10 +142,11 @@ export interface QueryProfile {
   readonly tasks: readonly TreeTask[];
 }
 
-/** All that is known of a job in the history. Its last three fields are kept only for the latest that had a plan. */
+/** All that is known of a job in the history. Its last four fields are kept only for the latest that had a plan. */
 export interface JobProfile extends Omit<JobRecord, 'reflections' | 'patterns' | 'dismissed'> {
   readonly reflections?: readonly ReflectionOutcome[];
   readonly queries?: readonly QueryProfile[];
+  readonly sent?: readonly SentQuery[];
   /** How many more queries it ran, before the last one. */
   readonly queriesLeftOut?: number;
 }

@@ -11,7 +11,7 @@ export type { FileHeading, FilePiece, WriteOptions } from '../sources/export/opt
 export type { Findings, PreviewOptions } from '../sources/preview';
 export type { Added, SourceOptions } from '../sources/options';
 
-export type { HostOptions } from '../sources/host-options';
+export type { HostOptions, TrinoOptions } from '../sources/host-options';
 
 /** A name in the home space, or the parts of a path. */
 export type DatasetName = string | readonly string[];
@@ -34,6 +34,8 @@ export interface EngineOptions {
   readonly tuning?: Tuning;
   readonly segmentRows?: number;
   readonly optimizer?: OptimizerOptions;
+  /** Tests that look at segments turn this off, since a machine that stalls seems idle. */
+  readonly compactsWhenIdle?: boolean;
 }
 
 export interface Request {

@@ -11,7 +11,7 @@ import type { Plan } from '../plan/logical';
 import { areAlike } from '../plan/memory';
 import { finish, normalize } from '../plan/optimize';
 import { isFleeting } from '../plan/properties';
-import { nodesOf, outputOf } from '../plan/traversal';
+import { nodesOf, outputOf, trinoTablesIn } from '../plan/traversal';
 import { Hints } from '../reflections/hints';
 import type { Hint, Query, Statement } from '../sql/ast';
 import type { Store } from '../store/store';
@@ -208,7 +208,18 @@ export class Scope implements StatementContext {
     return `${phase}:${this.session.timeZone}:${this.job.purpose.text}`;
   }
 
-  async *dispatch(given: Plan, leniency?: Leniency): AsyncGenerator<Batch> {
+  dispatch(plan: Plan, leniency?: Leniency): AsyncGenerator<Batch> {
+    return trinoTablesIn(plan).length > 0
+      ? this.#dispatchAfterTrino(plan, leniency)
+      : this.#dispatchHere(plan, leniency);
+  }
+
+  async *#dispatchAfterTrino(plan: Plan, leniency?: Leniency): AsyncGenerator<Batch> {
+    const { withFetched } = await import('./ingest/trino/fetch');
+    yield* withFetched(plan, await this.sources.hosts(), this, (rest) => this.#dispatchHere(rest, leniency));
+  }
+
+  async *#dispatchHere(given: Plan, leniency?: Leniency): AsyncGenerator<Batch> {
     const { session, signal } = this;
     const readsFiles = nodesOf(given).some((node) => node.kind === 'scan' && !node.table.stored);
     if (readsFiles) this.job.state = 'METADATA_RETRIEVAL';

@@ -13,6 +13,7 @@ export const defaultSettings = {
   max_concurrent_refreshes: 1,
   max_fetch_bytes: undefined as bigint | undefined,
   min_scan_fraction: 1,
+  trino_pushdown: true,
   TimeZone: 'UTC',
 };
 
@@ -43,6 +44,7 @@ const definitions: Record<keyof Settings, Definition> = {
   max_concurrent_refreshes: { type: INTEGER, accept: atLeast(1) },
   max_fetch_bytes: { type: BIGINT, accept: atLeast(0) },
   min_scan_fraction: { type: DOUBLE, accept: acceptShare },
+  trino_pushdown: { type: BOOLEAN },
   TimeZone: { type: VARCHAR, accept: acceptZone },
 };
 

@@ -5,7 +5,7 @@ import type { Origin } from '../sources/origin';
 import type { Datasource } from './datasource';
 import type { Imports } from './imports';
 import type { Path } from './path';
-import type { Table, TableColumn } from './table';
+import { trinoTableOf, type Table, type TableColumn } from './table';
 
 interface Named {
   /** Stays the same when the dataset is renamed or replaced. */
@@ -75,6 +75,10 @@ export interface View extends Named {
 }
 
 export type Dataset = StoredTable | FileDataset | View;
+
+/** Its rows may change at any time, and nothing tells when. */
+export const isInTrino = (dataset: Dataset | undefined): dataset is FileDataset =>
+  dataset?.kind === 'file' && trinoTableOf(dataset.table) !== undefined;
 
 /** Makes fields the columns of a new table. */
 export const numberColumns = <F extends Field>(fields: readonly F[]): (F & TableColumn)[] =>

@@ -1,3 +1,4 @@
+import type { TrinoTable } from '../core/trino-table';
 import type { SqlType } from '../core/types';
 import type { FieldId, Segment } from '../segments/segment';
 
@@ -27,3 +28,5 @@ export interface Table {
   /** A column by which the rows are sorted within each segment. It only guides estimates. */
   readonly sortedBy?: FieldId;
 }
+
+export const trinoTableOf = ({ segments }: Table): TrinoTable | undefined => segments.at(0)?.trino;

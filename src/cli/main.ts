@@ -5,12 +5,14 @@ import { parseArgs } from 'node:util';
 import { offerFolder } from './folder';
 import { DEFAULT_PORT } from './port';
 import { startServer, type Offer } from './server';
+import { offerTrino } from './trino';
 
-const USAGE = `Usage: lochan [--port N] [folder]
+const USAGE = `Usage: lochan [--port N] [--trino URL] [folder]
 
 Serves the workbench to this computer, with the folder's files as a source.
 
   --port N     Listens there in place of ${DEFAULT_PORT}. The browser keeps each port's data apart
+  --trino URL  Forwards the workbench's queries to the Trino server there
   --help       Shows this`;
 
 const portInUse = (port: number): string =>
@@ -22,6 +24,7 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: {
       port: { type: 'string', default: String(DEFAULT_PORT) },
+      trino: { type: 'string' },
       help: { type: 'boolean', short: 'h' },
     },
   });
@@ -33,6 +36,7 @@ async function main(): Promise<void> {
   const offers: Offer[] = [];
   const folder = positionals.length > 0 ? await offerFolder(positionals[0]) : undefined;
   if (folder) offers.push(folder);
+  if (values.trino !== undefined) offers.push(offerTrino(values.trino));
 
   // This file is built into the site's folder.
   const site = fileURLToPath(new URL('.', import.meta.url));
@@ -42,6 +46,7 @@ async function main(): Promise<void> {
   const origin = `http://localhost:${(server.address() as AddressInfo).port}`;
   console.log(`Lochan is at ${origin}/`);
   if (folder) console.log(`The files of ${positionals[0]} are at ${origin}${folder.path}`);
+  if (values.trino) console.log(`Trino is at ${origin}/trino/ for the workbench: choose Add a source.`);
 }
 
 main().catch((error: Error) => {

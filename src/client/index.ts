@@ -4,13 +4,22 @@ export type {
   OperatorProfile,
   Profile,
   QueryProfile,
+  SentQuery,
   TimeSpan,
   TreeTask,
 } from '../broker/profile';
 export { LochanError, type ErrorCode, type Span } from '../core/errors';
 export type { Field, SqlType } from '../core/types';
 export type { ReflectionOutcome } from '../reflections/outcome';
-export type { Appended, AppendOptions, Change, DatasetName, HostOptions, LocalFile } from '../broker/protocol';
+export type {
+  Appended,
+  AppendOptions,
+  Change,
+  DatasetName,
+  HostOptions,
+  LocalFile,
+  TrinoOptions,
+} from '../broker/protocol';
 export type { Added } from '../sources/options';
 export type { Changes, PreviewOptions } from '../sources/preview';
 export type { DocumentKey, StoredDocument } from '../broker/documents';

@@ -6,6 +6,7 @@ import type {
   Change,
   DatasetName,
   HostOptions,
+  TrinoOptions,
   LocalFile,
   FileHeading,
   Findings,
@@ -136,11 +137,11 @@ export interface Lochan {
   ): Promise<Added>;
   /** Adds events to a table, which it makes if there is none. Resolves once they are stored, all or none. */
   append(name: DatasetName, rows: readonly object[] | Table, options?: AppendOptions): Promise<Appended>;
-  /** Adds a bucket or a remote folder as a space, whose files and folders are datasets. */
+  /** Adds a bucket, a remote folder or a Trino server as a space, whose files, folders or tables are datasets. */
   addSource(
     name: string,
     url: string | URL,
-    options?: HostOptions & Pick<AddOptions, 'replace' | 'signal'>,
+    options?: (HostOptions | TrinoOptions) & Pick<AddOptions, 'replace' | 'signal'>,
   ): Promise<void>;
   /** Lets SQL call the functions that an ES module exports, until the workspace is closed. Resolves to their names. */
   addFunctions(url: string | URL): Promise<string[]>;

@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'bad_file'
   | 'network'
   | 'source_changed'
+  | 'source_failed'
   | 'storage'
   | 'conflict'
   | 'out_of_memory'

@@ -1,3 +1,4 @@
+import { trinoTableOf, type Table } from '../catalog/table';
 import { present } from '../core/errors';
 import { mapList } from '../core/lists';
 import type { Column, Expr } from './expression';
@@ -153,3 +154,6 @@ export function nodesOf(plan: Plan, found: Plan[] = []): Plan[] {
   for (const input of inputsOf(plan)) nodesOf(input, found);
   return found;
 }
+
+export const trinoTablesIn = (plan: Plan): Table[] =>
+  nodesOf(plan).flatMap((node) => (node.kind === 'scan' && trinoTableOf(node.table) ? node.table : []));

@@ -42,6 +42,7 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   constraint: 409,
   source_changed: 409,
   network: 502,
+  source_failed: 502,
   closed: 503,
   storage: 507,
   out_of_memory: 507,

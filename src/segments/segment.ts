@@ -1,4 +1,5 @@
 import type { SqlType } from '../core/types';
+import type { TrinoTable } from '../core/trino-table';
 import type { Value } from '../core/values';
 import type { Stripe } from './stripe';
 
@@ -68,6 +69,8 @@ export interface Provenance {
 export interface Segment extends SegmentAddress {
   /** It stands in for a whole file, and its count of rows is a guess. No plan that runs has one to read. */
   readonly unopened?: true;
+  /** The one segment of a table in Trino, which is `unopened` for good. */
+  readonly trino?: TrinoTable;
   readonly provenance?: Provenance;
   readonly statistics: Readonly<Record<FieldId, ColumnStatistics>>;
 }

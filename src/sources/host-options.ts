@@ -27,8 +27,17 @@ export interface HostOptions extends Keys, HostSettings {
   readonly storeKeys?: boolean;
 }
 
+/** For a source that is a Trino server. */
+export interface TrinoOptions extends Pick<HostOptions, 'headers' | 'storeKeys' | 'checkSeconds' | 'refreshSeconds'> {
+  readonly kind: 'trino';
+  /** The default is the one that the credentials prove, and without any it is `lochan`. */
+  readonly user?: string;
+  /** A secret, like the headers. Trino takes one only over https. */
+  readonly password?: string;
+}
+
 /** How a host is reached and how far it is trusted, as the catalog keeps it. */
-export interface Host extends HostSettings {
+export interface Host extends HostSettings, Partial<Pick<TrinoOptions, 'kind' | 'user'>> {
   /** Names the keys on the keyring, where the host needs any. */
   readonly keyId?: string;
   /** Only where the user chose to store them. */

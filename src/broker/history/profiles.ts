@@ -5,10 +5,11 @@ import { profileQuery } from './query-profile';
 import { bareUrls, hasSecrets, withoutValues } from './secrets';
 
 const PROFILES_KEPT = 200;
+const SENT_KEPT = 50;
 /** For all of a job's timelines together. */
 export const MOST_SPANS = 1000;
 
-type Details = Required<Pick<JobProfile, 'reflections' | 'queries' | 'queriesLeftOut'>>;
+type Details = Required<Pick<JobProfile, 'reflections' | 'queries' | 'sent' | 'queriesLeftOut'>>;
 
 /** As JSON, which is read back only when someone looks. */
 type Stored = readonly [job: string, details: string];
@@ -23,6 +24,7 @@ export function detailsOf(job: Job): Details {
       reason: bareUrls(hidesValues ? withoutValues(reason) : reason),
     })),
     queries: job.executions.map((execution) => profileQuery(execution, options)),
+    sent: job.sent.slice(0, SENT_KEPT).map((sent) => (hidesValues ? { ...sent, sql: withoutValues(sent.sql) } : sent)),
     queriesLeftOut: job.executionsLeftOut,
   };
 }
@@ -35,7 +37,9 @@ export class Profiles {
   constructor(private readonly journal: Journal) {}
 
   async keep(jobs: readonly Job[]): Promise<void> {
-    const planned = jobs.filter(({ executions, reflections }) => executions.length + reflections.length > 0);
+    const planned = jobs.filter(
+      ({ executions, reflections, sent }) => executions.length + reflections.length + sent.length > 0,
+    );
     const entries = planned.slice(-PROFILES_KEPT).map((job): Stored => [job.id, JSON.stringify(detailsOf(job))]);
     if (entries.length > 0) await this.journal.append(entries, PROFILES_KEPT);
   }

@@ -53,6 +53,21 @@ function sources(context: StatementContext): Listed[] {
   ];
 }
 
+/** What adding each source and remote dataset again would take. */
+const origins = (context: StatementContext) => [
+  ...named(context).map(({ name, url, host }) => ({ name, id: undefined, urls: [url], host, options: {} })),
+  ...sourced(context)
+    .filter(({ origin }) => !origin.url.startsWith(LOCAL_SCHEME))
+    .map(({ dataset: { id, path }, origin: { set, url, host = {}, options } }) => {
+      return { name: pathName(path), id, urls: set?.locations ?? [url], host, options };
+    }),
+];
+
+const isPlain = (url: string): boolean => describeUrl(url) === new URL(url).href;
+
+const isPublic = (urls: readonly string[], { keyId, endpoint }: Host): boolean =>
+  !keyId && urls.every(isPlain) && (!endpoint || isPlain(endpoint));
+
 const instant = (millis?: number): bigint | undefined => (millis === undefined ? undefined : BigInt(millis) * 1000n);
 const count = (value?: number): bigint | undefined => (value === undefined ? undefined : BigInt(value));
 
@@ -67,7 +82,9 @@ export const sourceTables = {
     dataset_id: [VARCHAR, ({ datasetId }) => datasetId],
     kind: [
       VARCHAR,
-      ({ url }) => (/^s3/i.test(url) ? 's3' : /^hf:|^https:\/\/huggingface\.co\//i.test(url) ? 'huggingface' : 'http'),
+      ({ url, host }) =>
+        host.kind ??
+        (/^s3/i.test(url) ? 's3' : /^hf:|^https:\/\/huggingface\.co\//i.test(url) ? 'huggingface' : 'http'),
     ],
     url: [VARCHAR, ({ url }) => describeUrl(url)],
     endpoint: [VARCHAR, ({ host }) => host.endpoint && describeUrl(host.endpoint)],
@@ -77,6 +94,16 @@ export const sourceTables = {
     checked_at: [TIMESTAMPTZ, ({ status }) => instant(status?.checkedAt)],
     keys: [VARCHAR, ({ keys }) => keys],
     immutable: [BOOLEAN, ({ host }) => host.immutable ?? false],
+    user_name: [VARCHAR, ({ host }) => host.user],
+  }),
+  'sys.origins': tableOf(origins, {
+    name: [VARCHAR, ({ name }) => name],
+    dataset_id: [VARCHAR, ({ id }) => id],
+    urls: [VARCHAR, ({ urls, host }) => (isPublic(urls, host) ? JSON.stringify(urls) : null)],
+    options: [
+      VARCHAR,
+      ({ urls, host, options }) => (isPublic(urls, host) ? JSON.stringify({ ...options, ...host }) : null),
+    ],
   }),
   'sys.source_entries': tableOf(
     (context) => named(context).flatMap(({ name, entries }) => entries.map((entry) => ({ ...entry, source: name }))),

@@ -13,6 +13,7 @@ import type { Definition } from './definition';
 import { overOthers } from './dependencies';
 import { filesOf, incrementOf } from './increments';
 import { proveJoins } from './proofs';
+import { readsTrino, requireChosenAge } from './unwatched';
 
 const REFRESHES_KEPT = 10;
 
@@ -38,6 +39,7 @@ export async function build(
 ): Promise<Build> {
   const { name, layout } = reflection;
   const { planContext, snapshot, job } = statement;
+  if (!reflection.materialization) requireChosenAge(reflection, definition, snapshot);
   const [startedAt, before] = [Date.now(), job.profile()];
   const bind = (): Plan =>
     definingPlan(layout, bindAnchor(datasetOf(reflection, statement), statement, planContext, layout), planContext);
@@ -46,7 +48,8 @@ export async function build(
     ? { plan: increment.plan, builtFrom: [] }
     : overOthers(reflection, definition, await statement.normalize(bind()), uncommitted, statement);
   const written = await storeRows(layout, plan, statement);
-  const proofs = await proveJoins(definition, statement);
+  // A second look at Trino may see other rows than those that were stored, and proves nothing of them.
+  const proofs = readsTrino(definition, snapshot) ? [] : await proveJoins(definition, statement);
   statement.signal.throwIfAborted();
 
   const [id, endedAt, after] = [newId(), Date.now(), job.profile()];

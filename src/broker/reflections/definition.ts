@@ -10,6 +10,7 @@ import { definingPlan } from '../../reflections/definition';
 import { Forms } from '../../reflections/forms';
 import type { StatementContext } from '../context';
 import { allExpressions, bindAnchor, datasetOf, dependsOnZone, requireSteady, versionOf, type Anchor } from './binding';
+import { readsTrino } from './unwatched';
 
 /** Beyond the ids of any statement, so that a build can run parts of a definition's plan. */
 const FIRST_ID = 2 ** 29;
@@ -44,7 +45,7 @@ export function define(
     references: anchor.references,
     inputs: anchor.inputs,
     forms: new Forms(normalized, context),
-    takesAppends: takesAppends(bound) && takesAppends(normalized),
+    takesAppends: takesAppends(bound) && takesAppends(normalized) && !readsTrino(anchor, statement.snapshot),
     timeZone: [...exprs, ...allExpressions(bound)].some(dependsOnZone) ? statement.session.timeZone : undefined,
   };
 }

@@ -6,6 +6,7 @@ import { countRows } from '../../segments/statistics';
 import type { StatementContext } from '../context';
 import { candidateFor } from './candidates';
 import type { Definition } from './definition';
+import { readsTrino } from './unwatched';
 
 const inputIds = ({ materialization }: Reflection): string[] => materialization?.inputs.map(({ id }) => id) ?? [];
 
@@ -52,6 +53,8 @@ export function overOthers(
   for (const reflection of uncommitted) others.set(reflection.id, reflection);
   const candidates = [...others.values()].flatMap((other) => {
     if (other.id === id || !inputIds(other).some((read) => inputs.some((input) => input.id === read))) return [];
+    // It would hand on its own age.
+    if (other.materialization && readsTrino(other.materialization, statement.snapshot)) return [];
     const found = candidateFor(other, plan, statement, () => undefined);
     return 'outcome' in found || (keepsOrder && found.reorders) ? [] : [found];
   });

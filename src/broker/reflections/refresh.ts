@@ -11,6 +11,7 @@ import { define, type Definition } from './definition';
 import { inBuildOrder } from './dependencies';
 import { sameVersions } from './freshness';
 import { expiresAt, policiesOf, renewalAt } from './schedule';
+import { readsTrino } from './unwatched';
 
 export const purposeOf = ({ id, name }: Reflection): JobPurpose => ({
   type: 'ACCELERATOR_CREATE',
@@ -38,6 +39,7 @@ export async function currentDefinition(reflection: Reflection, statement: State
 }
 
 function isCurrent(reflection: Reflection, definition: Definition, snapshot: Snapshot): boolean {
+  if (readsTrino(definition, snapshot)) return false;
   const { inputs = [], watermark } = reflection.materialization ?? {};
   const methodChanged = watermark && typeof policiesOf(definition, snapshot).at(0)?.method !== 'object';
   return sameVersions(inputs, definition.inputs) && fits(reflection, definition) && !methodChanged;

@@ -7,6 +7,7 @@ import type { ReflectionOutcome } from '../../reflections/outcome';
 import type { StatementContext } from '../context';
 import { faultInAppended } from './appends';
 import { candidateFor, reflectionsFor } from './candidates';
+import { readsTrino } from './unwatched';
 
 export interface Substitution {
   readonly plan: Plan;
@@ -56,6 +57,8 @@ function described(outcome: ReflectionOutcome, { snapshot, job }: StatementConte
   if (!reflection) return outcome;
   const { external, layout, materialization } = reflection;
   const ageMillis = materialization && Math.max(0, job.submittedAt - materialization.builtAt);
+  if (materialization && outcome.outcome === 'used' && readsTrino(materialization, snapshot))
+    job.asOf = Math.min(job.asOf ?? Infinity, materialization.builtAt);
   const known = { ...outcome, type: external ? ('external' as const) : layout.type, ageMillis };
   return isStarflake(reflection) ? { ...known, starflake: true } : known;
 }

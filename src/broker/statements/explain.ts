@@ -2,6 +2,7 @@ import { LochanError } from '../../core/errors';
 import { VARCHAR } from '../../core/types';
 import { explain } from '../../plan/explain';
 import type { Plan } from '../../plan/logical';
+import { trinoTablesIn } from '../../plan/traversal';
 import type { StatementOf } from '../../sql/ast';
 import type { Rows } from '../context';
 import { MOST_SPANS } from '../history/profiles';
@@ -40,7 +41,12 @@ export async function explainStatement({ statement, analyze }: StatementOf<'expl
   }
   const earlier = scope.job.reflections.length;
   const plan = await scope.optimize(await scope.bind(statement));
-  const rows = [['plan', explain(plan)]];
+  const divided =
+    trinoTablesIn(plan).length > 0
+      ? (await import('../ingest/trino/push-down')).divide(plan, scope.settings.trino_pushdown)
+      : undefined;
+  const rows = [['plan', explain(divided?.plan ?? plan)]];
+  for (const { table, sql } of divided?.pieces ?? []) rows.push([table.name, sql]);
   const outcomes = scope.job.reflections
     .slice(earlier)
     .map(

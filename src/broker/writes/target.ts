@@ -25,7 +25,8 @@ export function requireDataset(snapshot: Snapshot, { path, span }: TargetName): 
 export function requireTable(snapshot: Snapshot, name: TargetName): StoredTable {
   const dataset = requireDataset(snapshot, name);
   if (dataset.kind === 'table' && !dataset.origin) return dataset;
-  const what = dataset.kind === 'view' ? 'is a view' : 'is read from a file';
+  const what =
+    dataset.kind === 'view' ? 'is a view' : dataset.origin?.host?.kind ? 'lies in Trino' : 'is read from a file';
   throw new LochanError(
     'invalid_query',
     `"${pathName(dataset.path)}" ${what}, so it cannot be changed. Copy it into a table with CREATE TABLE … AS.`,

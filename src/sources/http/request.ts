@@ -19,7 +19,7 @@ export const ONE_LOOK: Patience = { whenBusy: 1, whenCut: 1, silenceMs: 2000 };
 
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 2000;
-const LONGEST_RETRY_AFTER_MS = 30_000;
+export const LONGEST_RETRY_AFTER_MS = 30_000;
 const BUSY = [408, 429, 500, 502, 503, 504];
 
 export interface Reply {
@@ -65,8 +65,7 @@ export async function get<T>(request: Request, read: (reply: Reply) => Promise<T
       if (tries >= (error.status ? patience.whenBusy : patience.whenCut) || asked > LONGEST_RETRY_AFTER_MS) {
         throw error.status ? refusal(request.url, error.status) : await explainFailure(request);
       }
-      const backOff = Math.min(FIRST_WAIT_MS * 2 ** (tries - 1), LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
-      await sleep(Math.max(asked, backOff), signal);
+      await sleep(Math.max(asked, backOffMs(tries)), signal);
     }
   }
 }
@@ -138,7 +137,10 @@ export const silent = (url: string, { silenceMs }: Patience): LochanError =>
     `The host of ${describeUrl(url)} sent nothing for ${silenceMs / 1000} seconds. Try again later.`,
   );
 
-function retryAfterMs(header: string | null | undefined): number {
+export const backOffMs = (tries: number): number =>
+  Math.min(FIRST_WAIT_MS * 2 ** (tries - 1), LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+
+export function retryAfterMs(header: string | null | undefined): number {
   if (!header) return 0;
   return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0;
 }

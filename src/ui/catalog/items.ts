@@ -47,6 +47,8 @@ export interface Health {
 
 /** Here and below, paths are as SQL spells them. */
 export interface Source extends Health {
+  readonly kind: string;
+  readonly user_name: string | null;
   readonly name: string;
   readonly path: string;
 }
@@ -87,6 +89,8 @@ export interface Dataset extends Described {
   readonly row_count: number | null;
   readonly url: string | null;
   readonly sql: string | null;
+  /** As JSON, the names that a view gives its query's first columns. */
+  readonly column_names: string | null;
   readonly columns: readonly Column[];
   readonly reflections: readonly Reflection[];
 }

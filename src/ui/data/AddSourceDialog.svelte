@@ -15,6 +15,8 @@
   import { emptyHostForm, faultIn, hostOptionsOf, linesOf } from './host-form';
   import HostFields from './HostFields.svelte';
   import { firstOf, Import, sourceNameOf, type LocalFile, type Origin } from './imports.svelte';
+  import { addTrino, trinoFormFor } from './trino-form';
+  import TrinoFields from './TrinoFields.svelte';
 
   interface Props {
     /** Where the dataset is to go, as SQL spells it. */
@@ -28,15 +30,24 @@
   const workbench = getWorkbench();
   const activity = new Activity();
 
-  type Kind = 'url' | 'local' | 'bucket';
+  type Kind = 'url' | 'local' | 'bucket' | 'trino';
   const form = $state(
     untrack(() => ({
-      kind: (!again ? 'url' : !folder ? 'bucket' : again.url ? 'url' : 'local') as Kind,
+      kind: (!again
+        ? 'url'
+        : !folder
+          ? again.kind === 'trino'
+            ? 'trino'
+            : 'bucket'
+          : again.url
+            ? 'url'
+            : 'local') as Kind,
       urls: again?.url ?? '',
       inPlace: again !== undefined,
       name: again?.name ?? '',
       place: (folder ?? HOME) as string | null,
       host: { ...emptyHostForm(), endpoint: again?.endpoint ?? '', region: again?.region ?? '' },
+      trino: trinoFormFor(again),
     })),
   );
   let files = $state.raw<readonly LocalFile[]>([]);
@@ -46,15 +57,18 @@
   let typing = $state(false);
 
   const { kind } = $derived(form);
+  const isSource = $derived(kind === 'bucket' || kind === 'trino');
+  const hasHost = $derived(kind === 'url' || kind === 'bucket');
   const origin = $derived.by((): Origin | undefined => {
+    if (kind === 'trino') return form.trino.url.trim() || undefined;
     if (kind === 'local') return files.length > 1 || files[0]?.path.includes('/') ? { files } : files[0]?.file;
     const lines = linesOf(form.urls);
     return kind === 'url' && lines.length > 1 ? { urls: lines } : lines[0];
   });
   const isBucket = $derived(kind === 'bucket' || /^\s*(s3|hf):/im.test(form.urls));
   const hostOptions = (): Settings => (kind === 'local' ? {} : hostOptionsOf(form.host, isBucket));
-  const fault = $derived(kind === 'local' ? undefined : faultIn(form.host));
-  const isPreviewed = $derived(previewing && kind !== 'bucket');
+  const fault = $derived(hasHost ? faultIn(form.host) : undefined);
+  const isPreviewed = $derived(previewing && !isSource);
 
   const live = new LivePreview(
     workbench.db,
@@ -69,6 +83,7 @@
   const add = (): Promise<boolean> =>
     activity.run(async (controls) => {
       if (!origin) return;
+      if (kind === 'trino') return addTrino(workbench, form.name.trim(), form.trino, { ...controls, replace: !!again });
       const placing = {
         name: form.name.trim() || undefined,
         folder: partsOf(form.place ?? HOME),
@@ -96,7 +111,7 @@
   {#if !again}
     <Choice
       label="Kind of source"
-      choices={{ url: 'URLs', local: 'Local files', bucket: 'Bucket' }}
+      choices={{ url: 'URLs', local: 'Local files', bucket: 'Bucket', trino: 'Trino' }}
       bind:value={form.kind}
     />
   {/if}
@@ -123,7 +138,7 @@
       One on each line: files, folders or globs, at https://, s3:// or hf://. Together they are one dataset.
     </p>
     {#if again}<p class="detail">Give all of its URLs again, each with any query string that it needs.</p>{/if}
-  {:else}
+  {:else if kind === 'bucket'}
     <label class="field">
       Address <input
         type="text"
@@ -140,20 +155,22 @@
       Name <input
         type="text"
         spellcheck="false"
-        placeholder={origin && nameForFile(sourceNameOf(origin))}
+        placeholder={kind === 'trino' ? 'trino' : origin && nameForFile(sourceNameOf(origin))}
         bind:value={form.name}
       />
     </label>
-    {#if kind !== 'bucket'}<FolderSelect bind:value={form.place} />{/if}
+    {#if !isSource}<FolderSelect bind:value={form.place} />{/if}
   {/if}
-  {#if kind !== 'local'}
+  {#if kind === 'trino'}
+    <TrinoFields bind:form={form.trino} isNew={!again} />
+  {:else if hasHost}
     <details open={kind === 'bucket' || again !== undefined}>
       <summary>Keys and headers</summary>
       <div {...untilLeft}><HostFields bind:form={form.host} bucket={isBucket} /></div>
     </details>
     {#if fault && !typing}<p class="failure box" role="alert">{fault}</p>{/if}
   {/if}
-  {#if kind !== 'bucket' && origin}
+  {#if !isSource && origin}
     <details bind:open={previewing}>
       <summary>Format and preview</summary>
       <div><FormatPanel bind:options={format} {live} /></div>

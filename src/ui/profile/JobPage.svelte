@@ -1,15 +1,17 @@
 <script lang="ts">
   import BackLink from '../controls/BackLink.svelte';
+  import SqlText from '../controls/SqlText.svelte';
   import { formatCount } from '../figures';
   import JobStatus from '../jobs/JobStatus.svelte';
   import { isUnderWay } from '../jobs/queries';
-  import { Watched } from '../jobs/watched.svelte';
+  import { Watched } from '../watched.svelte';
   import Flame from '../reflections/Flame.svelte';
   import { link } from '../router.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import Considered from './Considered.svelte';
   import Facts from './Facts.svelte';
   import Plan from './Plan.svelte';
+  import Sent from './Sent.svelte';
   import ServingTree from './ServingTree.svelte';
   import Timeline from './Timeline.svelte';
   import { formatMillis } from './wording';
@@ -55,11 +57,11 @@
 
 {#if found.error}<p class="failure box" role="alert">{found.error}</p>{/if}
 {#if job}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls.) -->
-  <pre role="region" aria-label="Text of the job" tabindex="0">{job.text.trim()}</pre>
+  <SqlText sql={job.text} label="Text of the job" />
   {#if job.error && job.status === 'FAILED'}<p class="failure box">{job.error}</p>{/if}
   <Facts {job} />
   <Considered {job} />
+  {#if job.sent?.length}<Sent queries={job.sent} />{/if}
   {#if queries.length > 0}
     {#if queries.length > 1}
       <label class="detail">
@@ -95,17 +97,6 @@
   }
   .actions {
     margin-left: auto;
-  }
-  pre {
-    max-height: 220px;
-    overflow: auto;
-    padding: 10px 12px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--panel);
-    font: 12px / 1.5 var(--mono);
-    white-space: pre-wrap;
-    overflow-wrap: anywhere;
   }
   select {
     color: var(--text);

@@ -1,5 +1,8 @@
 <script lang="ts">
   import type { Rewrite } from '../curation/steps.svelte';
+  import { formatMoment } from '../figures';
+  import { displayOf } from '../results/display.svelte';
+  import { formatAge } from '../figures';
   import ResultsPane from '../results/ResultsPane.svelte';
   import Acceleration from './Acceleration.svelte';
   import PartialNote from './PartialNote.svelte';
@@ -14,13 +17,19 @@
 
 {#if profile.checkedAt !== undefined}
   <p class="stale" role="note">
-    A file's host cannot be reached. This answer is from the file as it was on
-    {new Date(profile.checkedAt).toLocaleString()}.
+    A file's host cannot be reached. This answer is from the file as it was at {formatMoment(profile.checkedAt)}.
+  </p>
+{/if}
+{#if profile.asOf !== undefined}
+  <p class="stale" role="note">
+    This answer is from a reflection that was {formatAge(Math.max(0, Date.now() - profile.asOf))} old. It has Trino's data
+    of
+    {new Date(profile.asOf).toLocaleString()}.
   </p>
 {/if}
 <Acceleration outcomes={profile.reflections} job={result.jobId} />
 {#if profile.fields.length > 0}
-  <ResultsPane {pages} {sql} {name} {partial} steps={tab.steps} {onrewrite}>
+  <ResultsPane {pages} {sql} {name} {partial} steps={tab.steps} display={displayOf(tab)} {onrewrite}>
     <PartialNote {result} onrerun={(sql, limits) => tab.runPart(sql, limits)} />
   </ResultsPane>
 {:else}

@@ -31,6 +31,16 @@ const periods = (clause: string, words: string, setMillis: number | null): Polic
     .sort((a, b) => a - b)
     .map((seconds) => [`${clause} ${seconds} SECONDS`, `${words} ${spell(seconds)}`.replace('Every 1 ', 'Every ')]);
 
+export const periodicChoices = (setMillis: number | null): PolicyField['choices'] => [
+  ...periods('REFRESH EVERY', 'Every', setMillis),
+  ['REFRESH NEVER', 'Only when asked'],
+];
+
+export const expiryChoices = (setMillis: number | null): PolicyField['choices'] => [
+  ['EXPIRE NEVER', 'Never'],
+  ...periods('EXPIRE AFTER', 'After', setMillis),
+];
+
 export function policyFields(policy: PolicyRow, columns: readonly Column[]): PolicyField[] {
   const { refresh, refresh_period_millis: period, expire_after_millis: expiry, method } = policy;
   const increasing = columns.filter((column) => isComparable(column) && column.type !== 'BOOLEAN');
@@ -38,16 +48,12 @@ export function policyFields(policy: PolicyRow, columns: readonly Column[]): Pol
     {
       label: 'Refresh',
       current: period ? `REFRESH EVERY ${period / 1000} SECONDS` : `REFRESH ${refresh}`,
-      choices: [
-        ['REFRESH ON CHANGE', 'When the data changes'],
-        ...periods('REFRESH EVERY', 'Every', period),
-        ['REFRESH NEVER', 'Only when asked'],
-      ],
+      choices: [['REFRESH ON CHANGE', 'When the data changes'], ...periodicChoices(period)],
     },
     {
       label: 'Expire',
       current: expiry ? `EXPIRE AFTER ${expiry / 1000} SECONDS` : 'EXPIRE NEVER',
-      choices: [['EXPIRE NEVER', 'Never'], ...periods('EXPIRE AFTER', 'After', expiry)],
+      choices: expiryChoices(expiry),
     },
     {
       label: 'Method',

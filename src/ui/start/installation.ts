@@ -4,7 +4,7 @@ import { Import } from '../data/imports.svelte';
 import { nameForFile } from '../names';
 import type { Workbench } from '../workbench.svelte';
 
-const announced = (name: string): string | undefined =>
+export const announced = (name: string): string | undefined =>
   document.querySelector<HTMLMetaElement>(`meta[name=lochan-${name}]`)?.content;
 
 /** Makes the folder that `npx lochan` serves a source, unless it is one already. */

@@ -37,7 +37,7 @@ export function datasetHolder(
   dataset: Dataset | undefined,
   { catalog }: Pick<StatementContext, 'catalog'>,
 ): Holder | undefined {
-  if (!dataset || dataset.kind === 'view' || !dataset.origin) return undefined;
+  if (!dataset || dataset.kind === 'view' || !dataset.origin || dataset.origin.host?.kind === 'trino') return undefined;
   const { id, table, origin } = dataset;
   return {
     table,

@@ -1,4 +1,5 @@
 import type { Catalog } from '../../../catalog/catalog';
+import { isInTrino } from '../../../catalog/dataset';
 import type { Table } from '../../../catalog/table';
 import type { Plan } from '../../../plan/logical';
 import { checkOptions } from '../../../sources/check-options';
@@ -78,6 +79,8 @@ export class Hosts {
 
   /** Asks the host now, even an immutable one. A few files that are not open yet are opened. */
   async refresh(tableId: string, context: StatementContext): Promise<void> {
+    const dataset = this.catalog.snapshot.datasets.get(tableId);
+    if (isInTrino(dataset)) await (await this.named.trino()).refresh(dataset, context);
     const before = this.holderOf(tableId);
     if (before) await this.watch.refresh(before, context);
     const holder = this.holderOf(tableId);
@@ -88,6 +91,8 @@ export class Hosts {
 
   /** Opens a sample of the files that no query has needed yet, the last among them. Tells whether columns changed. */
   async search(tableId: string, context: StatementContext): Promise<boolean> {
+    const dataset = this.catalog.snapshot.datasets.get(tableId);
+    if (isInTrino(dataset)) return (await this.named.trino()).search(dataset, context);
     const holder = this.holderOf(tableId);
     if (!hasSet(holder?.origin)) return false;
     const files = unopenedIn(holder.origin);

@@ -1,11 +1,11 @@
-/** A source is a space whose names are those of the folders and files at some location. */
+/** A source is a space whose names are those of the folders and files at some location, or of the tables in a Trino. */
 import type { Catalog, Snapshot } from '../../../catalog/catalog';
 import type { Folder, Source } from '../../../catalog/folder';
 import { folderKey } from '../../../catalog/folder';
 import { LochanError } from '../../../core/errors';
 import { newId } from '../../../core/ids';
 import { checkRules, FLAG } from '../../../sources/check-options';
-import type { Host, HostOptions } from '../../../sources/host-options';
+import type { Host, HostOptions, TrinoOptions } from '../../../sources/host-options';
 import { FIRST_CONTACT, ONE_LOOK, type Patience } from '../../../sources/http/request';
 import { isHidden, list } from '../../../sources/listing';
 import { isGlob } from '../../../sources/listing/glob';
@@ -14,11 +14,14 @@ import type { SourceEntry } from '../../../sources/origin';
 import type { StatementContext } from '../../context';
 import { commit, inTurn } from '../../writes/target';
 import { put } from '../add';
+import type { TrinoTables } from '../trino/tables';
 import { hostRules, splitOptions, withoutUserInfo, type Access } from './access';
 import { describe } from './discovery';
 import type { Health, Probe } from './health';
 
 const DEFAULT_REFRESH_SECONDS = 3600;
+
+const loadMetadata = () => import('../../../sources/trino/metadata');
 
 const withSlash = (url: string): string => url.replace(/\/*(?=[?#]|$)/, '/');
 
@@ -63,8 +66,19 @@ async function entriesIn(
   }));
 }
 
+/** The names at the top of a source. */
+async function topOf(
+  source: Pick<Source, 'url' | 'host'>,
+  patience: Patience,
+  signal: AbortSignal,
+): Promise<SourceEntry[]> {
+  if (source.host.kind !== 'trino') return entriesIn(source, '', '', patience, signal);
+  return (await (await loadMetadata()).namesIn({ ...source, patience, signal }, [])) ?? [];
+}
+
 export class NamedSources {
   readonly #refreshing = new Set<string>();
+  #trino?: TrinoTables;
 
   constructor(
     private readonly catalog: Catalog,
@@ -75,11 +89,15 @@ export class NamedSources {
   async add(
     name: string,
     text: string,
-    given: HostOptions & { readonly replace?: boolean },
+    { replace, ...given }: (HostOptions | TrinoOptions) & { readonly replace?: boolean },
     context: StatementContext,
   ): Promise<void> {
-    checkRules(given, { ...hostRules, replace: FLAG });
-    const [own, { replace }] = splitOptions(given);
+    checkRules({ replace }, { replace: FLAG });
+    const isTrino = 'kind' in given && given.kind !== undefined;
+    if (!isTrino) checkRules(given, hostRules);
+    const own = isTrino
+      ? (await import('../../../sources/trino/options')).hostOptionsOf(text, given, hostRules)
+      : splitOptions(given)[0];
     const [[url], options] = withoutUserInfo([text], own);
     const knownIn = (snapshot: Snapshot): Source | undefined => {
       const space = snapshot.findFolder([name]);
@@ -92,12 +110,12 @@ export class NamedSources {
     if (name.trim() === '') throw new LochanError('invalid_argument', 'Give the source a name.');
     const known = knownIn(context.snapshot);
     const placeOf = (source: Pick<Source, 'url' | 'host'>): string => rootOf(source).root + rootOf(source).path;
-    if (known && placeOf(known) !== placeOf({ url, host: options }))
+    if (known && (placeOf(known) !== placeOf({ url, host: options }) || isTrino !== (known.host.kind === 'trino')))
       throw new LochanError('invalid_argument', `The source "${name}" lies elsewhere. To move it, DROP SOURCE first.`);
 
     // Keys that do not work must not take the place of those that do.
     const listedAt = Date.now();
-    const entries = await entriesIn({ url, host: this.access.hostFor(options) }, '', '', FIRST_CONTACT, context.signal);
+    const entries = await topOf({ url, host: this.access.hostFor(options) }, FIRST_CONTACT, context.signal);
     const id = known?.id ?? newId();
     const host = this.access.hostFor(options, id);
     await commit(context, (draft) => {
@@ -113,9 +131,21 @@ export class NamedSources {
     this.health.up(id);
   }
 
+  find(id: string, snapshot: Snapshot): Source {
+    const source = spaceOf(snapshot, id)?.source;
+    if (source) return source;
+    throw new LochanError('not_found', 'The source of this table has been dropped.');
+  }
+
+  async trino(): Promise<TrinoTables> {
+    const { TrinoTables } = await import('../trino/tables');
+    return (this.#trino ??= new TrinoTables(this));
+  }
+
   /** The host of the narrowest source that all of these locations lie in. */
   hostOf(locations: readonly string[]): Host | undefined {
     const [source] = sourcesIn(this.catalog.snapshot)
+      .filter(({ host }) => host.kind !== 'trino')
       .filter(({ url }) => locations.every((text) => text.startsWith(withSlash(url)) || `${text}/` === withSlash(url)))
       .sort((a, b) => b.url.length - a.url.length);
     this.access.unlock(source?.host);
@@ -124,6 +154,7 @@ export class NamedSources {
 
   /** Makes a dataset of the file or folder that a name stands for, if there is one. */
   async lookUp(source: Source, path: readonly string[], context: StatementContext): Promise<void> {
+    if (source.host.kind === 'trino') return (await this.trino()).lookUp(source, path, context);
     const found = await this.#find(source, path.slice(1), context.signal);
     if (!found) return;
     const locations = [spell(source, found)];
@@ -140,13 +171,17 @@ export class NamedSources {
 
   /** What is in a folder now. Gives nothing where there is no such folder. */
   async browse(source: Source, parts: readonly string[], signal: AbortSignal): Promise<SourceEntry[] | undefined> {
+    if (source.host.kind === 'trino')
+      return this.ask(source, async (patience) =>
+        (await loadMetadata()).namesIn({ ...source, patience, signal }, parts),
+      );
     const folder = await this.#find(source, parts, signal);
     return folder === '' || folder?.endsWith('/') ? this.#list(source, folder, '', signal) : undefined;
   }
 
   /** Lists the names at the top again. */
   async discover(source: Source, signal: AbortSignal): Promise<void> {
-    await this.#keep(source.id, await this.#list(source, '', '', signal));
+    await this.#keep(source.id, await this.ask(source, (patience) => topOf(source, patience, signal)));
   }
 
   checkStatus({ id }: Source): Promise<void> {
@@ -169,12 +204,25 @@ export class NamedSources {
     }
   }
 
+  /** Does work on a source's host, and notes whether that is up. One that was down is tried only once. */
+  async ask<T>({ id, host }: Source, work: (patience: Patience) => Promise<T>): Promise<T> {
+    this.access.unlock(host);
+    try {
+      const answer = await work(this.health.statuses.get(id)?.cause ? ONE_LOOK : FIRST_CONTACT);
+      this.health.up(id);
+      return answer;
+    } catch (error) {
+      if (error instanceof LochanError && error.code === 'network') this.health.down(id, error, this.#probeOf(id));
+      throw error;
+    }
+  }
+
   #probeOf(id: string): Probe {
     return async (signal) => {
       const source = spaceOf(this.catalog.snapshot, id)?.source;
       if (!source) return 'gone';
       this.access.unlock(source.host);
-      return this.#keep(id, await entriesIn(source, '', '', ONE_LOOK, signal));
+      return this.#keep(id, await topOf(source, ONE_LOOK, signal));
     };
   }
 
@@ -189,23 +237,8 @@ export class NamedSources {
     });
   }
 
-  async #list(source: Source, folder: string, start: string, signal: AbortSignal): Promise<SourceEntry[]> {
-    const { id, host } = source;
-    this.access.unlock(host);
-    try {
-      const entries = await entriesIn(
-        source,
-        folder,
-        start,
-        this.health.statuses.get(id)?.cause ? ONE_LOOK : FIRST_CONTACT,
-        signal,
-      );
-      this.health.up(id);
-      return entries;
-    } catch (error) {
-      if (error instanceof LochanError && error.code === 'network') this.health.down(id, error, this.#probeOf(id));
-      throw error;
-    }
+  #list(source: Source, folder: string, start: string, signal: AbortSignal): Promise<SourceEntry[]> {
+    return this.ask(source, (patience) => entriesIn(source, folder, start, patience, signal));
   }
 
   /** The path within a source that names stand for: as they are spelled, or else in any case and without an extension. */

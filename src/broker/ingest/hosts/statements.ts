@@ -1,3 +1,4 @@
+import { isInTrino } from '../../../catalog/dataset';
 import type { Source } from '../../../catalog/folder';
 import { LochanError } from '../../../core/errors';
 import { didYouMean } from '../../../core/suggest';
@@ -24,6 +25,8 @@ function requireSource({ path, span }: DatasetName, { snapshot }: StatementConte
 
 /** Describes a dataset anew, without what was learned or cached. It keeps its id, and so its reflections and notes. */
 async function forget(hosts: Hosts, id: string, context: StatementContext): Promise<void> {
+  const dataset = context.snapshot.datasets.get(id);
+  if (isInTrino(dataset)) return (await hosts.named.trino()).forget(dataset, context);
   const holder = hosts.holderOf(id);
   if (!holder) return;
   const { origin } = holder;
@@ -60,7 +63,8 @@ export async function alterMetadata(
 }
 
 async function showFiles(hosts: Hosts, name: DatasetName, context: StatementContext): Promise<Rows> {
-  const entries = await hosts.named.browse(requireSource(name, context), name.path.slice(1), context.signal);
+  const source = requireSource(name, context);
+  const entries = await hosts.named.browse(source, name.path.slice(1), context.signal);
   if (!entries) throw new LochanError('not_found', `There is no folder "${name.path.join('.')}".`, name.span);
   const columns = {
     name: vectorOf(
@@ -69,7 +73,7 @@ async function showFiles(hosts: Hosts, name: DatasetName, context: StatementCont
     ),
     kind: vectorOf(
       VARCHAR,
-      entries.map(({ isFolder }) => (isFolder ? 'folder' : 'file')),
+      entries.map(({ isFolder }) => (isFolder ? 'folder' : source.host.kind === 'trino' ? 'table' : 'file')),
     ),
     size: vectorOf(
       BIGINT,
@@ -98,13 +102,13 @@ export async function executeOnSource(
   if (action === 'refresh status') return hosts.named.checkStatus(source);
   if (action === 'drop') return drop({ kind: 'drop', what: 'schema', name, ifExists, cascade, span }, context);
   await hosts.named.discover(source, context.signal);
-  for (const id of context.snapshot.datasets.keys()) {
-    const holder = hosts.holderOf(id);
-    if (holder?.origin.source !== source.id) continue;
+  for (const [id, dataset] of context.snapshot.datasets) {
+    const origin = dataset.kind === 'view' ? undefined : dataset.origin;
+    if (origin?.source !== source.id) continue;
     if (action === 'forget metadata') await forget(hosts, id, context);
     else
       await hosts
         .refresh(id, context)
-        .catch((failure: unknown) => isOnlyGone(holder, failure) || Promise.reject(failure));
+        .catch((failure: unknown) => isOnlyGone({ origin }, failure) || Promise.reject(failure));
   }
 }

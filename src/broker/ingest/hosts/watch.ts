@@ -8,7 +8,7 @@ import { Health, type Probe } from './health';
 import type { Holder } from './holder';
 import { look, type Change } from './look';
 
-const DEFAULT_CHECK_SECONDS = 10;
+export const DEFAULT_CHECK_SECONDS = 10;
 
 /** Where a host cannot be reached, the time at which it last confirmed the version that answers. */
 export type Unconfirmed = number | undefined;
@@ -25,7 +25,7 @@ interface Check {
 const subjectOf = ({ origin, table }: Holder): string => origin.source ?? table.id;
 
 /** A file that was deleted says nothing against the source that it was in. */
-export const isOnlyGone = ({ origin }: Holder, failure: unknown): boolean =>
+export const isOnlyGone = ({ origin }: Pick<Holder, 'origin'>, failure: unknown): boolean =>
   origin.source !== undefined && failure instanceof LochanError && failure.code === 'not_found';
 
 /** Notices when remote files change, and when their hosts go down and come back. */
