@@ -1,9 +1,11 @@
 import { assert, LochanError } from '../core/errors';
+import { Recent } from '../core/recent';
 import type { Session } from '../core/session';
 import type { Value } from '../core/values';
 import { Executor } from '../exec/executor';
 import type { Library } from '../functions/definition';
 import type { Expr } from '../plan/expression';
+import { fingerprint } from '../plan/fingerprint';
 import type { Plan } from '../plan/logical';
 import { overloadOf } from '../plan/properties';
 import { expressionsOf, nodesOf } from '../plan/traversal';
@@ -14,14 +16,22 @@ const MEMORY_LIMIT = 64 << 20;
 export class Folder {
   #executor?: Executor;
   readonly #loaded = new Set<Library>();
+  /** Each takes a module of its own, and the queries of one picture all have the same times and intervals. */
+  readonly #casts = new Recent<Value>(256);
 
   /** Planning does not wait, so an expression whose libraries are still to come fails, and adds them to `missing`. */
   evaluate(expr: Expr, session: Session, missing: Set<Library>): Value {
     const needed = this.#unloaded([expr]);
     for (const library of needed) missing.add(library);
     if (needed.size) throw new LochanError('internal', 'A function was called before its code was downloaded.');
-    this.#executor ??= new Executor({ index: 0, memoryLimit: MEMORY_LIMIT, readStripes: readNothing });
-    return this.#executor.evaluate(expr, session);
+    const executor = (this.#executor ??= new Executor({
+      index: 0,
+      memoryLimit: MEMORY_LIMIT,
+      readStripes: readNothing,
+    }));
+    const compute = (): Value => executor.evaluate(expr, session);
+    const isCastOfLiteral = expr.kind === 'cast' && expr.args[0].kind === 'literal';
+    return isCastOfLiteral ? this.#casts.get(`${session.timeZone} ${fingerprint(expr)}`, compute) : compute();
   }
 
   librariesOf(plan: Plan): Set<Library> {

@@ -1,5 +1,6 @@
 import type { Table } from '../catalog/table';
 import { present } from '../core/errors';
+import { Recent } from '../core/recent';
 import { copyRows } from '../core/slice';
 import { TIMESTAMP, type Field } from '../core/types';
 import type { Batch } from '../core/vector';
@@ -18,6 +19,9 @@ import { execute } from './statements';
 
 /** A heading starts a result, and takes the place of any that came before it. */
 export type Output = Heading | Batch;
+
+/** Dashboards send the same texts again and again, with other parameters. */
+const parsed = new Recent<ReturnType<typeof parse>>(256);
 
 /** Repeated names become `k`, `k_1`, and so on, clear of the names that the query gave. */
 function uniquelyNamed(fields: readonly Field[]): Field[] {
@@ -86,7 +90,7 @@ export async function* runScript(
   result?: Table,
 ): AsyncGenerator<Output, void> {
   const start = performance.now();
-  const statements = parse(request.text);
+  const statements = request.parameters ? parsed.get(request.text, () => parse(request.text)) : parse(request.text);
   job.planned(start);
   job.hasParameters = request.parameters !== undefined;
   job.isQuery = statements.length === 1 && statements[0].kind === 'query';
