@@ -31,7 +31,14 @@
 
 <div class="app">
   <Header screen={screen?.id ?? ''} />
-  {#if workbench.storage === 'memory'}
+  {#if workbench.guest !== undefined}
+    <p class="notice" role="status">
+      <span>
+        <strong>{workbench.guest || 'A shared workspace'}</strong> is kept apart from
+        <a href={location.pathname}>your own</a>. A reload loses what you change here.
+      </span>
+    </p>
+  {:else if workbench.storage === 'memory'}
     <p class="notice" role="status">
       <TriangleAlert size={14} />
       This browser does not let Lochan store data. Tables, views and reflections are in memory only, and a reload loses them.

@@ -6,7 +6,13 @@ import { Preferences } from './preferences';
 import './theme.css';
 import { Workbench } from './workbench.svelte';
 
-const dialogs = new Dialogs();
-const workspace = 'default';
-const db = open({ workspace, confirmFetch: (bytes) => dialogs.confirmFetch(bytes) });
-mount(App, { target: document.body, props: { workbench: new Workbench(db, dialogs, new Preferences(workspace)) } });
+function openOwnWorkspace(): void {
+  const dialogs = new Dialogs();
+  const workspace = 'default';
+  const db = open({ workspace, confirmFetch: (bytes) => dialogs.confirmFetch(bytes) });
+  mount(App, { target: document.body, props: { workbench: new Workbench(db, dialogs, new Preferences(workspace)) } });
+}
+
+const params = new URLSearchParams(location.search);
+if (params.has('workspace') || params.has('share')) void import('./manifest/visit').then(({ visit }) => visit(params));
+else openOwnWorkspace();

@@ -1,7 +1,7 @@
-/** Runs `use` on local storage. Where that is denied or full, the page goes on without remembering. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+/** Runs `use` on local storage, or another. Where that is denied or full, the page goes on without remembering. */
+export function withStorage<T>(use: (storage: Storage) => T, storage = (): Storage => localStorage): T | undefined {
   try {
-    return use(localStorage);
+    return use(storage());
   } catch (error) {
     if (error instanceof DOMException) return undefined;
     throw error;
@@ -10,18 +10,21 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
 
 /** What this browser remembers of the page for one workspace. Unlike a document, it is written before a reload. */
 export class Preferences {
-  readonly #prefix: string;
+  readonly #prefix?: string;
 
-  constructor(workspace: string) {
+  /** Without a workspace, nothing is read or remembered. */
+  constructor(workspace: string | undefined) {
+    if (workspace === undefined) return;
     this.#prefix = workspace === 'default' ? 'lochan.' : `lochan/${encodeURIComponent(workspace)}/`;
   }
 
   get(name: string): string | undefined {
-    return withStorage((storage) => storage.getItem(this.#prefix + name) ?? undefined);
+    return this.#prefix && withStorage((storage) => storage.getItem(this.#prefix + name) ?? undefined);
   }
 
   /** Gives whether it is stored. */
   set(name: string, value: string | undefined): boolean {
+    if (!this.#prefix) return false;
     const key = this.#prefix + name;
     const isStored = withStorage((storage) => {
       if (value === undefined) storage.removeItem(key);
@@ -44,6 +47,6 @@ export class Preferences {
   }
 
   #nameIn(key: string): string | undefined {
-    return key.startsWith(this.#prefix) ? key.slice(this.#prefix.length) : undefined;
+    return this.#prefix && key.startsWith(this.#prefix) ? key.slice(this.#prefix.length) : undefined;
   }
 }

@@ -83,6 +83,11 @@ export const catalogTables = {
     description: [VARCHAR, ({ notes }) => notes?.description],
     job_count: [BIGINT, ({ jobCount }) => jobCount],
     error: [VARCHAR, ({ fault }) => fault],
+    column_names: [
+      VARCHAR,
+      ({ dataset }) =>
+        (dataset.kind === 'view' && dataset.columnNames.length > 0 && JSON.stringify(dataset.columnNames)) || null,
+    ],
   }),
   'sys.columns': tableOf<ListedColumn>(listColumns, {
     ...identity,

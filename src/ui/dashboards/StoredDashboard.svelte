@@ -9,6 +9,8 @@
   import Notices from '../explore/Notices.svelte';
   import { savedView, viewLink } from '../explore/saved';
   import { fromParams, type Params } from '../explore/state/link';
+  import { share } from '../manifest/share';
+  import { answered } from '../explore/watch.svelte';
   import { link } from '../router.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { idOf, readDashboard, withTile, type Dashboard as Value, type Shared } from './dashboard';
@@ -67,7 +69,20 @@
     await onstored();
   }
 
+  /** Views of two datasets may have one name, which a manifest's charts may not. */
+  function shareAll(): Promise<void> {
+    const shown = dashboard.tiles.flatMap((tile, index, all) => {
+      const view = views.get(idOf(tile));
+      const isTaken = all.slice(0, index).some((other) => other.view.toLowerCase() === tile.view.toLowerCase());
+      return view ? { ...tile, chart: { ...view, name: isTaken ? `${tile.view} (${view.dataset})` : tile.view } } : [];
+    });
+    const tiles = shown.map(({ chart, width, height }) => ({ chart: chart.name, width, height }));
+    const dashboards = [{ name: document.name, tiles, ...shared }];
+    return share(workbench, { charts: shown.map(({ chart }) => chart), dashboards });
+  }
+
   const items = [
+    { label: 'Share…', run: shareAll },
     { label: 'Open with these filters from now on', run: () => store({ ...dashboard, ...shared }) },
     {
       label: 'Rename…',
@@ -97,7 +112,7 @@
   tiles={dashboard.tiles}
   {views}
   {shared}
-  onfilter={(next) => router.go(linkTo(next))}
+  onfilter={(next) => router.goSoon(linkTo(next), answered())}
   onarrange={isArranging ? (tiles) => store({ ...dashboard, tiles }) : undefined}
   onopen={(view, saved) => router.go(viewLink(view, saved))}
   onsql={(sql) => workbench.openSql(sql, { name: document.name, run: true })}

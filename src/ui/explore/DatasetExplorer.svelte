@@ -1,7 +1,9 @@
 <!-- @component The explorer in the workbench, where its view is the page's address. -->
 <script lang="ts">
+  import Share2 from '@lucide/svelte/icons/share-2';
   import { untrack } from 'svelte';
   import type { Lochan } from '../../client';
+  import { share } from '../manifest/share';
   import { link } from '../router.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import Select from './bars/Select.svelte';
@@ -14,6 +16,7 @@
   import { fromParams, type Params } from './state/link';
   import type { View } from './state/view';
   import { titleOf } from './state/wording';
+  import { answered } from './watch.svelte';
 
   /** Key it by `path`. */
   const { db, path, params }: { db: Lochan; path: string; params: Params } = $props();
@@ -46,7 +49,7 @@
     source={feed.source}
     {view}
     {notices}
-    onchange={(next) => router.go(viewLink({ ...next, dataset: path }, params.saved))}
+    onchange={(next) => router.goSoon(viewLink({ ...next, dataset: path }, params.saved), answered())}
     onsql={(sql) => workbench.openSql(sql, { name: model.name, run: true })}
   >
     {#snippet heading()}
@@ -64,6 +67,15 @@
     {/snippet}
     {#snippet actions(current)}
       <CopyLink href={viewLink(current)} />
+      <button
+        class="quiet"
+        aria-label="Share the view…"
+        title="Share the view…"
+        onclick={() =>
+          share(workbench, { charts: [{ ...current, name: params.saved ?? titleOf(current, model).slice(0, 100) }] })}
+      >
+        <Share2 size={15} />
+      </button>
       <button class="primary" onclick={() => save(current)}>Save</button>
     {/snippet}
   </Explorer>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Bookmark from '@lucide/svelte/icons/bookmark';
   import Play from '@lucide/svelte/icons/play';
+  import Share2 from '@lucide/svelte/icons/share-2';
   import WandSparkles from '@lucide/svelte/icons/wand-sparkles';
   import { hintOf } from '../commands.svelte';
   import Progress from '../controls/Progress.svelte';
@@ -13,7 +14,7 @@
   const { tabs } = getWorkbench();
   const ROW_LIMITS = [1000, 100_000, 1_000_000];
 
-  const { run, preview, format, save } = $derived(commands);
+  const { run, preview, format, save, share } = $derived(commands);
   const { activity, result } = $derived(tabs.active.query);
 </script>
 
@@ -32,6 +33,7 @@
   <button class="quiet" aria-label={save.label} title={hintOf(save)} onclick={save.run}>
     <Bookmark size={14} /><span class="wide">Save</span>
   </button>
+  <button class="quiet" aria-label={share.label} title={share.label} onclick={share.run}><Share2 size={14} /></button>
   {#if activity.running}<div class="waiting"><Progress {activity} label="Running" /></div>{/if}
   <p role="status" hidden={activity.running}>
     {#if result && !activity.running}

@@ -1,5 +1,6 @@
 import type { Command } from '../commands.svelte';
 import type { Activity } from '../activity.svelte';
+import { share } from '../manifest/share';
 import type { Workbench } from '../workbench.svelte';
 import { renameTab, save, saveAs } from './saved';
 
@@ -42,6 +43,10 @@ export function editorCommands(workbench: Workbench, formatting: Activity) {
     format: command('Format the SQL', () => formatting.run(format), 'Alt+Shift+F'),
     save: command('Save the query', () => save(tabs.active, workbench), 'Mod+S'),
     saveAs: command('Save the query as…', () => saveAs(tabs.active, workbench)),
+    share: command('Share the query…', () => {
+      const { name, text } = tabs.active.sheet;
+      return share(workbench, { queries: text ? [{ name, sql: text }] : [] });
+    }),
     open: command(
       'New tab',
       withFocus(() => tabs.open()),

@@ -1,0 +1,5 @@
+import type { Workbench } from '../workbench.svelte';
+import type { Subject } from './gather';
+
+export const share = ({ db, dialogs }: Workbench, subject: Subject): Promise<void> =>
+  dialogs.show(() => import('./ShareDialog.svelte'), { db, subject });
