@@ -48,8 +48,13 @@ function numberTicks(extent: Extent, most: number, whole: boolean, { format }: C
   const text =
     typeof format === 'function'
       ? (format as (value: number) => string)
-      : numberFormat({ useGrouping: 'min2', ...format, notation, maximumSignificantDigits: 12 });
-  return new Map(Array.from({ length }, (_, index) => (first + index) * step + 0).map((at) => [at, text(at)]));
+      : numberFormat({ useGrouping: 'min2', ...format, notation, maximumSignificantDigits: 15 });
+  return new Map(
+    Array.from({ length }, (_, index) => (first + index) * step + 0).map((at) => [
+      at,
+      at === 0 && isHuge ? '0' : text(at),
+    ]),
+  );
 }
 
 function typeOf(values: readonly unknown[]): Axis['type'] {

@@ -6,6 +6,8 @@ import { toScene, type Scene } from './scene';
 import type { ChartSpec } from './spec';
 
 const CHARACTER_WIDTH = 6.4;
+/** So that charts above one another mostly start at the same place. */
+const LEAST_TICK_LENGTH = 5;
 const DAY = 86_400_000;
 
 /** A lone value gets room on both sides. */
@@ -59,12 +61,16 @@ export function draw(spec: ChartSpec, width: number, height: number): Picture {
   const upCount = Math.max(2, Math.floor(innerHeight / (up.type === 'category' ? 14 : 28)));
   const upExtent: Extent = horizontal ? [up.names.length, 0] : yExtent(scene, upCount);
   const upTicks = up.ticks(upExtent, upCount);
-  const marginLeft = Math.round(Math.min(longestOf(upTicks.values()) * CHARACTER_WIDTH + 16, width * 0.35));
+  const marginLeft = Math.round(
+    Math.min(Math.max(longestOf(upTicks.values()), LEAST_TICK_LENGTH) * CHARACTER_WIDTH + 16, width * 0.35),
+  );
   const innerWidth = width - marginLeft - marginRight;
   const labelWidth = across.type === 'category' ? Math.min(longestOf(across.names), 12) * CHARACTER_WIDTH + 8 : 70;
   const acrossCount = Math.max(2, Math.floor(innerWidth / labelWidth));
   const acrossExtent = horizontal ? yExtent(scene, acrossCount) : xExtent(scene);
-  const acrossTicks = across.ticks(acrossExtent, acrossCount);
+  let acrossTicks = across.ticks(acrossExtent, acrossCount);
+  const fitting = Math.floor(innerWidth / (longestOf(acrossTicks.values()) * CHARACTER_WIDTH + 12));
+  if (across.type === 'number' && fitting < acrossCount) acrossTicks = across.ticks(acrossExtent, Math.max(2, fitting));
   for (const [at, text] of upTicks) upTicks.set(at, shortened(text, marginLeft - 10));
   if (across.type === 'category') {
     for (const [at, text] of acrossTicks) acrossTicks.set(at, shortened(text, innerWidth / acrossTicks.size - 4));

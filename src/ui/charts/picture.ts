@@ -176,7 +176,8 @@ export class Picture {
     const compared: Entry[] = comparison
       ? [{ label: comparison.label, text: y.text(row[comparison.field]), color: spot.color, look: 'dashed' }]
       : [];
-    const heading = x.type === 'number' && spot.end > spot.start ? `${xText} to ${x.text(spot.end)}` : xText;
+    const isRange = x.type === 'number' && spot.end > spot.start;
+    const heading = spec.heading?.(row) ?? (isRange ? `${xText} to ${x.text(spot.end)}` : xText);
     return { heading, entries: [own, ...compared, ...rest, ...entries] };
   }
 }

@@ -28,6 +28,8 @@ export interface ChartSpec {
   readonly value?: Channel;
   /** The field with the end of each bin. */
   readonly end?: string;
+  /** Of a row's tooltip, in place of its x. */
+  readonly heading?: (row: Row) => string;
   /** The width of every bin, in milliseconds for time. The default is the least gap between two starts. */
   readonly step?: number;
   /** The field with what each row's measure is compared to, which is drawn dashed. */

@@ -16,7 +16,7 @@
   import { mainTime } from './model/fields';
   import { latestPart } from './queries/scope';
   import type { Source } from './queries/source';
-  import { lookOf, LOOKS, suitsView } from './state/looks';
+  import { lookOf, LOOKS, suitsView, withLook } from './state/looks';
   import { isTimeFilter, LOOK_NAMES, type View } from './state/view';
   import { titleOf } from './state/wording';
 
@@ -61,14 +61,14 @@
     {#each LOOK_NAMES as look (look)}
       {const Icon = ICONS[look]}
       {const { label, needs } = LOOKS[look]}
-      {const suits = $derived(look === 'totals' || suitsView(look, view, model))}
+      {const suits = $derived(suitsView(look, withLook(view, look, model), model))}
       <button
         class="quiet"
         aria-label={label}
         aria-pressed={look === shown}
         disabled={!suits}
         title={suits ? label : `${label}: ${needs.toLowerCase()}`}
-        onclick={() => onchange(look === 'totals' ? { ...view, look: undefined, splits: [] } : { ...view, look })}
+        onclick={() => onchange(withLook(view, look, model))}
       >
         <Icon size={15} /><span>{label}</span>
       </button>

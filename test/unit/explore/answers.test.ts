@@ -1,8 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { formatAmount } from '../../../src/ui/explore/model/formats';
 import { filtersFor, rowsBehind } from '../../../src/ui/explore/queries/cells';
 import { parameterized } from '../../../src/ui/explore/queries/statement';
 import { commonValues } from '../../../src/ui/explore/queries/values';
 import { zoomed } from '../../../src/ui/explore/state/edits';
+import { lookOf, withLook } from '../../../src/ui/explore/state/looks';
+import { keyText } from '../../../src/ui/explore/state/wording';
+import { scopeText } from '../../../src/ui/explore/views/captions';
 import { chartsOf } from '../../../src/ui/explore/views/charts';
 import { toCsv } from '../../../src/ui/explore/views/csv';
 import { explore, linesOf } from './workspace';
@@ -215,4 +219,49 @@ test('CSV has every digit, and text that a spreadsheet will not run', async () =
   expect(await new Response(stream).text()).toBe(
     `Name,Total size,Total weight\n"a,b",4,1.25\n"'=1+1",-9007199254740993,0.5\n,,2.0\n`,
   );
+});
+
+describe('what is shown', () => {
+  test('a count over time is its own total, unless some times are left out or a row has several', async () => {
+    await workspace.db.sql(`CREATE TABLE times AS SELECT t, [t, t + INTERVAL 40 DAY] AS twice
+      FROM (SELECT happened FROM events UNION ALL VALUES (NULL), ('infinity'::TIMESTAMP)) u(t)`);
+    const totalBy = async (split, filters = []) => {
+      const sheet = await show({ dataset: 'times', splits: [split], filters });
+      return [linesOf(sheet, 0)[0][0], sheet.answer.inquiry.script.includes('-- Totals')];
+    };
+    expect(await totalBy('t')).toEqual([22902, false]);
+    expect(await totalBy('t', [{ kind: 'fixed', dimension: 't', from: 0, to: 1 }])).toEqual([0, false]);
+    expect(await totalBy({ dimension: 't', limit: 3 })).toEqual([22902, true]);
+    expect(await totalBy('twice')).toEqual([22902, true]);
+    const busy = { kind: 'measure', dimension: 't', measure: 'count', op: '>', value: 62 };
+    expect(await totalBy('t', [busy])).toEqual([22902, true]);
+  });
+
+  test('years can be drawn as a line, each by itself', async () => {
+    await workspace.db.sql('CREATE TABLE years AS SELECT 1900 + i AS year, i AS sales FROM range(120) t(i)');
+    const { view, model } = await show({ dataset: 'years', splits: ['year'] });
+    const line = withLook(view, 'line', model);
+    const [{ kind, rows, heading }] = chartsOf(await show({ ...line, measures: ['sum(sales)'] }), lookOf(line, model));
+    expect([kind, rows.length, heading(rows[7]), rows[7].y]).toEqual(['line', 120, '1907', 7]);
+  });
+
+  test('a time that is always NULL is one bar, with no grain', async () => {
+    await workspace.db.sql('CREATE TABLE timeless AS SELECT NULL::TIMESTAMP AS t FROM range(3)');
+    const sheet = await show({ dataset: 'timeless', splits: ['t'] });
+    expect(chartsOf(sheet, 'line')).toMatchObject([{ kind: 'bar', rows: [{ x: null, y: 3 }] }]);
+    expect(scopeText(sheet, true)).toBe('');
+  });
+
+  test('amounts line up, small ones keep their digits, and spaces can be seen', async () => {
+    await workspace.db.sql(`CREATE TABLE few AS FROM (VALUES (' ', 41, 0.004), ('', 2.5, 3)) t(k, a, b)`);
+    const sheet = await show({ dataset: 'few', splits: ['k'], measures: ['sum(a)', 'sum(b)'] });
+    const texts = linesOf(sheet).map(([key, ...amounts]) => [
+      keyText(key),
+      ...amounts.map((amount, index) => formatAmount(amount, sheet.figures[index].format)),
+    ]);
+    expect(texts).toEqual([
+      ['(blank)', '41.00', '0.004'],
+      ['(empty)', '2.50', '3'],
+    ]);
+  });
 });

@@ -9,7 +9,7 @@
   import type { Source } from '../queries/source';
   import { commonValues } from '../queries/values';
   import type { Key } from '../state/view';
-  import { keyText } from '../state/wording';
+  import { isAbsent, keyText } from '../state/wording';
   import Waiting from '../views/Waiting.svelte';
   import { Watch } from '../watch.svelte';
 
@@ -64,7 +64,7 @@
             onchange={() => ontoggle?.(key)}
           />
         {/if}
-        <span class={['clipped', { absent: key === null || key === '' }]} title={keyText(key)}>{keyText(key)}</span>
+        <span class={['clipped', { absent: isAbsent(key) }]} title={keyText(key)}>{keyText(key)}</span>
         <span class="detail">{counts.has(key) ? formatAmount(counts.get(key)) : ''}</span>
       </svelte:element>
     {/each}

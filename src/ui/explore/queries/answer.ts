@@ -1,4 +1,4 @@
-/** A view's numbers. Every total and subtotal is asked of the rows, and none is added up from others. */
+/** A view's numbers. Totals and subtotals are asked of the rows. Only a count of rows is ever added up from others. */
 import { fieldIn, type Measure } from '../model/fields';
 import type { Amount } from '../model/formats';
 import { ROW_COUNT } from '../model/infer';
@@ -20,6 +20,8 @@ export interface Answer {
   readonly columns: Tree;
   /** How many rows pass the filters. A leaderboard does not ask. */
   readonly rowCount?: number;
+  /** Those of this period, in no order. */
+  readonly cells: readonly Cell[];
   cell(row: Path, column?: Path): Cell;
   /** In the period that is compared with. Null where that has no time to match the cell's. */
   earlier(row: Path, column?: Path): Cell | null;
@@ -64,6 +66,15 @@ function keysAt({ tiers }: Tree, { grouping: { bins }, ranking }: Level, depth: 
   return [...keys];
 }
 
+/** Whether the total is likely to be the sum of the outermost groups, which spares a query: rows counted over time. */
+function mayAddUp({ rows, filters }: Question, measures: readonly Measure[], { model }: Source): boolean {
+  const [split] = rows.at(0) ?? [];
+  if (!split || split.limit || split.sort || split.grain || filters.some(({ kind }) => kind === 'measure'))
+    return false;
+  const { kind, isList } = fieldIn(model.dimensions, split.dimension);
+  return kind === 'time' && !isList && measures.every(({ sql }) => sql === ROW_COUNT.sql);
+}
+
 export async function ask(question: Question, source: Source, signal?: AbortSignal): Promise<Answer> {
   const inquiry = await Inquiry.open(source, question, signal);
   const measures = question.measures.map(({ name }) => fieldIn(source.model.measures, name));
@@ -77,12 +88,19 @@ export async function ask(question: Question, source: Source, signal?: AbortSign
   }
 
   const counted = measures.some(({ sql }) => sql === ROW_COUNT.sql) ? measures : [...measures, ROW_COUNT];
-  const [[total], rows, columns] = await Promise.all([
-    question.withoutTotal ? [] : inquiry.find({ groupings: [], measures: counted, where: inquiry.scope.where }),
-    grow('rows'),
-    grow('columns'),
-  ]);
-  cells.set(cellId([], []), total?.amounts.slice(0, measures.length));
+  const growing = grow('rows');
+
+  async function findTotal(): Promise<Cell> {
+    if (question.withoutTotal) return undefined;
+    const tree = mayAddUp(question, measures, source) ? await growing : undefined;
+    if (!tree || !isWhole(tree, 1))
+      return (await inquiry.find({ groupings: [], measures: counted, where: inquiry.scope.where }))[0].amounts;
+    const count = tree.tiers[1].reduce((sum, { path }) => sum + Number(cells.get(cellId(path, []))?.[0]), 0);
+    return measures.map(() => count);
+  }
+
+  const [total, rows, columns] = await Promise.all([findTotal(), growing, grow('columns')]);
+  cells.set(cellId([], []), total?.slice(0, measures.length));
 
   const { comparison } = inquiry.scope;
   const now = [rows, columns].map((tree): Side => ({ tree, groupings: tree.levels.map(({ grouping }) => grouping) }));
@@ -111,7 +129,8 @@ export async function ask(question: Question, source: Source, signal?: AbortSign
     inquiry,
     rows,
     columns,
-    rowCount: total && Number(total.amounts[counted.findIndex(({ sql }) => sql === ROW_COUNT.sql)]),
+    rowCount: total && Number(total[counted.findIndex(({ sql }) => sql === ROW_COUNT.sql)]),
+    cells: [...cells.values()],
     cell: (row, column = []) => cells.get(cellId(row, column)),
     earlier(row, column = []) {
       const paths = [row, column].map((path, side) =>

@@ -51,11 +51,13 @@ async function groupingOf(
   if (!isBinned(split, dimension)) return byValue(dimension);
   if (dimension.kind === 'number') {
     const extent = await extentOf(dimension, inquiry);
-    const width = typeof split.bin === 'number' ? split.bin : roundWidth(dimension, extent, Math.min(room.bins, 60));
+    // A histogram is clearer with few bins, but years are best each by itself.
+    const most = dimension.isContinuous ? Math.min(room.bins, 60) : room.bins;
+    const width = typeof split.bin === 'number' ? split.bin : roundWidth(dimension, extent, most);
     return byBin(dimension, width, extent);
   }
-  const known = (await source.span(dimension)) ?? [0, 1];
-  const period = scope.ranges.get(dimension.name) ?? known;
+  const known = await source.span(dimension);
+  const period = scope.ranges.get(dimension.name) ?? known ?? [0, 1];
   const grain = grainsFor(dimension).find((one) => one === split.grain) ?? automaticGrain(dimension, period, room.bins);
   return byTime(dimension, grain, zoneFor(dimension, scope.zone), period, known);
 }

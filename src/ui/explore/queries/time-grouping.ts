@@ -43,8 +43,8 @@ export interface TimeGrouping extends Grouping {
   earlier(comparison: Comparison, keys: readonly Key[]): Grouping & { counterpart(key: Key): Key | undefined };
 }
 
-/** `period` is what the filters leave, and `known` where the dataset has rows. */
-export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: Period, known: Period): TimeGrouping {
+/** `period` is what the filters leave, and `known` where the dataset has times, if it has any. */
+export function byTime(dimension: Dimension, grain: Grain, zone: Zone, period: Period, known?: Period): TimeGrouping {
   const length = GRAINS[grain];
   const start = (instant: number): number => startOf(instant, length, zone);
   const end = (key: number): number => {

@@ -39,6 +39,22 @@ const axesOf = ({ splits }: View, model: Model): Split[] =>
 export const suitsView = (look: Look, view: View, model: Model): boolean =>
   LOOKS[look].suits({ splits: view.splits.length, axes: axesOf(view, model).length, measures: view.measures.length });
 
+/** A line or an area makes an axis of a time or a number that was ranked, as years are. */
+export function withLook(view: View, look: Look, model: Model): View {
+  if (look === 'totals') return { ...view, look: undefined, splits: [] };
+  if (LOOKS[look].suits !== alongAxis || axesOf(view, model).length > 0) return { ...view, look };
+  const kindOf = ({ dimension }: Split): Dimension['kind'] => fieldIn(model.dimensions, dimension).kind;
+  const axis =
+    view.splits.find((split) => kindOf(split) === 'time') ?? view.splits.find((split) => kindOf(split) === 'number');
+  const inOrder = (split: Split): Split => ({
+    ...split,
+    sort: undefined,
+    limit: undefined,
+    bin: kindOf(split) === 'number' && typeof split.bin !== 'number' ? 'auto' : split.bin,
+  });
+  return { ...view, look, splits: view.splits.map((split) => (split === axis ? inOrder(split) : split)) };
+}
+
 /** The chosen one where it suits. */
 export function lookOf(view: View, model: Model): Look {
   if (view.look && suitsView(view.look, view, model)) return view.look;

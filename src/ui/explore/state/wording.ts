@@ -22,7 +22,13 @@ const numbers = new Intl.NumberFormat('en', { maximumSignificantDigits: 15, useG
 
 export const numberText = (number: number): string => numbers.format(number);
 
-export const keyText = (key: Key): string => (key === null ? 'NULL' : String(key) || '(empty)');
+/** It has nothing to show, so words stand in for it. */
+export const isAbsent = (key: Key | undefined): boolean => String(key ?? '').trim() === '';
+
+export function keyText(key: Key): string {
+  if (key === null) return 'NULL';
+  return isAbsent(key) ? (key ? '(blank)' : '(empty)') : String(key);
+}
 
 export function bucketText(start: number, grain: Grain, zone: Zone): string {
   const clock = new Date(clockAt(start, zone));

@@ -11,7 +11,7 @@
   import type { Source } from '../queries/source';
   import { chosenValues, withValueToggled } from '../state/edits';
   import type { View } from '../state/view';
-  import { keyText, labelOf } from '../state/wording';
+  import { isAbsent, keyText, labelOf } from '../state/wording';
   import { Watch } from '../watch.svelte';
   import Change from './Change.svelte';
   import { Sheet } from './sheet';
@@ -83,7 +83,7 @@
             onclick={() => onchange(withValueToggled(view, name, key))}
           >
             {#if isChosen}{#if chosen?.exclude}<Minus size={13} />{:else}<Check size={13} />{/if}{/if}
-            <span class={['name', 'clipped', { absent: (key ?? '') === '' }]} title={keyText(key)}>{keyText(key)}</span>
+            <span class={['name', 'clipped', { absent: isAbsent(key) }]} title={keyText(key)}>{keyText(key)}</span>
             {#if from}
               {const [figure] = $derived(from.figures)}
               <span>{formatAmount(from.amount(place, figure), figure.format)}</span>

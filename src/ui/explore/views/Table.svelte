@@ -7,6 +7,7 @@
   import type { Place } from '../queries/cells';
   import { idOf, type Path } from '../queries/groups';
   import type { Split } from '../state/view';
+  import { isAbsent } from '../state/wording';
   import Change from './Change.svelte';
   import type { Sheet } from './sheet';
   import { columnsOf, linesOf, moveFocus, partsOf } from './table';
@@ -76,10 +77,10 @@
                   title="Filter to {text}"
                   onclick={() => onfilter({ row, column: [] })}
                 >
-                  <span class={['clipped', { absent: (row[depth - 1] ?? '') === '' }]}>{text}</span>
+                  <span class={['clipped', { absent: isAbsent(row[depth - 1]) }]}>{text}</span>
                 </button>
               {:else}
-                <span class={['clipped', { absent: depth > 0 && (row[depth - 1] ?? '') === '' }]} title={text}>
+                <span class={['clipped', { absent: depth > 0 && isAbsent(row[depth - 1]) }]} title={text}>
                   {text}
                 </span>
               {/if}

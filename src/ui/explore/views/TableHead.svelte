@@ -3,6 +3,7 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import type { Path } from '../queries/groups';
   import type { Split } from '../state/view';
+  import { isAbsent } from '../state/wording';
   import type { Sheet } from './sheet';
   import { headingsAt, type Part } from './table';
 
@@ -40,7 +41,7 @@
       {#each headingsAt(columns, depth) as { path, isTotal, columns: count }, index (index)}
         {const text = $derived(isTotal ? 'Total' : sheet.keyText(level, path[depth]))}
         <th scope="colgroup" class="group" colspan={count * parts.length} rowspan={isTotal ? levels.length - depth : 1}>
-          <span class={['clipped', { absent: !isTotal && (path[depth] ?? '') === '' }]} title={text}>{text}</span>
+          <span class={['clipped', { absent: !isTotal && isAbsent(path[depth]) }]} title={text}>{text}</span>
         </th>
       {/each}
     </tr>

@@ -1,7 +1,6 @@
 /** What a reader must be told to take a picture's numbers rightly. */
 import { zoneFor } from '../queries/conditions';
 import type { Level } from '../queries/levels';
-
 import { isTimeFilter } from '../state/view';
 import { filterText, numberText, periodText } from '../state/wording';
 import type { Sheet } from './sheet';
@@ -13,7 +12,9 @@ export function scopeText(sheet: Sheet, withFilters: boolean): string {
   const { view, model, answer } = sheet;
   const { zone, ranges, comparison } = answer.inquiry.scope;
   const times = model.dimensions.filter(({ name, kind }) => kind === 'time' && ranges.has(name));
-  const buckets = levelsOf(sheet).flatMap(({ grouping }) => (grouping.dimension.kind === 'time' ? grouping : []));
+  const buckets = levelsOf(sheet).flatMap(({ grouping }) =>
+    grouping.dimension.kind === 'time' && grouping.bins?.known ? grouping : [],
+  );
   const isZoned = [...times, ...buckets.map(({ dimension }) => dimension)].some(({ type }) => type.kind !== 'date');
   const parts = [
     ...times.map((dimension) => periodText(ranges.get(dimension.name) ?? [0, 0], zoneFor(dimension, zone))),

@@ -43,7 +43,9 @@ function measureChannel(field: string, { label, format, hasShare }: Figure): Cha
     label,
     type: 'number',
     format:
-      format === 'number' || format === 'short' ? { ...options } : (amount: number) => formatAmount(amount, format),
+      format === 'number' || format === 'short' || format === 'decimals'
+        ? { ...options, useGrouping: 'always' }
+        : (amount: number) => formatAmount(amount, format),
   };
 }
 
@@ -142,13 +144,14 @@ function alongAxis(sheet: Sheet, look: ChartKind, figure: Figure): ChartSpec {
   );
   const { comparison, zone } = inquiry.scope;
   return {
-    kind: look === 'bar' && isContinuous ? 'histogram' : look,
+    kind: isContinuous ? (look === 'bar' ? 'histogram' : look) : 'bar',
     rows: points,
     x: isContinuous
       ? { field: 'x', label: sheet.labelOf(level), type: isTime ? 'time' : 'number' }
       : categories(sheet, 'x', level),
     y: measureChannel('y', figure),
     end: isContinuous ? 'end' : undefined,
+    heading: isContinuous && !isTime ? ({ x }) => sheet.keyText(level, Number(x)) : undefined,
     series: seriesLevel && categories(sheet, 'series', seriesLevel),
     stacked: figure.addsUp && !seriesLevel?.grouping.dimension.isList,
     comparison: comparison && {

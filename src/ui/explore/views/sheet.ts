@@ -18,6 +18,12 @@ export interface Figure extends Pick<Measure, 'name' | 'label' | 'isAmount' | 'a
   readonly hasShare: boolean;
 }
 
+/** Where some amounts have a fraction, all get two decimals so that they line up, unless that would hide small ones. */
+function formatFor({ cells }: Answer, index: number): Format {
+  const sizes = cells.map((cell) => Math.abs(Number(cell?.[index]))).filter((size) => size > 0);
+  return sizes.some((size) => size % 1 > 0) && sizes.every((size) => size >= 1) ? 'decimals' : 'number';
+}
+
 /** An answer, read as the view that asked for it says. */
 export class Sheet {
   readonly model: Model;
@@ -32,7 +38,10 @@ export class Sheet {
     this.isCompared = !!answer.inquiry.scope.comparison;
     this.figures = view.measures.map((shown, index) => {
       const measure = fieldIn(this.model.measures, shown.name);
-      const [label, format] = [shown.label ?? measure.label, shown.format ?? measure.format ?? 'number'];
+      const [label, format] = [
+        shown.label ?? measure.label,
+        shown.format ?? measure.format ?? formatFor(answer, index),
+      ];
       return { ...measure, index, label, format, hasShare: !!view.percent && measure.isAmount };
     });
   }
