@@ -4,8 +4,12 @@ import { WORKER_URLS, type Asset } from './worker-urls';
 
 /** A worker's script must have the page's origin, but a script of that origin may import any other. */
 function startWorker(url: URL, name: string): Worker {
-  if (url.origin === location.origin) return new Worker(url, { type: 'module', name });
-  const shim = URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)};`], { type: 'text/javascript' }));
+  if (url.origin === self.origin) return new Worker(url, { type: 'module', name });
+  const script = `import ${JSON.stringify(url.href)};`;
+  // A sandbox's origin is the same as no other, not even that of its own Blobs.
+  if (self.origin === 'null')
+    return new Worker(`data:text/javascript,${encodeURIComponent(script)}`, { type: 'module', name });
+  const shim = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
   const worker = new Worker(shim, { type: 'module', name });
   URL.revokeObjectURL(shim);
   return worker;

@@ -23,9 +23,9 @@ interface EditorOptions extends Vocabulary {
   readonly text: string;
   readonly onChange: (text: string) => void;
   /** Without a span, nothing but space is selected. */
-  readonly onSelect: (span: Span | undefined) => void;
+  readonly onSelect?: (span: Span | undefined) => void;
   /** Where the cursor is, while completions are listed. */
-  readonly onCompleting: (position: number | undefined) => void;
+  readonly onCompleting?: (position: number | undefined) => void;
 }
 
 const helpOnHover = ({ functions }: Vocabulary) =>
@@ -85,13 +85,13 @@ export function createEditor(
       EditorView.contentAttributes.of({ 'aria-label': 'SQL', tabindex: '0' }),
       EditorView.domEventHandlers({ focusout: (_, view) => void setTimeout(dismissList, 0, view) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, view }) => {
-        options.onCompleting(completionStatus(state) === 'active' ? state.selection.main.head : undefined);
+        options.onCompleting?.(completionStatus(state) === 'active' ? state.selection.main.head : undefined);
         // Whatever scrolls must be able to take the focus.
         view.dom.querySelector('[role=listbox]')?.setAttribute('tabindex', '0');
         if (docChanged) options.onChange(state.doc.toString());
         if (!docChanged && !selectionSet) return;
         const { from, to } = state.selection.main;
-        options.onSelect(state.sliceDoc(from, to).trim() ? { start: from, end: to } : undefined);
+        options.onSelect?.(state.sliceDoc(from, to).trim() ? { start: from, end: to } : undefined);
       }),
     ],
   });

@@ -1,0 +1,81 @@
+import type { LochanError } from '../../client';
+import type { Notice } from '../../client/embed/protocol';
+import { asLochanError } from '../activity.svelte';
+import { Dialogs } from '../dialogs.svelte';
+import type { Filter } from '../explore/state/view';
+import { Guest, manifestUrl } from '../manifest/guest';
+import { Engine } from './engine.svelte';
+import { readOptions, subjectOf, type Options, type Subject } from './options';
+
+export interface Loaded {
+  readonly options: Options;
+  readonly engine: Engine;
+  readonly first: Subject;
+}
+
+const filtersOf = (subject: Subject | undefined): Filter[] =>
+  subject?.kind === 'view' ? subject.view.filters : subject?.kind === 'dashboard' ? subject.shared.filters : [];
+
+export const withFilters = (subject: Subject, filters: Filter[]): Subject =>
+  subject.kind === 'view'
+    ? { ...subject, view: { ...subject.view, filters } }
+    : subject.kind === 'dashboard'
+      ? { ...subject, shared: { ...subject.shared, filters } }
+      : subject;
+
+/** The whole state of an embed's page. Nothing is fetched until it is seen or called. */
+export class Embed {
+  readonly dialogs = new Dialogs();
+  readonly guest = new Guest(this.dialogs);
+  loaded = $state.raw<Loaded>();
+  subject = $state.raw<Subject>();
+  /** What the reader has typed into a cell and not run. */
+  draft = $state<string>();
+  error = $state.raw<LochanError>();
+  readonly #tell: (notice: Notice) => void;
+  #loading?: Promise<Loaded>;
+  #isReady = false;
+
+  constructor(tell: (notice: Notice) => void) {
+    this.#tell = tell;
+  }
+
+  load(): Promise<Loaded> {
+    return (this.#loading ??= this.#load());
+  }
+
+  /** Has the workers run until `hidden` resolves. A failure to start is shown, and the next showing tries again. */
+  async show(hidden: Promise<void>): Promise<void> {
+    try {
+      const { engine } = await this.load();
+      await engine.use(() => {
+        this.error = undefined;
+        if (!this.#isReady) this.#tell({ type: 'ready', detail: null });
+        this.#isReady = true;
+        return hidden;
+      });
+    } catch (error) {
+      const { code, message } = (this.error = asLochanError(error));
+      this.#tell({ type: 'failure', detail: { code, message } });
+    }
+  }
+
+  /** For a change that the reader made. */
+  change(next: Subject): void {
+    const [before, filters] = [filtersOf(this.subject), filtersOf(next)].map((list) => JSON.stringify(list));
+    this.subject = next;
+    if (before !== filters) this.#tell({ type: 'select', detail: { filters: JSON.parse(filters) } });
+  }
+
+  async #load(): Promise<Loaded> {
+    const options = readOptions(new URLSearchParams(location.search));
+    const { workspace = null, share, hosts } = options;
+    // In a window of its own the address is a mere link, which vouches for no host.
+    if (parent !== window) {
+      for (const url of workspace === null ? hosts : [...hosts, manifestUrl(workspace).href]) this.guest.trust(url);
+    }
+    const invitation = await this.guest.read(workspace, share === undefined ? undefined : location.hash.slice(1));
+    const first = (this.subject = subjectOf(options, invitation.manifest));
+    return (this.loaded = { options, first, engine: new Engine(this.guest, invitation) });
+  }
+}
