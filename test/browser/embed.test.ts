@@ -83,7 +83,7 @@ test('an embed starts when it is seen, and releases its workers off screen witho
   expect(app.requests.filter(({ path }) => /broker|leaf/.test(path))).toEqual([]);
   await scrollTo(2000);
   await eventually(() => page.workers().length).toBe(2);
-  await call('append', 'more', [{ n: 1 }, { n: 2 }]);
+  await call('addRows', 'more', [{ n: 1 }, { n: 2 }]);
   await eventually(() => cellsOf(frame)).toEqual(['2']);
   await scrollTo(0);
   await eventually(() => page.workers().length).toBe(0);

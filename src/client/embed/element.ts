@@ -48,8 +48,8 @@ export class LochanEmbed extends Base implements EmbedApi {
     return this.#connection.call('addUrl', name, /^(s3a?|hf):/i.test(url) ? url : this.#absolute(url).href, options);
   }
 
-  async append(...args: Args<'append'>): Result<'append'> {
-    return this.#connection.call('append', ...args);
+  async addRows(...args: Args<'addRows'>): Result<'addRows'> {
+    return this.#connection.call('addRows', ...args);
   }
 
   async rows(...args: Args<'rows'>): Result<'rows'> {

@@ -31,7 +31,7 @@ export interface EmbedApi {
   /** Adds a remote file, whose host the reader is not asked about. */
   addUrl(name: DatasetName, url: string, options?: SourceOptions & HostOptions): Promise<Added>;
   /** Adds rows to a table, which it makes if there is none. */
-  append(name: DatasetName, rows: readonly object[], options?: AppendOptions): Promise<Appended>;
+  addRows(name: DatasetName, rows: readonly object[], options?: AppendOptions): Promise<Appended>;
   /** Runs SQL and gives its rows, without showing them. */
   rows(sql: string, options?: Pick<QueryOptions, 'params'>): Promise<Record<string, unknown>[]>;
   /** Shows other SQL in a cell, a result or the chart of a result. */

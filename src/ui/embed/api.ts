@@ -12,7 +12,7 @@ function apiOf(embed: Embed): EmbedApi {
   const engine = async () => (await embed.load()).engine;
   return {
     addFile: async (...args) => (await engine()).add((db) => db.addFile(...args)),
-    append: async (name, rows, options) => (await engine()).add((db) => db.append(name, rows, options), rows?.length),
+    addRows: async (name, rows, options) => (await engine()).add((db) => db.append(name, rows, options), rows?.length),
 
     async addUrl(name, url, options) {
       if (/^https?:/i.test(url)) embed.guest.trust(url);
