@@ -2,22 +2,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { nginxPath } from '../../scripts/nginx.js';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+import { freePort } from './server.js';
 
 /** It allows other origins and compresses what it can, but exposes no header and answers no preflight. */
-export async function startNginx() {
+export async function startNginx(locations = '') {
   const [folder, port] = [mkdtempSync(join(tmpdir(), 'lochan-nginx-')), await freePort()];
   mkdirSync(join(folder, 'files'));
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path ${folder};`);
@@ -29,7 +21,7 @@ export async function startNginx() {
       log_format brief '$request_method $uri $status $body_bytes_sent';
       access_log access.log brief;
       gzip on; gzip_types text/csv; types { text/csv csv; } default_type application/octet-stream;
-      server { listen 127.0.0.1:${port}; root files; add_header Access-Control-Allow-Origin * always; }
+      server { listen 127.0.0.1:${port}; root files; add_header Access-Control-Allow-Origin * always; ${locations} }
     }`,
   );
   const origin = `http://127.0.0.1:${port}`;

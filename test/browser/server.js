@@ -62,3 +62,11 @@ export async function serve(folders, headers = {}) {
     },
   };
 }
+
+export async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}

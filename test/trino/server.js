@@ -2,10 +2,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { aptCommand, programPath } from '../../scripts/programs.js';
+import { freePort } from '../browser/server.js';
 
 const VERSION = '434';
 const CATALOGS = ['tpch', 'memory'];
@@ -31,14 +31,6 @@ const javaPath = () =>
     paths: [],
     installCommand: aptCommand('openjdk-17-jre-headless'),
   });
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
-}
 
 function configure(home, port) {
   const folder = mkdtempSync(join(tmpdir(), 'lochan-trino-'));

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { startNginx } from '../../browser/hosts';
 import { inTrino, openCluster } from './cluster';
 
 const { db, run, bothWays } = await openCluster();
@@ -91,4 +93,13 @@ test('max_fetch_bytes stops a download', async () => {
   await db.sql('SET max_fetch_bytes = 100000');
   await expect(db.sql('FROM orders')).rejects.toMatchObject({ code: 'limit_exceeded' });
   await db.sql('RESET max_fetch_bytes');
+});
+
+test('the nginx configuration in the docs forwards queries, and refuses a preflight', async () => {
+  const [, location] = /```nginx([^]*?)```/.exec(readFileSync('docs/trino.md', 'utf8'));
+  const nginx = await startNginx(location.replace('http://localhost:8080', inject('trino').url));
+  onTestFinished(nginx.close);
+  await db.addSource('proxied', `${nginx.origin}/trino/`, { kind: 'trino' });
+  expect((await run('SELECT count(*) FROM proxied.tpch.tiny.nation')).rows).toEqual([['25']]);
+  expect((await fetch(`${nginx.origin}/trino/v1/statement`, { method: 'OPTIONS' })).status).toBe(403);
 });
