@@ -11,7 +11,6 @@ export const MEASURE_KINDS = [
   'max',
   'variance',
   'approximate count distinct',
-  'approximate quantile',
   'theta sketch',
 ] as const;
 export type MeasureKind = (typeof MEASURE_KINDS)[number];

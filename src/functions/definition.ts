@@ -160,6 +160,8 @@ export interface AggregateFunction extends Entry {
   readonly ignoresDuplicates?: boolean;
   /** The order of the rows can change the result, as for STRING_AGG. Otherwise an ORDER BY inside it is dropped. */
   readonly ordered?: boolean;
+  /** How the rows are divided and merged can change the result, so no reflection may stand for them. */
+  readonly isUnsteady?: boolean;
 }
 
 /** The sorted rows of one partition, and the row that a window function is asked about. Rows count from 0. */

@@ -10,6 +10,7 @@ import { sourcesOf } from './block';
 import type { Candidate } from './candidate';
 import { demandOn, onlyTests, type Demand } from './demand';
 import { Matcher, type Match } from './match';
+import { aggregateNamed } from './measures';
 import { Miss, OUTDONE, type ReflectionOutcome } from './outcome';
 import { equalMeansSame } from './terms';
 import { unshare } from './unshare';
@@ -152,6 +153,13 @@ class Chooser {
   }
 }
 
+const isUnsteady = (node: Plan): boolean =>
+  (node.kind === 'aggregate' ? node.aggregates : node.kind === 'window' ? node.calls : []).some(
+    ({ name }) => aggregateNamed(name)?.isUnsteady,
+  );
+
+const UNSTEADY = 'The query makes or merges quantile sketches, whose estimates a reflection would shift.';
+
 /** The cheapest plan for a normalized query, ready for `finish`, and what became of each candidate. */
 export function chooseReflections(
   query: Plan,
@@ -160,6 +168,11 @@ export function chooseReflections(
   options?: OptimizerOptions,
   { choose }: { readonly choose?: (candidate: Candidate) => boolean } = {},
 ): { readonly plan: Plan; readonly outcomes: ReflectionOutcome[] } {
+  if (nodesOf(query).some(isUnsteady))
+    return {
+      plan: query,
+      outcomes: candidates.map(({ id, name }) => ({ id, name, outcome: 'did_not_cover', reason: UNSTEADY })),
+    };
   const chosen = choose ? candidates.filter(choose) : [];
   const demand = { columns: outputOf(query), inOrder: false };
   const improve = (plan: Plan): { chooser: Chooser; improved: Plan; used: Candidate[] } => {

@@ -19,7 +19,6 @@ export interface BoundDataset {
 const STATES: Partial<Record<MeasureKind, string>> = {
   variance: 'moments',
   'approximate count distinct': 'hll_sketch',
-  'approximate quantile': 'quantile_sketch',
   'theta sketch': 'theta_sketch',
 };
 

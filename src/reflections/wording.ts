@@ -34,7 +34,6 @@ const MEASURES_FOR_STATES = new Map<unknown, string>([
   ['moments', 'VARIANCE'],
   ...['sketch', 'merge'].flatMap((form) => [
     [`hll_${form}`, 'APPROXIMATE COUNT DISTINCT'] as const,
-    [`quantile_${form}`, 'APPROXIMATE QUANTILE'] as const,
     [`theta_${form}`, 'THETA SKETCH'] as const,
   ]),
 ]);

@@ -9,6 +9,7 @@ const counting = (value, ours = `approx_count_distinct(${value})`) => ({
 });
 
 const quantile = {
+  ours: 'approx_quantile_ds(latency, 0.9)',
   peer: 'approx_quantile(latency, 0.9)',
   holds: (estimate) => `${estimate} BETWEEN quantile_disc(latency, 0.88) AND quantile_disc(latency, 0.92)`,
 };

@@ -23,7 +23,6 @@ function refuseRepeats(
 
 const SKETCH_MEASURES: Partial<Record<SketchKind, MeasureKind>> = {
   hll: 'approximate count distinct',
-  quantile: 'approximate quantile',
   theta: 'theta sketch',
 };
 
@@ -31,7 +30,7 @@ function measureOf({ name, type }: Field, { span }: ast.Name, written: readonly 
   const merging = type.sketch && SKETCH_MEASURES[type.sketch];
   const defaults: MeasureKind[] = merging ? [merging] : isNumeric(type) ? ['sum', 'count'] : ['count'];
   const kinds = [...new Set(written.length ? written : defaults)].map((kind) => {
-    if (['sum', 'variance', 'approximate quantile'].includes(kind) && !isNumeric(type) && kind !== merging)
+    if (['sum', 'variance'].includes(kind) && !isNumeric(type))
       throw new LochanError(
         'type_mismatch',
         `${kind.toUpperCase()} needs a number, and "${name}" is ${typeName(type)}. Use COUNT, MIN or MAX.`,

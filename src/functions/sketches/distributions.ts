@@ -1,10 +1,10 @@
 /** The functions that tell how values are distributed, by quantile sketches and histograms. */
 import { listType, structType } from '../../core/nested';
 import { emptySketch, type Sketch } from '../../core/sketch';
-import { BIGINT, DOUBLE, INTEGER, isFloating, NULL, type SqlType } from '../../core/types';
+import { BIGINT, DOUBLE, INTEGER, NULL } from '../../core/types';
 import type { Value } from '../../core/values';
 import { discreteOverload } from '../aggregates/quantiles';
-import type { AggregateOverload, Composer, ScalarFunction } from '../definition';
+import type { AggregateOverload, ScalarFunction } from '../definition';
 import { aggregate, hosted, refuse, scalar, takes, type Rule } from '../entries';
 import { aggregatesOf, asSketch, estimator, reader, sketchOf } from './family';
 import { Histogram, histogram } from './histogram';
@@ -38,35 +38,17 @@ function shares(sketch: Sketch, splits: readonly Value[]): number[] {
   return [...splits, Infinity].map((split) => distribution.rank(Number(split)));
 }
 
-/** The greatest double that a BIGINT holds. */
-const MOST_BIGINT = 2 ** 63 - 1024;
-
-/** Whether a double holds a type's values, or for a BIGINT, all but their last digits. */
-const fitsDouble = (type: SqlType): boolean =>
-  isFloating(type) ||
-  (type.kind === 'integer' && (type.bits < 64 || (type.bits === 64 && type.signed))) ||
-  (type.kind === 'decimal' && type.precision <= 15);
-
-function asValue<E>({ call, cast, literal }: Composer<E>, estimate: E, type: SqlType): E {
-  return cast(type.kind === 'integer' ? call('least', estimate, literal(MOST_BIGINT, DOUBLE)) : estimate, type);
-}
-
-const sketchedQuantile: AggregateOverload = {
+/** Of plain values `approx_quantile` is exact, so that no way of reading them can change it. */
+const quantileOfSketches: AggregateOverload = {
   signature([value, fraction]) {
-    if (!value || !(value.type.sketch ?? fitsDouble(value.type))) return undefined;
-    const type = value.type.sketch ? DOUBLE : value.type;
-    if (fraction?.type.kind === 'list') return takes([value.type, listType(DOUBLE)], listType(type));
-    return takes([value.type, DOUBLE], type);
+    if (!value?.type.sketch) return undefined;
+    const type = fraction?.type.kind === 'list' ? listType(DOUBLE) : DOUBLE;
+    return takes([value.type, type], type);
   },
   derive(compose, part, [value, fractions]) {
-    const { call, compare, literal, mapElements, typeOf, when } = compose;
+    const { call, compare, literal, typeOf, when } = compose;
     const sketch = sketchOf(quantile, compose, part, value);
-    const typed = (estimate: typeof value): typeof value =>
-      typeOf(value).sketch ? estimate : asValue(compose, estimate, typeOf(value));
-    const result =
-      typeOf(fractions).kind === 'list'
-        ? mapElements(call('ds_get_quantiles', sketch, fractions), typed)
-        : typed(call('ds_get_quantile', sketch, fractions));
+    const result = call(typeOf(fractions).kind === 'list' ? 'ds_get_quantiles' : 'ds_get_quantile', sketch, fractions);
     return when(compare('=', sketch, literal(emptySketch('quantile'), typeOf(sketch))), literal(null, NULL), result);
   },
 };
@@ -103,8 +85,8 @@ function bucketsOf(sketch: Sketch): Value[] {
 export const distributionFunctions = [
   aggregate(
     'approx_quantile(x, fraction)',
-    'A value whose rank is within about 1% of the quantile. A list of fractions gives a list.',
-    [sketchedQuantile, discreteOverload],
+    'The exact quantile of values, or an estimate from quantile sketches. A list of fractions gives a list.',
+    [quantileOfSketches, discreteOverload],
     { aliases: ['reservoir_quantile'] },
   ),
   ...aggregatesOf(

@@ -87,6 +87,7 @@ export function aggregatesOf(family: Family, usage: string, help: string): Aggre
   const traits = {
     rollUp: { name: `${kind}_merge`, empty: emptySketch(kind) },
     ignoresDuplicates: kind === 'hll' || kind === 'theta',
+    isUnsteady: kind === 'quantile',
   };
   const ofSketches = signatureOf(family, true, () => true);
   const ofLists = aggregate(

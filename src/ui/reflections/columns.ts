@@ -13,7 +13,7 @@ export const isNested = ({ type }: Column): boolean => /^(STRUCT|MAP)\(|\]$/.tes
 const SKETCHES: Partial<Record<string, MeasureKind>> = {
   HLL_SKETCH: 'approximate count distinct',
   THETA_SKETCH: 'theta sketch',
-  QUANTILE_SKETCH: 'approximate quantile',
+  QUANTILE_SKETCH: 'count',
 };
 
 /** Whether rows can be grouped or arranged by it. */
@@ -21,7 +21,7 @@ export const isComparable = (column: Column): boolean => !isNested(column) && !S
 
 export function possibleKinds(column: Column): MeasureKind[] {
   const own = SKETCHES[column.type];
-  const needsNumbers = (kind: MeasureKind): boolean => ['sum', 'variance', 'approximate quantile'].includes(kind);
+  const needsNumbers = (kind: MeasureKind): boolean => ['sum', 'variance'].includes(kind);
   return own ? [own] : MEASURE_KINDS.filter((kind) => isNumeric(column) || !needsNumbers(kind));
 }
 

@@ -95,7 +95,9 @@ test.each([
 });
 
 test('the ends of a distribution are sharper than its middle', async () => {
-  const [[low, high]] = (await row('SELECT approx_quantile(mixed, [0.001, 0.999]) FROM t')) as never[][];
+  const [[low, high]] = (await row(
+    'SELECT approx_quantile(s, [0.001, 0.999]) FROM (SELECT quantile_sketch(mixed) AS s FROM t)',
+  )) as never[][];
   expect([Math.abs(low - 300), Math.abs(high - 299_700)].every((error) => error < 100)).toBe(true);
 });
 
@@ -178,21 +180,32 @@ test('sketches keep their type in a table, and merge after a trip through a file
   await expect(db.sql('SELECT ds_theta(i, k) FROM t')).rejects.toThrow('constant');
 }, 30_000);
 
+test('no reflection shifts a quantile', async () => {
+  const { db } = await openWorkspace();
+  await db.sql(`CREATE TABLE spread AS SELECT i % 7 AS k, i * 7919 % 20000 AS x, i FROM range(20000) r(i);
+    ALTER TABLE spread CREATE RAW REFLECTION sorted USING DISPLAY (k, x) LOCALSORT BY (x)`);
+  const hinted = (items) => `SELECT /*+ CHOOSE_REFLECTIONS('sorted') */ ${items} FROM spread`;
+  const exact = hinted('approx_quantile(x, 0.3) AS q');
+  expect([await db.rows(exact), await usedBy(db, exact)]).toEqual([[{ q: 5999 }], ['sorted']]);
+  for (const items of ['approx_quantile_ds(x, 0.3)', 'quantile_sketch(x) OVER (PARTITION BY x // 100) IS NULL'])
+    expect(await outcomesOf(db, hinted(items))).toMatchObject([
+      { reason: expect.stringContaining('quantile sketches') },
+    ]);
+});
+
 test('reflections store sketches, of values and of other sketches', async () => {
   const { db, aggregate } = await openWorkspace();
-  const sql = `SELECT region, approx_count_distinct_ds_hll(amount) AS a, approx_quantile(amount, 1) AS b, approx_quantile_ds(amount, 0) AS c,
+  const sql = `SELECT region, approx_count_distinct_ds_hll(amount) AS a,
     theta_sketch_estimate(theta_sketch_not(ds_theta(amount), ds_theta(amount) FILTER (shop = 1))) AS d FROM sales GROUP BY 1 ORDER BY 1`;
   const expected = await db.rows(sql);
-  await aggregate(
-    'DIMENSIONS (region, shop) MEASURES (amount (APPROXIMATE COUNT DISTINCT, APPROXIMATE QUANTILE, THETA SKETCH))',
-  );
+  await aggregate('DIMENSIONS (region, shop) MEASURES (amount (APPROXIMATE COUNT DISTINCT, THETA SKETCH))');
   expect([await db.rows(sql), await usedBy(db, sql)]).toEqual([expected, ['r']]);
   expect(await outcomesOf(db, 'SELECT ds_theta(id) FROM sales')).toMatchObject([
     { reason: expect.stringContaining('id (THETA SKETCH)') },
   ]);
 
-  await db.sql(`CREATE TABLE rolled AS SELECT region, sold, ds_hll(amount) AS h, ds_quantiles_sketch(amount) AS q FROM sales GROUP BY ALL;
-    ALTER TABLE rolled CREATE AGGREGATE REFLECTION s USING DIMENSIONS (region) MEASURES (h, q)`);
-  const again = 'SELECT approx_count_distinct(h) AS n, approx_quantile_ds(q, 1) AS most FROM rolled';
-  expect([await db.rows(again), await usedBy(db, again)]).toEqual([[{ n: 101, most: 80 }], ['s']]);
+  await db.sql(`CREATE TABLE rolled AS SELECT region, sold, ds_hll(amount) AS h FROM sales GROUP BY ALL;
+    ALTER TABLE rolled CREATE AGGREGATE REFLECTION s USING DIMENSIONS (region) MEASURES (h)`);
+  const again = 'SELECT approx_count_distinct(h) AS n FROM rolled';
+  expect([await db.rows(again), await usedBy(db, again)]).toEqual([[{ n: 101 }], ['s']]);
 });
