@@ -61,9 +61,24 @@ const folding = (type: Scalar, merge: string): Reader<Aggregator> =>
 const isTimedValue = (type?: SqlType): boolean =>
   type?.kind === 'struct' && type.fields.map(({ name }) => name).join() === 'time,value';
 
+const maxStringBytes = v.optional(count());
+
+/** The whole characters of a text that fit into some bytes. */
+function cutTo(bytes: number | undefined, value: Term): Term {
+  if (bytes === undefined || value.kind !== 'string') return value;
+  const cut = (text: string): string =>
+    `(CASE WHEN strlen(${text}) <= ${bytes} THEN ${text} ELSE left(${text}, len(list_filter(` +
+    `range(1, least(length(${text}), ${bytes}) + 1), lambda n: strlen(left(${text}, n)) <= ${bytes}))) END)`;
+  return term(
+    'string',
+    value.isList ? `list_transform(${value.sql}, lambda s: ${cut('s')})` : cut(value.sql),
+    value.isList,
+  );
+}
+
 /** As a metric it is the value with its time, since the least and the greatest of those pairs merge. */
 const picking = (type: Scalar, merge: 'min' | 'max'): Reader<Aggregator> =>
-  shape({ name, fieldName: name, timeColumn: v.optional(name, TIME), ...inert('maxStringBytes') }, (spec) => ({
+  shape({ name, fieldName: name, timeColumn: v.optional(name, TIME), maxStringBytes }, (spec) => ({
     ...spec,
     merge,
     value(input) {
@@ -71,7 +86,7 @@ const picking = (type: Scalar, merge: 'min' | 'max'): Reader<Aggregator> =>
       const [time, picked] = isTimedValue(column.type)
         ? [atPath(column, ['time']), atPath(column, ['value'])]
         : [asTime(input.lookup(spec.timeColumn)), column];
-      const value = conversions[type](picked);
+      const value = cutTo(spec.maxStringBytes, conversions[type](picked));
       if (input.isStored)
         return term('json', `(${call(merge, [`{'time': ${time.sql}, 'value': ${value.sql}}`], input)})`);
       return { ...value, sql: `(${call(`arg_${merge}_null`, [value.sql, time.sql], input)})` };
@@ -79,10 +94,10 @@ const picking = (type: Scalar, merge: 'min' | 'max'): Reader<Aggregator> =>
   }));
 
 const anyOf = (type: Scalar): Reader<Aggregator> =>
-  shape({ name, fieldName: name, aggregateMultipleValues: only(true), ...inert('maxStringBytes') }, (spec) => ({
+  shape({ name, fieldName: name, aggregateMultipleValues: only(true), maxStringBytes }, (spec) => ({
     ...spec,
     value(input) {
-      const value = conversions[type](input.lookup(spec.fieldName));
+      const value = cutTo(spec.maxStringBytes, conversions[type](input.lookup(spec.fieldName)));
       return { ...value, sql: `(${call('any_value', [value.sql], input)})` };
     },
   }));
@@ -97,10 +112,11 @@ export const sketchTerm = (sketch: Sketch, sql: string, isRounded = false): Term
 
 /** Builds a sketch of values, or merges the sketches of a metric. */
 function sketchOf(sketch: Sketch, value: Term, size: number | undefined, input: Input): string {
-  if (value.type?.sketch) return `(${call(`${sketch}_merge`, [value.sql], input)})`;
+  const sized = (sql: string): string[] => (size ? [sql, String(size)] : [sql]);
+  if (value.type?.sketch) return `(${call(`${sketch}_merge`, sized(value.sql), input)})`;
   const { sql } = sketch === 'quantile' ? asNumber(value) : value.kind === 'null' ? asString(value) : value;
   const build = sketch === 'quantile' ? 'quantile_sketch' : `ds_${sketch}`;
-  return `(${call(build, size ? [sql, String(size)] : [sql], input)})`;
+  return `(${call(build, sized(sql), input)})`;
 }
 
 const sketched = { name, fieldName: name, shouldFinalize: flag(true) };
@@ -109,17 +125,32 @@ const sketching = (
   sketch: Sketch,
   spec: { name: string; fieldName: string; shouldFinalize: boolean; round?: boolean },
   size?: number,
+  takesSketches = false,
 ): Aggregator => ({
   ...spec,
   merge: `${sketch}_merge`,
   staysRaw: !spec.shouldFinalize,
-  value: (input) => sketchTerm(sketch, sketchOf(sketch, input.lookup(spec.fieldName), size, input), spec.round),
+  value(input) {
+    const column = input.lookup(spec.fieldName);
+    if (takesSketches && column.kind !== 'null' && column.type?.kind !== 'blob')
+      throw invalid(
+        `"${spec.fieldName}" holds no sketches of Lochan's, so isInputHyperUnique, isInputThetaSketch and HLLSketchMerge are not supported for it.`,
+      );
+    return sketchTerm(sketch, sketchOf(sketch, column, size, input), spec.round);
+  },
 });
 
-const hll = shape(
-  { ...sketched, lgK: v.optional(count(4)), round: flag(), ...inert('tgtHllType stringEncoding isInputHyperUnique') },
-  (spec) => sketching('hll', spec, spec.lgK),
-);
+const hll = (merges: boolean): Reader<Aggregator> =>
+  shape(
+    {
+      ...sketched,
+      lgK: v.optional(count(4)),
+      round: flag(),
+      isInputHyperUnique: flag(),
+      ...inert('tgtHllType stringEncoding'),
+    },
+    (spec) => sketching('hll', spec, spec.lgK, merges || spec.isInputHyperUnique),
+  );
 
 const cardinality = shape(
   { name, fields: list(dimension), fieldNames: list(dimension), byRow: flag(), round: flag() },
@@ -173,12 +204,12 @@ export const aggregator: Reader<Aggregator> = variants<Aggregator>({
     value: ({ grouped = [] }) =>
       term('long', String(groupings.reduce((bits, key) => 2n * bits + BigInt(!grouped.includes(key)), 0n))),
   })),
-  hyperUnique: hll,
-  HLLSketchBuild: hll,
-  HLLSketchMerge: hll,
+  hyperUnique: hll(false),
+  HLLSketchBuild: hll(false),
+  HLLSketchMerge: hll(true),
   cardinality,
-  thetaSketch: shape({ ...sketched, size: v.optional(count(16)), ...inert('isInputThetaSketch') }, (spec) =>
-    sketching('theta', spec, spec.size),
+  thetaSketch: shape({ ...sketched, size: v.optional(count(16)), isInputThetaSketch: flag() }, (spec) =>
+    sketching('theta', spec, spec.size, spec.isInputThetaSketch),
   ),
   quantilesDoublesSketch: shape({ ...sketched, k: v.optional(count(2)), ...inert('maxStreamLength') }, (spec) =>
     sketching('quantile', spec, spec.k),

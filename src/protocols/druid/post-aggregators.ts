@@ -52,6 +52,9 @@ const finalizing = computing({ fieldName: name }, ({ fieldName }, lookup) => fin
 
 const sqlOf = (values: readonly Term[]): string => values.map(({ sql }) => sql).join(', ');
 
+const sized = (size: number | undefined, sketches: readonly Deferred[], lookup: Lookup): string =>
+  (size ? `${size}, ` : '') + sqlOf(sketches.map((each) => each(lookup)));
+
 const ofQuantiles = (read: string, sketch: Term, args: readonly Term[], isList = true): Term =>
   term('double', `${read}(${sqlOf([sketch, ...args])})`, isList);
 
@@ -76,14 +79,14 @@ export const postAggregator: Reader<PostAggregator> = variants<PostAggregator>({
   HLLSketchEstimate: computing({ field, round: flag() }, (spec, lookup) =>
     finalized(sketchTerm('hll', spec.field(lookup).sql, spec.round)),
   ),
-  HLLSketchUnion: computing({ fields: some(field, 2), ...inert('lgK tgtHllType') }, ({ fields }, lookup) =>
-    sketchTerm('hll', `hll_sketch_union(${sqlOf(fields.map((each) => each(lookup)))})`),
+  HLLSketchUnion: computing(
+    { fields: some(field, 2), lgK: v.optional(count(4)), ...inert('tgtHllType') },
+    ({ fields, lgK }, lookup) => sketchTerm('hll', `hll_sketch_union(${sized(lgK, fields, lookup)})`),
   ),
   thetaSketchEstimate: computing({ field }, (spec, lookup) => finalized(sketchTerm('theta', spec.field(lookup).sql))),
   thetaSketchSetOp: computing(
     { func: word('union', 'intersect', 'not'), fields: some(field, 2), size: v.optional(count(16)) },
-    ({ func, fields }, lookup) =>
-      sketchTerm('theta', `theta_sketch_${func}(${sqlOf(fields.map((each) => each(lookup)))})`),
+    ({ func, fields, size }, lookup) => sketchTerm('theta', `theta_sketch_${func}(${sized(size, fields, lookup)})`),
   ),
   quantilesDoublesSketchToQuantile: computing({ field, fraction: number }, (spec, lookup) =>
     ofQuantiles('ds_get_quantile', spec.field(lookup), [spec.fraction], false),

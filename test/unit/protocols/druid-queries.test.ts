@@ -537,6 +537,37 @@ test('a query is a job, which a reflection accelerates', async () => {
   }
 });
 
+test('fields that cut a text or size a sketch do so', async () => {
+  const text = { type: 'expression', name: 'text', expression: "concat('é😀', page)" };
+  const cut = (type, maxStringBytes) => ({ type, name: type, fieldName: 'text', maxStringBytes });
+  const aggregations = [cut('stringFirst', 7), cut('stringAny', 5), cut('stringLast', 1024)];
+  expect(await groups({ virtualColumns: [text], aggregations })).toEqual([['é😀A', 'é', `é😀it's "x"; --`]]);
+
+  await db.sql(`CREATE TABLE sketched AS
+    SELECT TIMESTAMP '2013-01-01' AS __time, ds_theta(i) AS t, ds_hll(i) AS h FROM range(1000) r(i)`);
+  const [expected] = await db.rows(`SELECT theta_sketch_estimate(theta_merge(t, 16)) AS small,
+    hll_estimate(hll_merge(h, 4)) AS coarse FROM sketched`);
+  const [[small, , , united, coarse]] = await groups({
+    dataSource: 'sketched',
+    aggregations: [
+      { type: 'thetaSketch', name: 'small', fieldName: 't', size: 16, isInputThetaSketch: true },
+      { type: 'thetaSketch', name: 't', fieldName: 't' },
+      { type: 'HLLSketchMerge', name: 'h', fieldName: 'h' },
+    ],
+    postAggregations: [
+      { type: 'thetaSketchSetOp', name: 'united', func: 'UNION', size: 16, fields: [access('t'), access('t')] },
+      {
+        type: 'HLLSketchEstimate',
+        name: 'coarse',
+        round: true,
+        field: { type: 'HLLSketchUnion', lgK: 4, fields: [access('h'), access('h')] },
+      },
+    ],
+  });
+  expect([small, united, coarse]).toEqual([expected.small, expected.small, expected.coarse]);
+  expect(await scan({ columns: ['id', 'page'], columnTypes: ['LONG', 'STRING'], limit: 1 })).toEqual([[1, 'AAA']]);
+});
+
 const doubling = Array.from({ length: 40 }, (_, i) => ({ name: `v${i + 1}`, expression: `v${i} + v${i}` }));
 test.each([
   [{ queryType: 'select' }, /"queryType" cannot be "select"/],
@@ -551,6 +582,9 @@ test.each([
   [{ granularity: 'none' }, /over 1,000,000 buckets/],
   [{ dataSource: 'ee' }, /no dataSource named "ee". Did you mean "e"/],
   [{ dataSource: 'names' }, /no column __time/],
+  [{ aggregations: [{ type: 'thetaSketch', name: 't', fieldName: 'page', isInputThetaSketch: true }] }, /isInputTheta/],
+  [{ queryType: 'scan', columns: ['id'], columnTypes: ['STRING'] }, /"columnTypes\[0]" is not/],
+  [{ queryType: 'groupBy', limitSpec: { type: 'NoopLimitSpec', limit: 1 } }, /"limitSpec.limit" is not supported/],
   [{ aggregations: [rows, rows] }, /named "rows"/],
   [{ postAggregations: [{ name: 'p', ...access('rose') }] }, /is named "rose"/],
   [{ filter: { type: 'expression', expression: 'n +* 1' } }, /"filter.expression" is not valid.*syntax error at: \* 1/],

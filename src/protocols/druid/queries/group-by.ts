@@ -21,7 +21,10 @@ const sortColumn = v.pipe(
 
 const limitFields = fields({ limit: v.optional(count(1)), offset: v.optional(count()), columns: list(sortColumn) });
 
-const limitSpec = variants({ default: limitFields, NoopLimitSpec: limitFields }, { usual: 'default' });
+const limitSpec = variants<v.InferOutput<typeof limitFields>>(
+  { default: limitFields, NoopLimitSpec: shape({}, () => ({ columns: [] })) },
+  { usual: 'default' },
+);
 
 export const groupByQuery = (selecting: SelectionFields): Reader<Query> =>
   shape(

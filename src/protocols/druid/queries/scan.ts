@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { count, fields, inert, list, name, only, shape, word, type Reader } from '../../body';
+import { count, fields, invalid, list, name, only, shape, text, word, type Reader } from '../../body';
 import { arrayOf, objectWriter } from '../../json';
 import type { Session } from '../../session';
 import { sortKeys } from '../orderings';
@@ -22,7 +22,7 @@ export const scan = (selecting: SelectionFields): Reader<Query> =>
       orderBy: list(fields({ columnName: name, order: word('ascending', 'descending') })),
       ...unbucketed,
       legacy: only(false),
-      ...inert('columnTypes'),
+      columnTypes: list(text),
     },
     (spec): Query => {
       async function translate(session: Session) {
@@ -30,6 +30,11 @@ export const scan = (selecting: SelectionFields): Reader<Query> =>
         const all = [...selection.columns.keys(), ...spec.virtualColumns.map(({ name }) => name)];
         const names = [...new Set(spec.columns.length > 0 ? spec.columns : all)];
         const values = names.map((name) => asOutput(selection.lookup(name)));
+        const odd = spec.columnTypes.findIndex(
+          (type, i) => !values[i] || (values[i].kind !== 'null' && type !== typeNameOf(values[i])),
+        );
+        if (odd >= 0)
+          throw invalid(`The field "columnTypes[${odd}]" is not that column's type. Convert it in a virtual column.`);
         const sorted =
           spec.orderBy.length > 0 || spec.order === 'none' ? spec.orderBy : [{ columnName: TIME, order: spec.order }];
         // A constant in ORDER BY would stand for a column of the result.

@@ -36,6 +36,7 @@ export const compactionFields = {
 type Spec = v.InferOutput<v.ObjectSchema<typeof compactionFields, undefined>>;
 
 export async function compact(spec: Spec, session: Session): Promise<undefined> {
+  if (spec.ioConfig && spec.interval) throw invalid('Give "ioConfig.inputSpec" or "interval", not both.');
   const span = spec.ioConfig?.inputSpec.interval ?? spec.interval;
   if (!span) throw invalid('The field "ioConfig.inputSpec" is required.');
   const table = requireTable(session.scope.snapshot, { path: pathNamed(spec.dataSource, session) });

@@ -168,7 +168,7 @@ const delimited = (usual: string): Reader<Format> =>
   );
 
 export const inputFormat = variants<Format>({
-  json: nested('json', inert('keepNullColumns assumeNewlineDelimited useJsonNodeReader')),
+  json: nested('json', { keepNullColumns: only(true), ...inert('assumeNewlineDelimited useJsonNodeReader') }),
   parquet: nested('parquet', { binaryAsString: only(false) }),
   csv: delimited(','),
   tsv: delimited('\t'),
