@@ -58,6 +58,9 @@ export interface TimedSegment extends Segment {
   readonly run?: string;
 }
 
+/** The name of a datasource's time, unless its layout gives another. */
+export const TIME_COLUMN = '__time';
+
 const MOST_INTERVALS = 10_000;
 
 export function checkIntervalCount(count: number, granularity: Granularity): void {

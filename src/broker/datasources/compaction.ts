@@ -4,10 +4,9 @@ import type { StoredTable } from '../../catalog/dataset';
 import { hullOf, type TimedSegment } from '../../catalog/datasource';
 import { intervalAround } from '../../core/granularity';
 import { groupBy } from '../../core/lists';
-import { SEGMENT_ROWS } from '../../segments/limits';
 import { countRows } from '../../segments/statistics';
 import type { StatementContext } from '../context';
-import { balancedPart, isSmall } from '../writes/compaction';
+import { balancedPart, isSmall, segmentRowsOf } from '../writes/compaction';
 import { commit } from '../writes/target';
 import type { Enclosed } from '../writes/writer';
 import { byInterval, merged, repartitioned } from './rewrite';
@@ -20,8 +19,6 @@ const STRAY_SHARE = 1 / 10;
 
 /** Picks the segments to merge among those of one interval. */
 type Choice = (own: readonly TimedSegment[]) => readonly TimedSegment[];
-
-const segmentRowsOf = ({ options }: Pick<StatementContext, 'options'>): number => options.segmentRows ?? SEGMENT_ROWS;
 
 function spansIntervals(segment: TimedSegment, { datasource }: Shape): boolean {
   const { start, end } = hullOf(segment, datasource);

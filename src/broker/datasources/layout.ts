@@ -1,6 +1,6 @@
 /** From PARTITIONED BY and the clauses after it to the record of a datasource. */
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
-import type { Metric, Rollup } from '../../catalog/datasource';
+import { TIME_COLUMN, type Metric, type Rollup } from '../../catalog/datasource';
 import { LochanError, type Span } from '../../core/errors';
 import { fitsInto } from '../../core/granularity';
 import {
@@ -20,8 +20,6 @@ import type { Layout } from '../../sql/datasource-ast';
 import { findColumn, refuseRepeats, requireColumn } from '../writes/target';
 import { mergeOf, type Grouping } from './grouping';
 import type { Shape } from './shape';
-
-const TIME_COLUMN = '__time';
 
 export const invalid = (message: string, span?: Span): LochanError => new LochanError('invalid_query', message, span);
 

@@ -45,7 +45,9 @@ export function withoutSecrets(sql: string, message?: string): { text: string; e
     if (isUrl) shown = bareUrl(token.text);
     else if (hidesStrings && token.kind === 'string') shown = HIDDEN;
     // The rest of a URL may be joined to it from further strings.
-    hidesStrings ||= isUrl ? /[?&=:]$/.test(token.text) : SECRET_WORD.test(token.text) || token.key === 'subscribe';
+    hidesStrings ||= isUrl
+      ? /[?&=:]$/.test(token.text)
+      : SECRET_WORD.test(token.text) || /^subscribe$/i.test(token.text);
     if (shown === token.text || token.text === '') continue;
     const quote = token.kind === 'string' ? "'" : '"';
     kept += bareUrls(text.slice(at, token.start)) + quote + shown.replaceAll(quote, quote + quote) + quote;

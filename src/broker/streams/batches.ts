@@ -91,6 +91,7 @@ export async function batchOf(
       let values = merged(own, count, reject);
       if (column.default !== undefined && values.includes(undefined))
         values = await withDefaults(column, values, context);
+      if (column.isMultiValued) values = values.map((value) => (Array.isArray(value ?? []) ? value : [value]));
       vector = vectorFor(column, values, context.session.timeZone, reject);
     }
     if (column.notNull) checkRequired(column, vector, reject);

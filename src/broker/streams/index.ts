@@ -1,7 +1,12 @@
+import type { Snapshot } from '../../catalog/snapshot';
 import type { Engine } from '../engine';
 import type { Streams } from './streams';
 
-/** Downloads the code for events at the first append, or as soon as the workspace has a stream. */
+const expectsEvents = ({ streams, datasets }: Snapshot): boolean =>
+  streams.size > 0 ||
+  [...datasets.values()].some((each) => each.kind === 'table' && (each.datasource || each.discovers || each.offsets));
+
+/** Downloads the code for events at the first append, or as soon as the workspace has a stream or a table that events go to. */
 export class LazyStreams {
   #loading?: Promise<Streams>;
   #unsubscribe?: () => void;
@@ -16,7 +21,7 @@ export class LazyStreams {
   resumeAll(): void {
     const { catalog } = this.engine();
     const look = (): void => {
-      if (this.#loading || catalog.snapshot.streams.size === 0) return;
+      if (this.#loading || !expectsEvents(catalog.snapshot)) return;
       this.load().catch((error: unknown) => console.warn('Lochan could not start its streams.', error));
     };
     this.#unsubscribe = catalog.subscribe(look);

@@ -1,9 +1,9 @@
 /** What a connector receives, as the events that are new and those that are rejected. */
+import { TIME_COLUMN } from '../../catalog/datasource';
 import type { Stream } from '../../catalog/stream';
 import { isRecord } from '../../core/events';
 import type { Doubts } from './doubts';
-import { compareOffsets, rankOf, type Progress, type Verdict } from './progress';
-import { TIME_COLUMN } from './schema';
+import { compareOffsets, ISO_DATE, rankOf, type Progress, type Verdict } from './progress';
 
 export interface Message {
   readonly text: string;
@@ -112,8 +112,11 @@ export function sift(
   let judge: (arrival: Arrival) => Verdict = ({ event }) => progress.judgeId(id, event);
   if (field !== undefined) {
     all = all.map((arrival) => withOffset(arrival, field)).sort(byOffset);
+    const isTime = field === (options.time ?? TIME_COLUMN);
     judge = ({ event, offset }) =>
-      offset === undefined ? progress.judgeStray(event) : progress.judgeField(offset, event);
+      offset === undefined
+        ? progress.judgeStray(event)
+        : progress.judgeField(offset, event, isTime || ISO_DATE.test(offset));
   } else if (connector === 'poll') {
     const verdicts = progress.judgeAnswer(all.flatMap(({ event, reason }) => (reason ? [] : [event]))).reverse();
     judge = ({ event, reason }) => (reason ? progress.judgeStray(event) : (verdicts.pop() ?? 'new'));

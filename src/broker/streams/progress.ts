@@ -18,7 +18,7 @@ export function hashOf(event: unknown): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
-const ISO_DATE = /^\d{4}-\d\d-\d\d/;
+export const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** What an offset is ordered by, if it is a number or a timestamp. */
 export function rankOf(offset: string): number | bigint | undefined {
@@ -40,6 +40,10 @@ class Bag {
 
   constructor(hashes: readonly number[] = []) {
     for (const hash of hashes) this.#counts.set(hash, (this.#counts.get(hash) ?? 0) + 1);
+  }
+
+  clear(): void {
+    if (this.#counts.size) this.#counts.clear();
   }
 
   take(hash: number): boolean {
@@ -65,8 +69,10 @@ export class Progress {
   #storedStrays: readonly number[];
   #taken: number;
   #marks: number[];
-  /** What may come again on this connection. Absent from its first new event on. */
-  #replay?: Bag;
+  /** From connecting until the first new event. */
+  #mayReplay = false;
+  /** The events at the offset that have not yet come again on this connection. */
+  #repeats = new Bag();
   #cursor?: string;
 
   constructor({ offset, seen, strays = [], taken = 0, marks = [] }: Position) {
@@ -84,16 +90,17 @@ export class Progress {
   }
 
   connected(): void {
-    this.#replay = new Bag(this.#hashes());
+    [this.#mayReplay, this.#repeats] = [true, new Bag(this.#hashes())];
     this.#cursor = this.#offset;
   }
 
-  /** For an offset that is a field of the event, and must never fall. */
-  judgeField(offset: string, event: unknown): Verdict {
+  /** For an offset that is a field of the event, and must never fall. Equal events may well happen at one time. */
+  judgeField(offset: string, event: unknown, isTime: boolean): Verdict {
     const order = this.#orderOf(offset);
-    if (order < 0 && this.#replay) return this.#judgeEarlier(event);
+    if (order < 0 && this.#mayReplay) return this.#judgeEarlier(event);
     if (order < 0) return (this.noteStray(hashOf(event)), 'behind');
-    if (order === 0 && (this.#hashes()?.includes(hashOf(event)) ?? true)) return 'recognized';
+    const isKnown = (hash: number): unknown => (isTime ? this.#repeats.take(hash) : this.#hashes()?.includes(hash));
+    if (order === 0 && (!this.#seen || isKnown(hashOf(event)))) return 'recognized';
     return this.#advance(offset, order, event);
   }
 
@@ -102,8 +109,8 @@ export class Progress {
     const offset = (this.#cursor = id ?? this.#cursor);
     if (offset === undefined) return 'new';
     const order = this.#orderOf(offset);
-    if (this.#replay && order < 0) return this.#judgeEarlier(event);
-    if (this.#replay && order === 0 && (this.#seen ? this.#replay.take(hashOf(event)) : id !== undefined))
+    if (this.#mayReplay && order < 0) return this.#judgeEarlier(event);
+    if (this.#mayReplay && order === 0 && (this.#seen ? this.#repeats.take(hashOf(event)) : id !== undefined))
       return 'recognized';
     return this.#advance(offset, order, event);
   }
@@ -111,7 +118,7 @@ export class Progress {
   /** For what is rejected before its offset can be read. */
   judgeStray(event: unknown): Verdict {
     const hash = hashOf(event);
-    if (this.#replay && this.#strays.has(hash)) return 'replayed';
+    if (this.#mayReplay && this.#strays.has(hash)) return 'replayed';
     this.noteStray(hash);
     return 'new';
   }
@@ -151,8 +158,9 @@ export class Progress {
   }
 
   #advance(offset: string, order: number, event: unknown): Verdict {
-    this.#replay = undefined;
+    this.#mayReplay = false;
     if (order !== 0) [this.#offset, this.#seen, this.#unhashed] = [offset, [], []];
+    if (order !== 0) this.#repeats.clear();
     this.#seen ??= [];
     this.#unhashed.push(event);
     this.#mark(event);

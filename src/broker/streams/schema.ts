@@ -1,20 +1,23 @@
 /** Which columns the fields of some events go to, and what types those need. */
 import type { StoredColumn, StoredTable } from '../../catalog/dataset';
+import { TIME_COLUMN } from '../../catalog/datasource';
 import type { EventField, Events } from '../../core/events';
-import { NULL, sameType, TIMESTAMP, type Field, type SqlType } from '../../core/types';
+import { isNested } from '../../core/nested';
+import { BIGINT, NULL, sameType, TIMESTAMP, type Field, type SqlType } from '../../core/types';
 import type { Vector } from '../../core/vector';
 import type { ColumnStatistics } from '../../segments/segment';
 
 import { eventFields } from '../datasources/ingest';
 import { settled, widen } from './inference';
 
-export const TIME_COLUMN = '__time';
 /** Keys beyond this many are more likely ids than fields. */
 const MOST_COLUMNS = 1000;
 
 export interface EventColumn extends Field, Pick<StoredColumn, 'notNull' | 'default'> {
   /** It places the event in a datasource's interval. */
   readonly isTime?: boolean;
+  /** It is a datasource's list of plain values, for which a single one will do. */
+  readonly isMultiValued?: boolean;
   /** The table has it with a narrower type. */
   readonly isWidened?: boolean;
   readonly isNew?: boolean;
@@ -30,8 +33,14 @@ function typeFor(known: SqlType, given: readonly EventField[]): SqlType {
     if (!isVector(values)) for (const value of values) type = widen(type, value);
     else if (type === NULL || (type.kind === 'integer' && values.type.kind === 'double')) type = values.type;
   }
-  return type;
+  // A fraction must not cost an integer its digits.
+  const isLong = (value: unknown): boolean => typeof value === 'bigint' && !Number.isSafeInteger(Number(value));
+  const wouldRound = (): boolean => given.some(({ values }) => !isVector(values) && values.some(isLong));
+  if (type.kind !== 'double' || known.kind === 'double' || !wouldRound()) return type;
+  return known === NULL ? BIGINT : known;
 }
+
+const isMultiValued = (type: SqlType): boolean => type.kind === 'list' && !isNested(type.element);
 
 const exceedsDoubles = ({ min, max, leaves = {} }: Partial<ColumnStatistics>): boolean =>
   [min, max].some((bound) => typeof bound === 'bigint' && !Number.isSafeInteger(Number(bound))) ||
@@ -70,15 +79,32 @@ export function columnsFor(table: StoredTable | undefined, parts: readonly Event
     given.delete(key);
     if (!fields && (!notNull || column?.default !== undefined)) continue;
     const wide = fields && column && table?.inferred?.includes(column.field) ? widened(table, column, fields) : type;
-    columns.set(key, { name, type: wide, notNull, default: column?.default, isTime, isWidened: wide !== type });
+    columns.set(key, {
+      name,
+      type: wide,
+      notNull,
+      default: column?.default,
+      isTime,
+      isWidened: wide !== type,
+      isMultiValued: table?.datasource && isMultiValued(wide),
+    });
   }
   if (table && !table.discovers && !table.datasource?.discovers) return columns;
+  const isDatasource = table ? Boolean(table.datasource) : given.has(TIME_COLUMN);
   for (const [key, fields] of [...given].slice(0, Math.max(0, MOST_COLUMNS - known.length))) {
     const { name, values } = fields[0];
     const isTime = !table && key === TIME_COLUMN;
     const type = isTime ? TIMESTAMP : settled(typeFor(NULL, fields));
     if (name)
-      columns.set(key, { name, type, isTime, notNull: isTime, isNew: true, isInferred: !isTime && !isVector(values) });
+      columns.set(key, {
+        name,
+        type,
+        isTime,
+        notNull: isTime,
+        isNew: true,
+        isMultiValued: isDatasource && isMultiValued(type),
+        isInferred: !isTime && !isVector(values),
+      });
   }
   return columns;
 }

@@ -21,6 +21,9 @@ function boundariesIn(table: StoredTable, snapshot: Snapshot): Set<number | unde
   return new Set(inputs.filter(({ id }) => id === table.id).map(({ version }) => rowsKeptSince(table, version)));
 }
 
+export const segmentRowsOf = ({ options }: Pick<StatementContext, 'options'>): number =>
+  options.segmentRows ?? SEGMENT_ROWS;
+
 export const isSmall = ({ wide, rowCount }: WrittenSegment, segmentRows: number): boolean =>
   !wide && rowCount <= segmentRows / 2;
 
@@ -74,10 +77,10 @@ async function merge(table: StoredTable, before: readonly TimedSegment[], contex
 
 /** Merges the small segments that a statement has left. The statement is committed by now, so this never fails it. */
 export async function compact({ id }: StoredTable, context: StatementContext): Promise<void> {
-  const { catalog, options, signal } = context;
+  const { catalog, signal } = context;
   const table = catalog.snapshot.datasets.get(id);
   if (table?.kind !== 'table') return;
-  const segmentRows = options.segmentRows ?? SEGMENT_ROWS;
+  const segmentRows = segmentRowsOf(context);
   try {
     for (const run of smallRuns(table.table.segments, boundariesIn(table, catalog.snapshot), segmentRows)) {
       const part = balancedPart(run, segmentRows);

@@ -212,3 +212,18 @@ test('events are transformed and rolled up as their datasource says', async () =
   await expect(db.append('r', [{ ts: 1 }, { ip: 'b' }])).rejects.toThrow('Event 2 of 2');
   expect(await lists('FROM r')).toEqual([[new Date(0), 'a', 2, 11]]);
 });
+
+test('a single value for a multi-value dimension is a list of one', async () => {
+  const { db, lists } = await workspace();
+  await db.append('t', [
+    { __time: 0, tags: ['a', 'b'] },
+    { __time: 0, tags: 'c' },
+  ]);
+  await db.append('t', [{ __time: 0, tags: 'd' }, { __time: 0 }]);
+  expect((await lists('SELECT tags FROM t')).flat()).toEqual([['a', 'b'], ['c'], ['d'], null]);
+});
+
+test('a fraction does not round the long integers that come with it', async () => {
+  const { db } = await workspace();
+  await expect(db.append('t', [{ n: 2n ** 53n + 1n }, { n: 1.5 }])).rejects.toThrow('Event 2 of 2');
+});

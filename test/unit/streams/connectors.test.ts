@@ -126,10 +126,21 @@ test.each([
   ]);
 });
 
+test('equal events at one time are all taken, and their replay is not', async () => {
+  const { db, feed, eventually } = await setUp({ overlap: 100 });
+  await db.sql(`CREATE STREAM s INTO t FROM WEBSOCKET 'ws://${feed.host}/ws' (offset 'at', time 'at')`);
+  const click = '{"at": 1000, "page": "/"}';
+  feed.send(click, click);
+  await eventually(COUNTS).toEqual([[2, 0, 0]]);
+  feed.cut();
+  feed.send(click);
+  await eventually(COUNTS).toEqual([[3, 2, 0]]);
+});
+
 test('no secret is shown, and a failure is', async () => {
   const { db, feed, lists, eventually } = await setUp();
   await db.sql(`CREATE STREAM a INTO t FROM SSE 'http://me:hunter2@${feed.host}/sse?key=hunter3'`);
-  await db.sql(`CREATE STREAM b INTO t FROM WEBSOCKET 'ws://me:hunter%402@${feed.host}/ws' (subscribe 'hunter4')`);
+  await db.sql(`CREATE STREAM b INTO t FROM WEBSOCKET 'ws://me:hunter%402@${feed.host}/ws' ("subscribe" 'hunter4')`);
   await db.sql(
     `CREATE STREAM c INTO t FROM POLL 'http://${feed.host}/gone?key=hunter3' (headers {'X-Key': 'hunter5'})`,
   );
