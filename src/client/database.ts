@@ -14,7 +14,7 @@ import { hostPolicy } from './hosts';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
-import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, SubmitOptions } from './types';
+import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, RowsOptions, SubmitOptions } from './types';
 
 type Query = QueryOptions & Pick<Request, 'output' | 'takesPartial'>;
 
@@ -190,8 +190,9 @@ export async function connect(
       return toTable(toSchema(heading.fields, heading.metadata), batches);
     },
 
-    async rows<Row>(text: string, query: QueryOptions = {}): Promise<Row[]> {
-      const { heading, batches = [] } = await run(newId(), text, query);
+    async rows<Row>(text: string, { onProfile, ...query }: RowsOptions = {}): Promise<Row[]> {
+      const { heading, profile, batches = [] } = await run(newId(), text, query);
+      onProfile?.(profile);
       return toRows(heading.fields, batches) as Row[];
     },
 

@@ -35,6 +35,7 @@ export type {
   Lochan,
   OpenOptions,
   QueryOptions,
+  RowsOptions,
   ScalarDefinition,
   QueryProgress,
   SubmitOptions,

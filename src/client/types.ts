@@ -51,6 +51,11 @@ export interface QueryOptions {
   readonly onFile?: (file: OutputFile) => unknown;
 }
 
+export interface RowsOptions extends QueryOptions {
+  /** Is told what the job did, since plain rows have no metadata. */
+  readonly onProfile?: (profile: Profile) => void;
+}
+
 /** Each gives less than the whole answer, and the job's profile tells whether it did. */
 export interface SubmitOptions extends QueryOptions {
   /** A query stops after this many rows. */
@@ -154,7 +159,7 @@ export interface Lochan {
   export(text: string, options?: ExportOptions): Promise<OutputFile>;
   sql(text: string, options?: QueryOptions): Promise<Table>;
   /** Plain objects, with exact text where a number would lose digits. */
-  rows<Row = Record<string, unknown>>(text: string, options?: QueryOptions): Promise<Row[]>;
+  rows<Row = Record<string, unknown>>(text: string, options?: RowsOptions): Promise<Row[]>;
   /** The query runs only as fast as its batches are taken. Leaving the loop cancels it. */
   stream(text: string, options?: QueryOptions): AsyncGenerator<RecordBatch, void>;
   submit(text: string, options?: SubmitOptions): Job;

@@ -57,4 +57,6 @@ test('Trino is added, queried and reflected through the forwarder, and then stop
   await ui.run(perRegion);
   expect(await ui.rows()).toEqual(counts);
   await eventually(() => ui.result.getByRole('note').innerText()).toMatch(/reflection that was \d+ \w+ old/);
+  await ui.act('trino.tpch.tiny.nation', 'Explore');
+  await page.getByText(`Trino's data as of`).first().waitFor();
 });

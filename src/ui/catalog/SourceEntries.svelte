@@ -11,7 +11,7 @@
 
   interface Entry {
     readonly name: string;
-    readonly kind: 'file' | 'folder';
+    readonly kind: 'file' | 'table' | 'folder';
     readonly size: number | null;
     /** As SQL spells it. */
     readonly path: string;
@@ -23,6 +23,11 @@
   const workbench = getWorkbench();
   const { catalog, openFolders } = workbench;
   const listing = new Activity();
+
+  /** A folder of files can be read as one dataset, and one of Trino's cannot. */
+  const isInTrino = $derived(
+    catalog.sources.some((source) => source.kind === 'trino' && `${path}.`.startsWith(`${source.path}.`)),
+  );
 
   let entries = $state.raw<readonly Entry[]>();
   let shown = $state(PAGE);
@@ -50,7 +55,7 @@
       Icon={isFolder ? Folder : File}
       expanded={isFolder ? expanded : undefined}
       ontoggle={isFolder ? () => openFolders[expanded ? 'delete' : 'add'](entry.path) : undefined}
-      onpreview={() => workbench.preview(entry)}
+      onpreview={isFolder && isInTrino ? undefined : () => workbench.preview(entry)}
     >
       <span class="clipped" title={entry.path}>{entry.name}</span>
       {#if entry.size !== null}<span class="detail">{formatBytes(entry.size)}</span>{/if}
@@ -65,7 +70,7 @@
     <li class="aside failure">{listing.error.message}</li>
   {/if}
 {:else if entries?.length === 0}
-  <li class="aside detail">No files are here.</li>
+  <li class="aside detail">No {isInTrino ? 'tables' : 'files'} are here.</li>
 {:else if unused.length > shown}
   <li class="aside">
     <button class="quiet" data-row onclick={() => (shown += PAGE)}>

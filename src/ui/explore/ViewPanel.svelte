@@ -145,7 +145,7 @@
           {/if}
         </p>
       {/if}
-      {#if sheet.view.source}<p>{sourceText(sheet)}</p>{/if}
+      {#if sourceText(sheet)}<p>{sourceText(sheet)}</p>{/if}
     </footer>
   {/if}
 </section>

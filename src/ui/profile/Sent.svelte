@@ -1,26 +1,22 @@
 <script lang="ts">
   import type { SentQuery } from '../../client';
+  import Section from '../controls/Section.svelte';
   import { formatBytes, formatCount } from '../figures';
   import { formatMillis } from './wording';
 
   const { queries }: { queries: readonly SentQuery[] } = $props();
 </script>
 
-<section aria-label="Sent to Trino">
-  <h3>Sent to Trino</h3>
+<Section title="Sent to Trino">
   {#each queries as { name, sql, queryId, rows, bytes, millis }, index (index)}
     <p class="detail">
       {name}{queryId && ` (${queryId})`}: {formatCount(rows, 'row')}, {formatBytes(bytes)}, {formatMillis(millis)}
     </p>
     <p class="sql">{sql}</p>
   {/each}
-</section>
+</Section>
 
 <style>
-  section {
-    display: grid;
-    gap: 6px;
-  }
   .sql {
     padding: 10px 12px;
     border-radius: var(--radius);

@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Rewrite } from '../curation/steps.svelte';
-  import { formatMoment } from '../figures';
+  import { formatAge, formatMoment } from '../figures';
   import { displayOf } from '../results/display.svelte';
-  import { formatAge } from '../figures';
   import ResultsPane from '../results/ResultsPane.svelte';
   import Acceleration from './Acceleration.svelte';
   import PartialNote from './PartialNote.svelte';
@@ -23,8 +22,7 @@
 {#if profile.asOf !== undefined}
   <p class="stale" role="note">
     This answer is from a reflection that was {formatAge(Math.max(0, Date.now() - profile.asOf))} old. It has Trino's data
-    of
-    {new Date(profile.asOf).toLocaleString()}.
+    as of {formatMoment(profile.asOf)}.
   </p>
 {/if}
 <Acceleration outcomes={profile.reflections} job={result.jobId} />

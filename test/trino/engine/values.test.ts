@@ -51,6 +51,7 @@ test.for([
   [keys(`s LIKE 'a!b' ESCAPE '!' OR s ILIKE 'IT%'`), '2'],
   [keys(`x = 'nan'::DOUBLE`), '1'],
   ['SELECT count(*) FROM e a JOIN e b USING (x)', '7'],
+  ['SELECT count(*) FROM e a JOIN e b ON a.k <= b.k AND b.k < a.k', '0'],
   ['SELECT count(*) FROM e WHERE n NOT IN (SELECT n FROM e WHERE k > 4)', '0'],
   [`SET TimeZone = 'Asia/Tokyo'; ${keys('year(z) = 2024')}`, '1 2 3'],
 ])('with the help of the tab: %s', async ([sql, expected]) => {
@@ -131,6 +132,9 @@ test('a reflection needs a chosen age, tells it, and is built anew by every refr
   const old = await run(total);
   expect([old.rows, old.sent]).toEqual([[['1']], []]);
   expect((await old.job.result).schema.metadata.get('lochan.asOf')).toBe(new Date(old.profile.asOf).toISOString());
+  const told = [];
+  await db.rows(total, { onProfile: ({ asOf }) => told.push(asOf) });
+  expect(told).toEqual([old.profile.asOf]);
   await db.sql(`${alter} REFRESH REFLECTIONS`);
   const renewed = await run(total);
   expect([renewed.rows, renewed.sent]).toEqual([[['11']], []]);

@@ -23,16 +23,6 @@ export interface Division {
   readonly pieces: readonly Piece[];
 }
 
-/** Every pair of two tables' rows is far more to move than the tables are. */
-function multiplies(plan: Plan): boolean {
-  if (plan.kind === 'filter' || plan.kind === 'project') return multiplies(plan.input);
-  if (plan.kind !== 'join') return false;
-  const { conditions, left, right } = plan;
-  return (
-    (conditions.length === 0 && estimateRows(left) > 1 && estimateRows(right) > 1) || [left, right].some(multiplies)
-  );
-}
-
 const idsIn = (plan: Plan): Set<ColumnId> => new Set(outputOf(plan).map(({ id }) => id));
 
 /** Without `pushes`, Trino only leaves out the columns that are not read. */
@@ -83,7 +73,7 @@ export function divide(whole: Plan, pushes: boolean): Division {
         columns: [...scan.columns, ...given.columns.filter(({ field }) => field === ROW_NUMBER_FIELD)],
       };
     }
-    const select = pushes && !multiplies(given) && selectOf(given);
+    const select = pushes && selectOf(given);
     if (select) return send(given, select, needed);
     const first = pushes && given.kind === 'limit' && sendFirst(given, needed);
     if (first) return first;

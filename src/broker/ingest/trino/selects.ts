@@ -1,5 +1,7 @@
 /** Whole parts of a plan as queries in Trino's SQL. */
 import { trinoTableOf } from '../../../catalog/table';
+import { joinKey } from '../../../plan/analysis/scope';
+import { estimateRows } from '../../../plan/cost';
 import { and, type Column, type ColumnId } from '../../../plan/expression';
 import { ROW_NUMBER_FIELD, type Assignment, type Plan, type PlanOf } from '../../../plan/logical';
 import { forTravel, quoteName, quotePath, readingOf } from '../../../sources/trino/columns';
@@ -59,12 +61,17 @@ function defining(assignments: readonly Pick<Assignment, 'column'>[], parts: rea
   return new Map(assignments.map(({ column }, i) => [column.id, parts[i]]));
 }
 
+/** Without a key, a join may give far more rows than its tables have, and Trino's dynamic filters can wait for ever. */
+const isKeyed = ({ left, right, conditions }: PlanOf<'join'>): boolean =>
+  conditions.some((condition) => joinKey(condition, left, right)) ||
+  Math.min(estimateRows(left), estimateRows(right)) <= 1;
+
 function selectOfJoin(plan: PlanOf<'join'>): Select | undefined {
   const [left, right] = [plan.left, plan.right].map(selectOf).map((side) => side && nested(side));
   if (!left || left.source !== right?.source || plan.dependent || plan.test) return undefined;
   const columns = new Map([...left.columns, ...right.columns]);
   const on = spell(and(plan.conditions), columns);
-  if (!on || plan.type === 'single') return undefined;
+  if (!on || plan.type === 'single' || !isKeyed(plan)) return undefined;
   const exists = `EXISTS (SELECT true FROM ${right.from} WHERE ${on})`;
   if (plan.mark) return { ...left, columns: new Map(left.columns).set(plan.mark.id, exists), isClosed: true };
   if (plan.type === 'semi' || plan.type === 'anti')

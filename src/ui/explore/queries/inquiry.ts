@@ -7,6 +7,8 @@ const EARLIER = ', in the earlier period';
 
 /** The queries for one picture. They are cancelled together. */
 export class Inquiry {
+  /** When the oldest reflection that answered for a table in Trino was built, or Infinity. */
+  asOf = Infinity;
   readonly #sent: { purpose: string; sql: Sql }[] = [];
 
   private constructor(
@@ -30,7 +32,9 @@ export class Inquiry {
 
   rows(purpose: string, sql: Sql): Promise<Record<string, unknown>[]> {
     this.#sent.push({ purpose, sql });
-    return this.source.db.rows(...this.source.request(sql, this.signal));
+    const [text, options] = this.source.request(sql, this.signal);
+    const onProfile = ({ asOf = Infinity }: { asOf?: number }): void => void (this.asOf = Math.min(this.asOf, asOf));
+    return this.source.db.rows(text, { ...options, onProfile });
   }
 
   async find(selection: Selection, isEarlier = false): Promise<Found[]> {

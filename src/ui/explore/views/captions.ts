@@ -49,4 +49,8 @@ export function cutText(sheet: Sheet): string {
   return parts.length > 0 ? [...parts, 'Totals count all rows'].join(' · ') : '';
 }
 
-export const sourceText = ({ view }: Sheet): string => (view.source ? `Source: ${view.source}` : '');
+export function sourceText({ view, answer }: Sheet): string {
+  const { asOf } = answer.inquiry;
+  const age = asOf < Infinity && `Trino's data as of ${new Date(asOf).toLocaleString()}`;
+  return [view.source && `Source: ${view.source}`, age].filter(Boolean).join(' · ');
+}
