@@ -38,6 +38,11 @@ export class Activity {
     return this.#controller !== undefined;
   }
 
+  /** What to tell of the error. Being cancelled is no failure. */
+  get failure(): string | undefined {
+    return this.error?.code === 'cancelled' ? undefined : this.error?.message;
+  }
+
   /** Resolves to whether the work succeeded. */
   async run(work: (controls: Controls) => Promise<unknown>): Promise<boolean> {
     this.cancel();

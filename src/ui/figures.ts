@@ -27,5 +27,5 @@ const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** In the user's own zone, and without the date if that is today. */
-export const formatMoment = (millis: number): string =>
-  (new Date(millis).toDateString() === new Date().toDateString() ? timeOfDay : dayAndTime).format(millis);
+export const formatMoment = (moment: number | Date): string =>
+  (new Date(moment).toDateString() === new Date().toDateString() ? timeOfDay : dayAndTime).format(moment);

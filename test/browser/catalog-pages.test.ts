@@ -92,6 +92,14 @@ test('a source shows its health, and storage is listed and freed', async ({ page
   await ui.button('Clear Fetched columns').click();
   await page.getByText('Nothing is stored yet').waitFor();
 
+  await page.goto(`${site.url}#/catalog/flights`);
+  const segments = page.getByRole('region', { name: 'Segments' });
+  await segments.getByText('11 segments').waitFor();
+  await segments.getByRole('application').press('ArrowRight');
+  await eventually(() => segments.getByRole('status').innerText()).toMatch(/Jan[^]*Rows/);
+  expect((await rowsOf(page, 'Columns')())[0]).toBe('date TIMESTAMP');
+  await page.getByRole('link', { name: 'All datasets' }).click();
+
   await page.getByRole('link', { name: 'Sources' }).click();
   await eventually(rowsOf(page, 'Sources')).toEqual([expect.stringMatching(/^flights Up http/)]);
   await page.route('**/*.parquet', (route) => route.abort());

@@ -29,6 +29,12 @@ test('every screen has an address, a link and a shortcut, fits a phone, and Back
   await eventually(ui.rows).toEqual([['42']]);
   await expectAccessible(page);
 
+  await page.goForward();
+  await page.getByRole('button', { name: 'Add data' }).click();
+  await ui.dialog.waitFor();
+  await page.goBack();
+  await ui.dialog.waitFor({ state: 'detached' });
+
   await page.keyboard.press('Alt+2');
   await page.reload();
   await eventually(current).toBe('Catalog');

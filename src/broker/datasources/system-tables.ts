@@ -1,6 +1,7 @@
-import type { StoredTable } from '../../catalog/dataset';
+import type { FileDataset, StoredTable } from '../../catalog/dataset';
 import { countEvents, reductionOf, type RetentionRule, type TimedSegment } from '../../catalog/datasource';
 import { pathName } from '../../catalog/path';
+import { trinoTableOf } from '../../catalog/table';
 import { formatValue } from '../../core/format';
 import { listType } from '../../core/nested';
 import { BOOLEAN, DOUBLE, INTERVAL, TIMESTAMP, VARCHAR } from '../../core/types';
@@ -10,8 +11,10 @@ import { quoteName } from '../../sql/names';
 import type { StatementContext } from '../context';
 import { count, tableOf, type Columns, type SystemTable } from '../system/table';
 
-interface Listed {
-  readonly dataset: StoredTable;
+type Segmented = StoredTable | FileDataset;
+
+interface Listed<Owner extends Segmented = StoredTable> {
+  readonly dataset: Owner;
   readonly segment: TimedSegment;
   /** Its place among the segments of its interval. */
   readonly partition: number;
@@ -23,7 +26,7 @@ const ETERNITY = { start: '-146136543-09-08T08:23:32.096Z', end: '146140482-04-2
 const storedTables = ({ snapshot }: StatementContext): StoredTable[] =>
   [...snapshot.datasets.values()].filter((dataset) => dataset.kind === 'table');
 
-function listed(dataset: StoredTable): Listed[] {
+function listed<Owner extends Segmented>(dataset: Owner): Listed<Owner>[] {
   const counts = new Map<number | undefined, number>();
   return dataset.table.segments.map((segment: TimedSegment) => {
     const partition = counts.get(segment.interval?.start) ?? 0;
@@ -32,7 +35,7 @@ function listed(dataset: StoredTable): Listed[] {
   });
 }
 
-function boundOf({ segment }: Listed, side: 'start' | 'end'): bigint | undefined {
+function boundOf({ segment }: Listed<Segmented>, side: 'start' | 'end'): bigint | undefined {
   const micros = segment.interval?.[side];
   return micros !== undefined && Number.isFinite(micros) ? BigInt(micros) : undefined;
 }
@@ -53,8 +56,9 @@ const bytesOf = ({ statistics }: TimedSegment): number =>
   Object.values(statistics).reduce((total, { byteCount }) => total + byteCount, 0);
 
 /** A table that is not partitioned goes by its first timestamp. */
-const timeOf = ({ dataset: { datasource, table }, segment }: Listed, side: 'min' | 'max'): bigint | undefined => {
-  const field = datasource?.time ?? table.columns.find(({ type }) => type.kind.startsWith('timestamp'))?.field;
+const timeOf = ({ dataset, segment }: Listed<Segmented>, side: 'min' | 'max'): bigint | undefined => {
+  const partitionedBy = dataset.kind === 'table' ? dataset.datasource?.time : undefined;
+  const field = partitionedBy ?? dataset.table.columns.find(({ type }) => type.kind.startsWith('timestamp'))?.field;
   return field === undefined ? undefined : (segment.statistics[field]?.[side] as bigint | undefined);
 };
 
@@ -67,6 +71,14 @@ const ownColumns = ({ dataset, segment }: Listed, metrics: boolean): string[] =>
     .flatMap(({ field, name }) => (isMetric(dataset, field) === metrics ? name : []));
 
 const always = (flag: number): Columns<Listed>[string] => count(() => flag);
+
+const extent: Columns<Listed<Segmented>> = {
+  dataset_id: [VARCHAR, ({ dataset }) => dataset.id],
+  start_time: [TIMESTAMP, (item) => boundOf(item, 'start')],
+  end_time: [TIMESTAMP, (item) => boundOf(item, 'end')],
+  min_time: [TIMESTAMP, (item) => timeOf(item, 'min')],
+  max_time: [TIMESTAMP, (item) => timeOf(item, 'max')],
+};
 
 const segments = tableOf<Listed>((context) => storedTables(context).flatMap(listed), {
   segment_id: [VARCHAR, idOf],
@@ -85,13 +97,22 @@ const segments = tableOf<Listed>((context) => storedTables(context).flatMap(list
   is_overshadowed: always(0),
   dimensions: [listType(VARCHAR), (item) => ownColumns(item, false)],
   metrics: [listType(VARCHAR), (item) => ownColumns(item, true)],
-  dataset_id: [VARCHAR, ({ dataset }) => dataset.id],
-  start_time: [TIMESTAMP, (item) => boundOf(item, 'start')],
-  end_time: [TIMESTAMP, (item) => boundOf(item, 'end')],
-  min_time: [TIMESTAMP, (item) => timeOf(item, 'min')],
-  max_time: [TIMESTAMP, (item) => timeOf(item, 'max')],
+  ...extent,
   num_events: count(({ segment }) => countEvents([segment])),
 });
+
+const fileSegments = tableOf<Listed<Segmented>>(
+  ({ snapshot }) =>
+    [...snapshot.datasets.values()].flatMap((dataset) =>
+      dataset.kind === 'file' && !trinoTableOf(dataset.table) ? listed(dataset) : [],
+    ),
+  {
+    ...extent,
+    partition_num: count(({ partition }) => partition),
+    size: count(({ segment }) => bytesOf(segment)),
+    num_rows: count(({ segment }) => segment.rowCount),
+  },
+);
 
 function ruleText(rule: RetentionRule): string {
   const verb = rule.keep ? 'KEEP' : 'DROP';
@@ -128,5 +149,6 @@ const datasources = tableOf<StoredTable>((context) => storedTables(context).filt
 
 export const datasourceTables: Record<string, SystemTable> = {
   'sys.segments': segments,
+  'sys.file_segments': fileSegments,
   'sys.datasources': datasources,
 };

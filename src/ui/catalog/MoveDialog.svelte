@@ -4,6 +4,7 @@
   import { Activity } from '../activity.svelte';
   import { isDataset, keywordOf, type Dataset, type Folder } from './items';
   import Dialog from '../controls/Dialog.svelte';
+  import NameField from '../controls/NameField.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import FolderSelect from './FolderSelect.svelte';
 
@@ -23,7 +24,7 @@
 </script>
 
 <Dialog title="Move or rename {item.name}" {activity} onsubmit={move} {onclose}>
-  <label class="field">Name <input type="text" bind:value={name} spellcheck="false" /></label>
+  <NameField bind:value={name} />
   <FolderSelect bind:value={folder} outside={isDataset(item) ? undefined : item.path} />
   <p class="detail">Views and reflections follow it. The editor's text stays as it is.</p>
   {#snippet actions()}<button class="primary" disabled={!name.trim()}>Save</button>{/snippet}

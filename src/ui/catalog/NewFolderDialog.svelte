@@ -3,6 +3,7 @@
   import { Activity } from '../activity.svelte';
   import type { Folder } from './items';
   import Dialog from '../controls/Dialog.svelte';
+  import NameField from '../controls/NameField.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { labelOf } from './tree';
 
@@ -20,6 +21,6 @@
 </script>
 
 <Dialog title={parent ? `New folder in ${labelOf(parent)}` : 'New space'} {activity} onsubmit={create} {onclose}>
-  <label class="field">Name <input type="text" bind:value={name} spellcheck="false" /></label>
+  <NameField bind:value={name} />
   {#snippet actions()}<button class="primary" disabled={!name.trim()}>Create</button>{/snippet}
 </Dialog>

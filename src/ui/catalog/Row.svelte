@@ -44,8 +44,8 @@
 </div>
 {#if activity?.running}
   <div class="below"><Progress {activity} label="Asking the host" /></div>
-{:else if activity?.error && activity.error.code !== 'cancelled'}
-  <p class="below failure" role="alert">{activity.error.message}</p>
+{:else if activity?.failure}
+  <p class="below failure" role="alert">{activity.failure}</p>
 {/if}
 
 <style>

@@ -34,12 +34,15 @@
   }
 </script>
 
+<!-- Back leaves the place that the dialog is about. -->
+<svelte:window onpopstate={() => dialog?.close()} />
+
 <dialog class={{ wide }} aria-labelledby={id} onclose={closed} bind:this={dialog}>
   <form method="dialog" onsubmit={submit}>
     <h2 {id}>{title}</h2>
     <div>{@render children()}</div>
-    {#if activity?.error && activity.error.code !== 'cancelled'}
-      <p class="failure box" role="alert">{activity.error.message}</p>
+    {#if activity?.failure}
+      <p class="failure box" role="alert">{activity.failure}</p>
     {/if}
     <footer>
       {#if activity?.running}<Progress {activity} label="Working" />{/if}

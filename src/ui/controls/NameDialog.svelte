@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { Activity } from '../activity.svelte';
   import Dialog from './Dialog.svelte';
+  import NameField from './NameField.svelte';
 
   interface Props {
     title: string;
@@ -23,9 +24,7 @@
 
 <Dialog {title} {activity} onsubmit={() => activity.run(() => onname(name.trim(), replaces))} {onclose}>
   {#if note}<p class="failure box" role="alert">{note}</p>{/if}
-  <label class="field">
-    Name <input type="text" bind:value={name} onfocus={({ currentTarget }) => currentTarget.select()} />
-  </label>
+  <NameField bind:value={name} />
   {#if replaces}<p class="detail" role="status">This name is taken. Saving replaces what has it.</p>{/if}
   {#snippet actions()}
     <button class={replaces ? 'destructive' : 'primary'} disabled={!name.trim()}>

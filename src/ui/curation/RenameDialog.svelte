@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { Activity } from '../activity.svelte';
   import Dialog from '../controls/Dialog.svelte';
+  import NameField from '../controls/NameField.svelte';
   import type { Curation } from './curation.svelte';
   import { rename } from './edits';
 
@@ -21,13 +22,6 @@
 </script>
 
 <Dialog title="Rename: {old}" {activity} onsubmit={apply} {onclose}>
-  <label class="field">
-    Name <input
-      type="text"
-      spellcheck="false"
-      bind:value={name}
-      onfocus={({ currentTarget }) => currentTarget.select()}
-    />
-  </label>
+  <NameField bind:value={name} />
   {#snippet actions()}<button class="primary" disabled={!name.trim() || name.trim() === old}>Apply</button>{/snippet}
 </Dialog>

@@ -5,6 +5,7 @@
   import FolderSelect from '../catalog/FolderSelect.svelte';
   import { HOME } from '../catalog/paths';
   import Dialog from '../controls/Dialog.svelte';
+  import NameField from '../controls/NameField.svelte';
   import { freeName, nameForFile } from '../names';
   import { getWorkbench } from '../workbench.svelte';
   import { namesIn } from './expressions';
@@ -43,14 +44,7 @@
 </script>
 
 <Dialog title="Save as a virtual dataset" {activity} onsubmit={save} {onclose}>
-  <label class="field">
-    Name <input
-      type="text"
-      spellcheck="false"
-      bind:value={name}
-      onfocus={({ currentTarget }) => currentTarget.select()}
-    />
-  </label>
+  <NameField bind:value={name} />
   <FolderSelect bind:value={folder} />
   {#if isView}<label class="tick">
       <input type="checkbox" bind:checked={replace} />Replace the virtual dataset of this name

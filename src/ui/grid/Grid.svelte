@@ -155,8 +155,8 @@
 {#if pages.error}<p class="note failure" role="alert">{pages.error}</p>{/if}
 {#if copying.running}
   <div class="toast"><Progress activity={copying} label="Copying" /></div>
-{:else if copying.error && copying.error.code !== 'cancelled'}
-  <p class="note failure" role="alert">{copying.error.message}</p>
+{:else if copying.failure}
+  <p class="note failure" role="alert">{copying.failure}</p>
 {:else if copied === selection.area}
   <p class="toast" role="status">Copied {formatCount(Math.max(1, selection.cellCount), 'cell')}</p>
 {/if}

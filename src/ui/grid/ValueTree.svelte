@@ -37,7 +37,9 @@
     </li>
   {/each}
   {#if count > limit}
-    <li><button onclick={() => (limit += 10 * STEP)}>Show more ({(count - limit).toLocaleString()} left)</button></li>
+    <li>
+      <button onclick={() => (limit += 10 * STEP)}>Show more ({(count - limit).toLocaleString('en')} left)</button>
+    </li>
   {/if}
 </ul>
 

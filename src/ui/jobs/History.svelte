@@ -5,7 +5,7 @@
   import JobTable from './JobTable.svelte';
   import PatternTable from './PatternTable.svelte';
   import { FILTERS, listJobs, listPatterns, type JobRow, type PatternRow } from './queries';
-  import { Watched } from './watched.svelte';
+  import { Watched } from '../watched.svelte';
 
   const PAGE_ROWS = 50;
 

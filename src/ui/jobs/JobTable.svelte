@@ -93,9 +93,6 @@
     }
   }
   @media (width < 720px) {
-    .wide {
-      display: none;
-    }
     .state {
       flex-wrap: wrap;
     }

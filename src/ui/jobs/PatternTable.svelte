@@ -76,9 +76,4 @@
     border-radius: 2px;
     background: var(--accent);
   }
-  @media (width < 720px) {
-    .wide {
-      display: none;
-    }
-  }
 </style>

@@ -40,8 +40,8 @@
   <button aria-disabled={activity.running} onclick={start}>Compare without reflections</button>
   {#if activity.running}<Progress {activity} label="Running both ways" />{/if}
 </div>
-{#if activity.error && activity.error.code !== 'cancelled'}
-  <p class="failure box" role="alert">{activity.error.message}</p>
+{#if activity.failure}
+  <p class="failure box" role="alert">{activity.failure}</p>
 {/if}
 <div role="status" aria-label="Comparison">
   {#if comparison}

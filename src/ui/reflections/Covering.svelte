@@ -73,8 +73,8 @@
     <button onclick={suggest}>Suggest a reflection</button>
   {/if}
   {#if activity.running}<Progress {activity} label={suggestions ? 'Building' : 'Looking'} />{/if}
-  {#if activity.error && activity.error.code !== 'cancelled'}
-    <p class="failure">{activity.error.message}</p>
+  {#if activity.failure}
+    <p class="failure">{activity.failure}</p>
   {/if}
 </div>
 

@@ -158,9 +158,6 @@
     }
   }
   @media (width < 720px) {
-    .wide {
-      display: none;
-    }
     input {
       flex-grow: 1;
     }

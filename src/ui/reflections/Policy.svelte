@@ -1,10 +1,11 @@
 <script lang="ts">
+  import { quoteString } from '../../sql/names';
   import { Activity } from '../activity.svelte';
   import type { Dataset } from '../catalog/items';
   import Progress from '../controls/Progress.svelte';
   import Section from '../controls/Section.svelte';
-  import { Watched } from '../jobs/watched.svelte';
   import { link } from '../router.svelte';
+  import { Reading } from '../watched.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { policyFields, type PolicyRow } from './policy-fields';
 
@@ -12,15 +13,10 @@
   const workbench = getWorkbench();
   const activity = new Activity();
 
-  const policy = new Watched(
-    async () => {
-      void workbench.catalog.readings;
-      const params = [dataset.dataset_id];
-      return (await workbench.db).rows<PolicyRow>('FROM sys.refresh_policies WHERE dataset_id = ?', { params });
-    },
-    () => true,
+  const policy = new Reading<PolicyRow>(
+    () => `FROM sys.refresh_policies WHERE dataset_id = ${quoteString(dataset.dataset_id)}`,
   );
-  const fields = $derived(policy.value?.flatMap((row) => policyFields(row, dataset.columns)) ?? []);
+  const fields = $derived(policy.rows.flatMap((row) => policyFields(row, dataset.columns)));
   const tables = $derived(
     dataset.upstream.flatMap(({ path }) => workbench.catalog.at(path) ?? []).filter(({ kind }) => kind !== 'view'),
   );
@@ -64,8 +60,8 @@
   {#if chosen.Method?.includes('INCREMENTAL')}
     <p class="detail">Choose this only if each new version of the dataset has the old rows unchanged.</p>
   {/if}
-  {#if policy.error || (activity.error && activity.error.code !== 'cancelled')}
-    <p class="failure box" role="alert">{policy.error ?? activity.error?.message}</p>
+  {#if policy.error || activity.failure}
+    <p class="failure box" role="alert">{policy.error ?? activity.failure}</p>
   {/if}
 </Section>
 

@@ -55,10 +55,7 @@ export class Slot {
   }
 
   get failure(): string | undefined {
-    const { error } = this.activity;
-    return error && error.code !== 'cancelled'
-      ? error.message
-      : (this.#place().reflection?.last_failure_message ?? undefined);
+    return this.activity.failure ?? this.#place().reflection?.last_failure_message ?? undefined;
   }
 
   toggle(): void {

@@ -73,8 +73,8 @@
     <span><Menu label="Save the picture" items={saving}><ImageDown size={14} />Picture</Menu></span>
   </div>
   <div class="picture" aria-busy={activity.running}>
-    {#if activity.error && activity.error.code !== 'cancelled'}
-      <p class="failure box" role="alert">{activity.error.message}</p>
+    {#if activity.failure}
+      <p class="failure box" role="alert">{activity.failure}</p>
     {:else if spec}
       <Chart {spec} grows bind:this={chart} />
     {/if}

@@ -33,8 +33,8 @@
       {title}
     </h2>
     <p>{text(tour)}</p>
-    {#if activity.error && activity.error.code !== 'cancelled'}
-      <p class="failure" role="alert">{activity.error.message}</p>
+    {#if activity.failure}
+      <p class="failure" role="alert">{activity.failure}</p>
     {/if}
   </div>
   {#if activity.running}<div class="waiting"><Progress {activity} label="Working" /></div>{/if}

@@ -93,9 +93,4 @@
     text-align: right;
     white-space: nowrap;
   }
-  @media (max-width: 760px) {
-    .page :global(.wide) {
-      display: none;
-    }
-  }
 </style>

@@ -9,7 +9,7 @@
   import Badges from './Badges.svelte';
   import DatasetLink from './DatasetLink.svelte';
   import DatasetMenu from './DatasetMenu.svelte';
-  import { readSizes } from './reading.svelte';
+  import { readSizes } from './sizes';
   import Status from './Status.svelte';
 
   const { params }: { params: Route['params'] } = $props();

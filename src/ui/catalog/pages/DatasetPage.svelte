@@ -4,6 +4,8 @@
   import Play from '@lucide/svelte/icons/play';
   import { quoteName } from '../../../sql/names';
   import { Activity } from '../../activity.svelte';
+  import BackLink from '../../controls/BackLink.svelte';
+  import SqlText from '../../controls/SqlText.svelte';
   import { sampleAt } from '../../data/samples';
   import { formatBytes, formatCount } from '../../figures';
   import { link } from '../../router.svelte';
@@ -17,7 +19,7 @@
   import Badges from './Badges.svelte';
   import DatasetMenu from './DatasetMenu.svelte';
   import LineageGraph from './LineageGraph.svelte';
-  import { readSizes } from './reading.svelte';
+  import { readSizes } from './sizes';
   import Schema from './Schema.svelte';
   import Segments from './Segments.svelte';
   import Status from './Status.svelte';
@@ -33,6 +35,7 @@
   const size = $derived(sizes.rows.find(({ dataset_id }) => dataset_id === id));
   const sample = $derived(sampleAt(url));
   const facts = $derived([
+    trailOf(dataset.folder),
     KINDS[kind].label,
     row_count !== null && formatCount(row_count, 'row'),
     formatCount(dataset.columns.length, 'column'),
@@ -54,8 +57,8 @@
 </script>
 
 <header>
+  <BackLink href={link(['catalog'])} label="All datasets" />
   <div>
-    <p class="detail"><a href={link(['catalog'])}>Catalog</a> / {trailOf(dataset.folder)}</p>
     <div class="line">
       <h2 class="title">{dataset.short_name}</h2>
       <Badges {dataset} />
@@ -98,13 +101,10 @@
           <h3 class="caption">Definition</h3>
           <button class="quiet" onclick={() => activity.run(editView)}> Edit the SQL </button>
         </div>
-        <pre>{sql}</pre>
+        <SqlText {sql} label="SQL of the view" maxHeight="420px" />
       </section>
-    {:else if size}
-      <section aria-label="Segments">
-        <h3 class="caption">{formatCount(size.segments, 'segment')}</h3>
-        <Segments datasetId={id} />
-      </section>
+    {:else}
+      <Segments {dataset} />
     {/if}
     <section aria-label="Lineage">
       <h3 class="caption">Lineage</h3>
@@ -123,7 +123,7 @@
   }
   header {
     justify-content: space-between;
-    gap: 12px;
+    gap: 6px 12px;
   }
   .about {
     max-width: 720px;
@@ -145,7 +145,7 @@
     gap: 24px 36px;
   }
   .side,
-  section {
+  .parts :global(section) {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 6px;
@@ -155,15 +155,6 @@
   }
   section .line {
     justify-content: space-between;
-  }
-  pre {
-    padding: 10px 12px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--panel);
-    font: 12px / 1.5 var(--mono);
-    white-space: pre-wrap;
-    overflow-wrap: anywhere;
   }
   @media (max-width: 900px) {
     .parts {

@@ -3,7 +3,10 @@
   import type { Dataset } from '../items';
 
   const { dataset }: { dataset: Dataset } = $props();
-  const hasCounts = $derived(dataset.columns.some(({ distinct_count }) => distinct_count !== null));
+  /** Of a file that is read where it lies, the planner has only upper bounds. */
+  const hasCounts = $derived(
+    dataset.kind === 'table' && dataset.columns.some(({ distinct_count }) => distinct_count !== null),
+  );
 
   const unfold = (fields: readonly Field[], depth: number): (Field & { depth: number })[] =>
     fields.flatMap((field) => [{ ...field, depth }, ...unfold(fieldsIn(field.type), depth + 1)]);

@@ -2,20 +2,23 @@
   import { quoteString } from '../../../sql/names';
   import Chart from '../../charts/Chart.svelte';
   import type { ChartSpec } from '../../charts/spec';
-  import { formatBytes } from '../../figures';
-  import { Reading } from './reading.svelte';
+  import { formatBytes, formatCount } from '../../figures';
+  import type { Dataset } from '../items';
+  import { Reading } from '../../watched.svelte';
   import Status from './Status.svelte';
 
-  const { datasetId }: { datasetId: string } = $props();
+  const { dataset }: { dataset: Dataset } = $props();
 
   /** The segments of one interval are one bar. A table that is not partitioned has a bar for each. */
-  const segments = new Reading<{ since: Date | null; until: Date }>(
+  const segments = new Reading<{ since: Date | null; until: Date; segments: number }>(
     () => `SELECT min(coalesce(start_time, min_time)) AS since, max(coalesce(end_time, max_time)) AS until,
         min(partition_num) + 1 AS place, sum(num_rows) AS row_count,
         count(*) AS segments, sum(size) AS bytes
-      FROM sys.segments WHERE dataset_id = ${quoteString(datasetId)}
-      GROUP BY start_time, end_time, CASE WHEN start_time IS NULL THEN segment_id END ORDER BY start_time, place`,
+      FROM sys.${dataset.kind === 'table' ? 'segments' : 'file_segments'} WHERE dataset_id = ${quoteString(dataset.dataset_id)}
+      GROUP BY start_time, end_time, CASE WHEN start_time IS NULL THEN partition_num END ORDER BY start_time, place`,
   );
+
+  const count = $derived(segments.rows.reduce((sum, bar) => sum + bar.segments, 0));
 
   /** Bars that would overlap on a timeline stand in the order of their rows. */
   const hasTime = $derived(
@@ -39,4 +42,9 @@
 </script>
 
 <Status error={segments.error} />
-{#if segments.loaded}<Chart {spec} height={190} />{/if}
+{#if count > 0}
+  <section aria-label="Segments">
+    <h3 class="caption">{formatCount(count, 'segment')}</h3>
+    <Chart {spec} height={190} />
+  </section>
+{/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Activity } from '../../activity.svelte';
+  import { formatMoment } from '../../figures';
   import { getWorkbench } from '../../workbench.svelte';
   import type { Health } from '../items';
   import DatasetLink from './DatasetLink.svelte';
@@ -20,7 +21,7 @@
     {#if cause}<p class="detail">{cause}</p>{/if}
   </td>
   <td class="wide fluid detail">{url}</td>
-  <td class="wide number">{checked_at?.toLocaleString()}</td>
+  <td class="wide number">{checked_at && formatMoment(checked_at)}</td>
   <td class="controls">
     <button class="quiet" aria-label="Check now: {name}" onclick={() => workbench.change(activity, check)}>
       Check now

@@ -4,7 +4,7 @@
 
   /** `error` is that of reading what the page shows. */
   const { activity, error }: { activity?: Activity; error?: string } = $props();
-  const failure = $derived(activity?.error && activity.error.code !== 'cancelled' ? activity.error.message : error);
+  const failure = $derived(activity?.failure ?? error);
 </script>
 
 {#if failure}<p class="failure box" role="alert">{failure}</p>{/if}

@@ -5,7 +5,7 @@
   import { link } from '../../router.svelte';
   import { getWorkbench } from '../../workbench.svelte';
   import type { Dataset, Reflection } from '../items';
-  import { readSizes } from './reading.svelte';
+  import { readSizes } from './sizes';
   import Status from './Status.svelte';
 
   interface Use {

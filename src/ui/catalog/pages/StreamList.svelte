@@ -4,10 +4,11 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import { quoteName } from '../../../sql/names';
   import { Activity, type Controls } from '../../activity.svelte';
+  import { formatMoment } from '../../figures';
   import { LIVE_EDITS, openShowcase } from '../../start/showcases';
   import { getWorkbench } from '../../workbench.svelte';
   import DatasetLink from './DatasetLink.svelte';
-  import { Reading } from './reading.svelte';
+  import { Reading } from '../../watched.svelte';
   import Status from './Status.svelte';
 
   interface Stream {
@@ -93,7 +94,7 @@
               {rejected}
             {/if}
           </td>
-          <td class="number wide">{stream.last_event_at?.toLocaleString()}</td>
+          <td class="number wide">{stream.last_event_at && formatMoment(stream.last_event_at)}</td>
           <td class="controls">
             <button
               class="quiet"
