@@ -83,7 +83,7 @@ if (SQL_UPDATE) {
       : files;
     test.for(fitting)('%s', async (file, { onTestFinished }) => {
       const { rewrite = (sql) => sql, ...options } = MODES[mode];
-      const db = await openEngine({ ...options, workspace: file });
+      const db = await openEngine({ ...options, workspace: file, compactsWhenIdle: false });
       onTestFinished(() => db.close());
       for (const block of blocksOf(file)) await check(db, block, placeOf(file, block), rewrite);
     });

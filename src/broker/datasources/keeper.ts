@@ -87,7 +87,8 @@ export class Keeper {
   async #compact({ id, path }: StoredTable): Promise<void> {
     const { catalog, options } = this.background;
     const { idleStep } = await import('./compaction');
-    const stepFor = (table: StoredTable): ReturnType<typeof idleStep> => table.datasource && idleStep(table, options);
+    const stepFor = (table: StoredTable): ReturnType<typeof idleStep> =>
+      options.compactsWhenIdle === false ? undefined : table.datasource && idleStep(table, options);
     for (;;) {
       await this.background.idle();
       const [table, { signal }] = [catalog.snapshot.datasets.get(id), this.#lulls];

@@ -133,11 +133,15 @@ async function play(db, pick: Pick, rollsUp: boolean, counts, history: string[])
     expect(await rows(misplaced)).toEqual([]);
     for (const [name, sql] of Object.entries(REFLECTED)) {
       const plain = () => answerOf(db, `SELECT /*+ NO_REFLECTIONS */ ${sql}`);
-      const before = await plain();
-      const job = db.submit(`SELECT /*+ CHOOSE_REFLECTIONS('${name}') */ ${sql}`);
-      const answer = await answerOfJob(job);
-      // Compaction runs behind an append, and may have changed the table since.
-      if (!isDeepStrictEqual(answer, before)) expect(answer, sql).toEqual(await plain());
+      let [before, job, answer, after] = [undefined, undefined, undefined, await plain()];
+      // Compaction runs behind an append, and may change the table between the queries.
+      do {
+        before = after;
+        job = db.submit(`SELECT /*+ CHOOSE_REFLECTIONS('${name}') */ ${sql}`);
+        answer = await answerOfJob(job);
+        if (!isDeepStrictEqual(answer, before)) after = await plain();
+      } while (!isDeepStrictEqual(after, before));
+      expect(answer, sql).toEqual(before);
       counts.queries++;
       if ((await job.profile()).reflections.some(({ outcome }) => outcome === 'used')) counts.accelerated++;
     }
@@ -151,7 +155,7 @@ test.for([false, true])(
     const counts = { queries: 0, accelerated: 0 };
     const holds = fc.asyncProperty(fc.noShrink(fc.infiniteStream(fc.noBias(fc.nat()))), async (numbers) => {
       const pick = (below) => numbers.next().value % below;
-      const db = await openEngine({ segmentRows: [4, 64][pick(2)], workers: 1 + pick(2) });
+      const db = await openEngine({ segmentRows: [4, 64][pick(2)], workers: 1 + pick(2), compactsWhenIdle: false });
       const history: string[] = [];
       try {
         await play(db, pick, rollsUp, counts, history);

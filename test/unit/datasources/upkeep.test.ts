@@ -11,7 +11,7 @@ const segmentRows = (db) => column(db, "SELECT num_rows FROM sys.segments WHERE 
 const day = (number: number) => `TIMESTAMP '2024-01-01' + to_days(${number})`;
 
 async function open(options = {}) {
-  const db = await openEngine(options);
+  const db = await openEngine({ compactsWhenIdle: false, ...options });
   onTestFinished(() => db.close());
   return db;
 }
