@@ -41,13 +41,19 @@ test('sorting, summaries and export cover the very rows of a result', async ({ p
   await ui.button('Summaries').click();
   await eventually(() => summary('k').innerText()).toMatch(/2 distinct\s+25% NULL\s+<b>1\s+20,000\s+<b>0\s+10,000/);
   const distinct = new Set(rows.map(([, r]) => r)).size.toLocaleString('en');
-  expect(await summary('r').innerText()).toMatch(
+  await eventually(() => summary('r').innerText()).toMatch(
     new RegExp(`${distinct} distinct\\s+0% NULL\\s+${byR[0][1]}\\s+${byR.at(-1)[1]}`),
   );
   expect(await summary('i').getByRole('img').getAttribute('aria-label')).toContain('0 to 1000, 1,000 rows');
   await expectAccessible(page);
 
-  await ui.grid.press('Enter');
+  await ui.result.getByRole('link', { name: 'Profile' }).click();
+  await page.getByRole('heading', { name: 'Plan' }).waitFor();
+  await page.goBack();
+  await eventually(() => header('r').getAttribute('aria-sort')).toBe('descending');
+  await summary('k').waitFor();
+
+  await header('r').getByText('r', { exact: true }).click();
   await eventually(async () => (await ui.rows())[0][0]).toBe('0');
 
   await ui.run('SELECT i FROM range(150000) t(i)');
@@ -149,6 +155,15 @@ test('a result is charted in one click, in every kind, and saved as a picture', 
   expect(await tip('Home', 'ArrowDown')).toMatch(/day Jan 2, 2024 ?n 20$/);
   await choose('Scatter');
   expect(await tip('End')).toMatch(/n 50/);
+
+  await ui.button('New tab').click();
+  await ui.run(`SELECT unnest([' a', 'a', 'a', '', '', '', NULL]) AS word`);
+  await ui.button('Summaries').click();
+  await eventually(() => page.getByRole('list', { name: 'Commonest values' }).innerText()).toMatch(
+    /^\(empty\)\s+3\s+a\s+2\s+“ a”\s+1$/,
+  );
+  await ui.tab('Query 1').click();
+  await eventually(() => chart.getAttribute('aria-label')).toContain('Scatter');
 
   await ui.run('SELECT 1 AS n WHERE false');
   await chart.getByText('No rows to draw.').waitFor();

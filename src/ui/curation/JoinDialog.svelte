@@ -38,7 +38,7 @@
     if (!chosen) return;
     untrack(() =>
       suggesting.run(async ({ signal }) => {
-        const found = await suggestKeys(fields, chosen, (sql) => whole.heldRows(sql, signal));
+        const found = await suggestKeys(fields, chosen, (sql) => whole.rows(sql, signal));
         signal.throwIfAborted();
         suggestions = found;
         if (keys.length === 0) keys = found.slice(0, 1).map((pair) => ({ ...pair }));

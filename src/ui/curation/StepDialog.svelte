@@ -42,15 +42,13 @@
       return { mistake: asLochanError(error).message };
     }
   });
-  const mistake = $derived(
-    draft.mistake ?? (draft.planned && activity.error?.code !== 'cancelled' ? activity.error?.message : undefined),
-  );
+  const mistake = $derived(draft.mistake ?? (draft.planned ? activity.failure : undefined));
 
   function show(planned: Plan): Promise<boolean> {
     return activity.run(async (controls) => {
       await new Promise((resolve) => setTimeout(resolve, preview ? TYPING_MILLIS : 0));
       const sql = planned.preview ?? printShape(planned.edit(readShape(`FROM ${HELD}`, curation.names)));
-      const told = planned.remark ? await whole.heldRows<{ remark: string }>(planned.remark, controls.signal) : [];
+      const told = planned.remark ? await whole.rows<{ remark: string }>(planned.remark, controls.signal) : [];
       const pages = await whole.open(`${sql}\nLIMIT ${PREVIEW_ROWS}`, controls);
       preview?.release();
       [preview, remark] = [pages, told.at(0)?.remark];

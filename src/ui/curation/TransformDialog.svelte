@@ -70,7 +70,7 @@
       ({ pattern = '', ...one }) =>
         `count(${transform.write('x', settled(one).values, type)}) FILTER (WHERE regexp_matches(x, ${quoteString(pattern)}))`,
     );
-    const [{ fits }] = await curation.whole.heldRows<{ fits: number[] }>(
+    const [{ fits }] = await curation.whole.rows<{ fits: number[] }>(
       `SELECT [${counts}] AS fits FROM (SELECT DISTINCT x FROM ${source} LIMIT 1000)`,
       signal,
     );

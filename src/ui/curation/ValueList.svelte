@@ -4,6 +4,7 @@
   import { quoteString } from '../../sql/names';
   import { Activity } from '../activity.svelte';
   import { commonest, type Frequent } from '../results/distribution';
+  import ValueText from '../results/ValueText.svelte';
   import type { Whole } from '../results/whole';
 
   let {
@@ -42,7 +43,7 @@
   {#each found ?? [] as { text, count }, index (index)}
     <label class="tick">
       <input type="checkbox" bind:checked={() => values.includes(text), () => toggle(text)} />
-      <span class={['clipped', { detail: !text }]}>{text === null ? 'NULL' : text.slice(0, 200) || '(empty)'}</span>
+      <ValueText {text} />
       <span class="detail count">{count.toLocaleString('en')}</span>
     </label>
   {:else}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { formatCount } from '../figures';
   import type { Summary } from './summary';
+  import ValueText from './ValueText.svelte';
 
   const { summary }: { summary: Summary } = $props();
   const { row_count, value_count, distinct_count, isExact, least, most, bins, top } = $derived(summary);
@@ -33,7 +34,7 @@
   <ul aria-label="Commonest values">
     {#each top as { text, count }, index (index)}
       <li class="ends" style:--share="{(count / value_count) * 100}%" title="{percent(count)} of the rows">
-        <span class={['clipped', { detail: !text }]}>{text?.slice(0, 200) || '(empty)'}</span>
+        <ValueText {text} />
         <span class="count">{count.toLocaleString('en')}</span>
       </li>
     {/each}

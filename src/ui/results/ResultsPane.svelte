@@ -16,6 +16,7 @@
   import type { Pages } from '../grid/pages.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { chartOfColumn, suggest, type Choices } from './charting';
+  import type { Display } from './display.svelte';
   import ResultChart from './ResultChart.svelte';
   import Summaries from './Summaries.svelte';
   import { View } from './view.svelte';
@@ -29,20 +30,18 @@
     name: string;
     partial?: Shortfall;
     steps: Steps;
+    display: Display;
     onrewrite: Rewrite;
     /** Goes into the toolbar. */
     children?: Snippet;
   }
 
   const props: Props = $props();
-  const { pages, name, steps, onrewrite, children } = $derived(props);
+  const { pages, name, steps, display, onrewrite, children } = $derived(props);
   const workbench = getWorkbench();
 
-  let showing = $state<'table' | 'chart'>('table');
-  let hasSummaries = $state(false);
   let grid = $state<Grid>();
   let curation = $state.raw<Curation>();
-  let chosen = $state.raw<{ columns: string; choices: Choices }>();
   /** The column of the last step, which the next result opens at. */
   let stepped: number | undefined;
 
@@ -51,19 +50,20 @@
     return untrack(() => new Whole(workbench.db, held, props.sql, props.partial));
   });
   const view = $derived(new View(whole));
-  // A chart outlasts its result, while the columns stay the same.
   const columns = $derived(JSON.stringify(whole.fields));
-  const choices = $derived(chosen?.columns === columns ? chosen.choices : suggest(whole.fields));
-  const failures = $derived(
-    [view.ordering.error, view.exporting.error, curation?.error].filter((error) => error && error.code !== 'cancelled'),
-  );
+  const choices = $derived(display.chart?.columns === columns ? display.chart.choices : suggest(whole.fields));
+  const failures = $derived([view.ordering.failure, view.exporting.failure, curation?.error?.message].filter(Boolean));
 
   $effect(() => {
     const shown = view;
+    const { sortings } = display;
+    const sorting = sortings.get(shown.whole.pages);
+    if (sorting) untrack(() => shown.sort(sorting));
     // The rows come first, in a task of their own.
     const timer = setTimeout(startCuration);
     return () => {
       clearTimeout(timer);
+      sortings.set(shown.whole.pages, shown.wanted);
       shown.close();
     };
   });
@@ -81,13 +81,13 @@
   }
 
   function reveal(column: number): void {
-    showing = 'table';
+    display.showing = 'table';
     requestAnimationFrame(() => grid?.reveal(column, true));
   }
 
   function chart(choices: Choices): void {
-    chosen = { columns, choices };
-    showing = 'chart';
+    display.chart = { columns, choices };
+    display.showing = 'chart';
   }
 
   const actions = (column: number, cell: Shown | undefined) => [
@@ -98,7 +98,7 @@
 
 <div class="pane">
   <div class="bar">
-    <Choice label="Show as" choices={{ table: 'Table', chart: 'Chart' }} bind:value={showing} />
+    <Choice label="Show as" choices={{ table: 'Table', chart: 'Chart' }} bind:value={display.showing} />
     <div class="notes">
       {@render children?.()}
       {#if view.exporting.running}
@@ -113,17 +113,17 @@
       <button
         class="quiet"
         aria-label="Summaries"
-        aria-pressed={hasSummaries}
-        onclick={() => (hasSummaries = !hasSummaries)}
+        aria-pressed={display.hasSummaries}
+        onclick={() => (display.hasSummaries = !display.hasSummaries)}
       >
         <PanelRight size={14} /><span class="word">Summaries</span>
       </button>
     </div>
   </div>
   <StepList {steps} {onrewrite} />
-  {#each failures as error (error)}<p class="failure box" role="alert">{error?.message}</p>{/each}
+  {#each failures as failure, index (index)}<p class="failure box" role="alert">{failure}</p>{/each}
   <div class="body">
-    {#if showing === 'chart'}
+    {#if display.showing === 'chart'}
       <ResultChart {whole} {name} bind:choices={() => choices, chart} />
     {:else}
       <div class="table">
@@ -138,7 +138,7 @@
         {/key}
       </div>
     {/if}
-    {#if hasSummaries}{#key whole}<Summaries {whole} onreveal={reveal} />{/key}{/if}
+    {#if display.hasSummaries}{#key whole}<Summaries {whole} onreveal={reveal} />{/key}{/if}
   </div>
 </div>
 

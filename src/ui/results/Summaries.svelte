@@ -47,7 +47,8 @@
       if (!entries.at(-1)?.isIntersecting) return;
       wanted = [...wanted, column].sort((a, b) => a - b);
       if (column === found[limit - 1]?.[0]) limit += STEP;
-      void work();
+      // Observers report in any order, and the topmost column should come first.
+      setTimeout(work);
     });
     observer.observe(element);
     return () => (observer.disconnect(), forget());

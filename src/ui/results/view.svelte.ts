@@ -31,8 +31,16 @@ export class View {
     return this.#sorted?.sorting;
   }
 
+  get wanted(): Sorting | undefined {
+    return this.ordering.running ? this.#asked : this.sorting;
+  }
+
   sortBy(column: number): void {
-    const sorting = (this.#asked = nextSorting(this.ordering.running ? this.#asked : this.sorting, column));
+    this.sort(nextSorting(this.wanted, column));
+  }
+
+  sort(sorting: Sorting | undefined): void {
+    this.#asked = sorting;
     void this.ordering.run(async (controls) => {
       const sorted = sorting && { sorting, pages: await this.whole.sorted(sorting, controls) };
       this.#sorted?.pages.release();

@@ -48,13 +48,8 @@ export class Whole {
     return `(SELECT ${items.join(', ')} FROM ${this.#source(this.isTruncated)})`;
   }
 
-  /** For SQL that reads `table`. */
+  /** For SQL that reads `table` or `HELD`. As a look at a result, it is no job to list or to make reflections for. */
   async rows<Row>(sql: string, signal: AbortSignal): Promise<Row[]> {
-    return (await this.db).rows<Row>(sql, this.#options(this.isTruncated, signal));
-  }
-
-  /** For SQL that reads `HELD`. */
-  async heldRows<Row>(sql: string, signal: AbortSignal): Promise<Row[]> {
     return (await this.db).rows<Row>(sql, this.#options(false, signal));
   }
 

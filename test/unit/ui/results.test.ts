@@ -51,10 +51,21 @@ test.each([
   const [{ text, count }] = (await commonest(whole, 0, 30, signal)).slice(-1);
   for (const keep of [true, false]) {
     const condition = valuesCondition('#1', whole.fields[0].type, [text], keep);
-    expect(await whole.heldRows(`SELECT count(*) AS n FROM sys.result WHERE ${condition}`, signal)).toEqual([
+    expect(await whole.rows(`SELECT count(*) AS n FROM sys.result WHERE ${condition}`, signal)).toEqual([
       { n: keep ? count : 25 - count },
     ]);
   }
+});
+
+test('the summary of a truncated result covers all rows, and is no job to list or to learn from', async () => {
+  await db.sql('CREATE TABLE many AS SELECT i % 3 AS k FROM range(150000) t(i)');
+  const job = db.submit('FROM many', { rowLimit: 10 });
+  const whole = new Whole(Promise.resolve(db), await Pages.open(job, await job.profile()), 'FROM many', 'truncated');
+  for (let i = 0; i < 2; i++) expect((await summarize(whole, 0, signal)).row_count).toBe(150_000);
+  expect(await db.rows("SELECT query FROM sys.jobs WHERE contains(query, 'FROM many')")).toEqual([
+    { query: 'FROM many' },
+  ]);
+  expect(await db.rows('OPTIMIZE REFLECTIONS')).toEqual([]);
 });
 
 test('a value on the edge of a bin is in the bin that it starts', async () => {
