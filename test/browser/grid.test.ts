@@ -21,12 +21,18 @@ test('every type is shown exactly', async ({ page, site }) => {
     BLOB: 'a\\x00\\xFF',
     VARCHAR: '  é😀',
   };
-  for (const [type, text] of Object.entries(texts)) {
-    await ui.run(`SELECT CAST('${text}' AS ${type}), CAST(NULL AS ${type}), ''`);
-    expect(await ui.rows(), type).toEqual([[text, 'NULL', '']]);
+  // A few at a time, since only the columns in view are drawn.
+  for (const entries = Object.entries(texts); entries.length > 0;) {
+    const some = entries.splice(0, 3);
+    const columns = (cast) => some.map(([type, text], i) => `CAST(${cast(text)} AS ${type}) AS c${i}`);
+    await ui.run(`SELECT ${columns((text) => `'${text}'`)}, '' UNION ALL SELECT ${columns(() => 'NULL')}, ''`);
+    await eventually(ui.rows).toEqual([
+      [...some.map(([, text]) => text), ''],
+      [...some.map(() => 'NULL'), ''],
+    ]);
   }
   await ui.run("SET TimeZone = 'Asia/Kolkata'; SELECT TIMESTAMPTZ '2023-04-01 00:20:00+00'");
-  expect(await ui.rows()).toEqual([['2023-04-01 05:50:00+05:30']]);
+  await eventually(ui.rows).toEqual([['2023-04-01 05:50:00+05:30']]);
 });
 
 test('every one of ten million rows can be reached, and few are drawn', async ({ page, site }) => {
@@ -53,7 +59,10 @@ test('every one of ten million rows can be reached, and few are drawn', async ({
   await eventually(active).toBe('1');
 });
 
-test('a wide result draws only the columns in view, and a long cell opens whole', async ({ page, site }) => {
+test('a wide result draws only the columns in view, a long cell opens whole, and no rows keep their columns', async ({
+  page,
+  site,
+}) => {
   const ui = await visit(page, site);
   const columns = Array.from({ length: 1000 }, (_, index) => `${index} AS c${index}`);
   await ui.run(`SELECT ${columns.join(', ')}, repeat('long ', 200) || chr(10) || 'end' AS last`);
@@ -61,10 +70,9 @@ test('a wide result draws only the columns in view, and a long cell opens whole'
   await ui.grid.press('End');
   await eventually(ui.headers).toContain('last');
   expect(await page.getByRole('textbox', { name: 'The whole cell' }).inputValue()).toBe(`${'long '.repeat(200)}\nend`);
-});
 
-test('an empty result keeps its columns', async ({ page, site }) => {
-  const ui = await visit(page, site);
+  await ui.write('(');
+  await eventually(ui.text).toMatch(/^\(SELECT 0 AS c0/);
   await ui.run('SELECT origin, delay FROM flights WHERE false');
   await eventually(ui.headers).toEqual(['origin', 'delay']);
   expect(await ui.result.innerText()).toContain('No rows.');

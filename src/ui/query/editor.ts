@@ -43,6 +43,20 @@ function dismissList(view: EditorView): false {
   return false;
 }
 
+const LONG_SELECTION = 200;
+
+/** Chromium takes seconds to type over a long line of highlighted words, so the editor does that in its place. */
+function typeOver({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== 'insertText' || !data || to - from < LONG_SELECTION) return false;
+  const insert = () => state.update(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  // A bracket or a quote goes around the selection.
+  if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert)))
+    view.dispatch(insert());
+  return true;
+}
+
 /** With the state of an earlier editor, it goes on where that one stopped. */
 export function createEditor(
   parent: HTMLElement,
@@ -83,7 +97,10 @@ export function createEditor(
         ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
       ]),
       EditorView.contentAttributes.of({ 'aria-label': 'SQL', tabindex: '0' }),
-      EditorView.domEventHandlers({ focusout: (_, view) => void setTimeout(dismissList, 0, view) }),
+      EditorView.domEventHandlers({
+        beforeinput: typeOver,
+        focusout: (_, view) => void setTimeout(dismissList, 0, view),
+      }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state, view }) => {
         options.onCompleting?.(completionStatus(state) === 'active' ? state.selection.main.head : undefined);
         // Whatever scrolls must be able to take the focus.
