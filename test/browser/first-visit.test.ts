@@ -3,7 +3,11 @@ import { expectAccessible } from './accessibility';
 import { test } from './fixture';
 import { eventually, visit } from './workbench';
 
-test('the tour ends with the same answer from a reflection, by keyboard', async ({ page, site }) => {
+test('the tour ends with the same answer from a reflection, by keyboard, and its slow run has a serving tree', async ({
+  page,
+  site,
+}) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }));
   const ui = await visit(page, site);
   await expectAccessible(page);
   const tour = page.getByRole('region', { name: 'Tour' });
@@ -24,6 +28,16 @@ test('the tour ends with the same answer from a reflection, by keyboard', async 
   await expectAccessible(page);
   await press('Finish');
   await tour.waitFor({ state: 'detached' });
+
+  await ui.go('Jobs');
+  await page.getByRole('combobox', { name: 'Kind' }).selectOption('From the editor');
+  await page.getByRole('combobox', { name: 'Acceleration' }).selectOption('Not accelerated');
+  await eventually(() => page.getByRole('rowheader').count()).toBe(1);
+  await page.getByRole('rowheader').getByRole('link').click();
+  await page.getByRole('group', { name: 'Tasks' }).getByRole('button', { name: 'Scan of' }).first().click();
+  await page.getByRole('table', { name: 'Attempts' }).getByText('Used').first().waitFor();
+  expect(await page.getByRole('main').innerText()).toMatch(/Fetched\s+[\d.]+ [kM]B/);
+  await expectAccessible(page);
 });
 
 test("each sample opens in one click, beside the user's own tables, and a stream can be paused", async ({

@@ -9,14 +9,16 @@ export interface Layout extends Size {
   readonly lines: readonly { readonly edge: Edge; readonly path: string; readonly middle: Point }[];
 }
 
-/** Passes through the first and the last point, and rounds the corners between. */
-function curve([first, ...rest]: readonly Point[]): string {
-  const bends = rest.slice(0, -1).map(({ x, y }, i) => {
-    const next = rest[i + 1];
-    const end = i === rest.length - 2 ? next : { x: (x + next.x) / 2, y: (y + next.y) / 2 };
-    return `Q${x},${y} ${end.x},${end.y}`;
+/** Passes through the points, at each of them along the direction of the graph. */
+function curve(points: readonly Point[], direction: Direction): string {
+  const bends = points.slice(1).map(({ x, y }, i) => {
+    const from = points[i];
+    const [midX, midY] = [(from.x + x) / 2, (from.y + y) / 2];
+    return direction === 'up'
+      ? `C${from.x},${midY} ${x},${midY} ${x},${y}`
+      : `C${midX},${from.y} ${midX},${y} ${x},${y}`;
   });
-  return `M${first.x},${first.y} ${bends.join(' ') || `L${rest[0].x},${rest[0].y}`}`;
+  return `M${points[0].x},${points[0].y} ${bends.join(' ')}`;
 }
 
 export function layOut(ids: readonly string[], edges: readonly Edge[], size: Size, direction: Direction): Layout {
@@ -38,9 +40,17 @@ export function layOut(ids: readonly string[], edges: readonly Edge[], size: Siz
     const { x, y } = graph.node(key) as Point;
     corners.set(id, { x: x - size.width / 2, y: y - size.height / 2 });
   }
+  /** Where lines leave (1) or enter (-1) a node with this centre. */
+  const port = ({ x, y }: Point, side: 1 | -1): Point =>
+    direction === 'up' ? { x, y: y - (side * size.height) / 2 } : { x: x + (side * size.width) / 2, y };
   const lines = drawn.map(({ edge, v, w }) => {
     const { points } = graph.edge(v, w) as { points: Point[] };
-    return { edge, path: curve(points), middle: points[points.length >> 1] };
+    // Dagre's points alternate between the gaps and the ranks. A line keeps to its lane across each rank that it skips.
+    const lanes = points.slice(1, -1).filter((_, i) => i % 2 === 1);
+    const centres = [graph.node(v) as Point, ...lanes, graph.node(w) as Point];
+    const way = centres.flatMap((centre) => [port(centre, -1), port(centre, 1)]).slice(1, -1);
+    const [from, to] = way.slice(way.length / 2 - 1);
+    return { edge, path: curve(way, direction), middle: { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 } };
   });
   const { width, height } = graph.graph() as Size;
   return { width, height, corners, lines };

@@ -52,6 +52,7 @@ export const FILTERS: Readonly<Record<string, Filter>> = {
   kind: {
     label: 'Kind',
     choices: {
+      editor: ['From the editor', `label = 'Editor'`],
       statements: ['Statements', `query_type = 'QUERY' AND NOT ${FOR_REFLECTIONS}`],
       imports: ['Imports', `query_type = 'IMPORT'`],
       reflections: ['Reflection work', FOR_REFLECTIONS],

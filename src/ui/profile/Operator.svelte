@@ -7,7 +7,7 @@
 
   const OWN_WORK: Partial<Record<string, string>> = {
     join: 'Building its hash table.',
-    aggregate: "Preparing its groups, and merging the leaves'.",
+    aggregate: 'Preparing its groups, and merging those of all leaves.',
     sort: 'Sorting.',
     window: 'Sorting, and computing its functions.',
   };

@@ -7,7 +7,7 @@
   import { formatMillis } from './wording';
 
   const OUTCOMES = { used: 'Used', overtaken: 'Overtaken by another leaf', lost: 'Lost', unneeded: 'Not needed' };
-  const size = { width: 220, height: 48 };
+  const size = { width: 236, height: 48 };
 
   const { tasks }: { tasks: QueryProfile['tasks'] } = $props();
   const { nodes, edges } = $derived(treeOf(tasks));
@@ -23,11 +23,12 @@
   }
 
   function summaryOf({ attempts }: TreeNode): string {
-    const leaves = [...new Set(attempts.map(({ leaf }) => leaf + 1))].sort();
+    const leaves = [...new Set(attempts.map(({ leaf }) => leaf + 1))].sort((a, b) => a - b);
     const millis = attempts.reduce((sum, attempt) => sum + attempt.millis, 0);
     const unused = attempts.filter(({ outcome }) => outcome !== 'used').length;
     const where = `${leaves.length > 1 ? 'Leaves' : 'Leaf'} ${leaves.join(', ')}`;
-    return [formatMillis(millis), unused && `${unused} unused`, where].filter(Boolean).join(' · ');
+    const time = formatMillis(millis) + (attempts.length > 1 ? ' in all' : '');
+    return [time, unused && `${unused} unused`, where].filter(Boolean).join(' · ');
   }
 </script>
 
@@ -52,7 +53,7 @@
         {#each selected.attempts as { leaf, segments, outcome, start, millis }, index (index)}
           <tr>
             <td>{leaf + 1}</td>
-            <td>{segments.join(', ') || 'None'}</td>
+            <td>{segments.join(', ') || '–'}</td>
             <td>{OUTCOMES[outcome]}</td>
             <td class="number">{formatMillis(start)}</td>
             <td class="number">{formatMillis(millis)}</td>
@@ -67,7 +68,7 @@
   .pane {
     display: flex;
     flex-direction: column;
-    max-height: 480px;
+    max-height: 80dvh;
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--panel);

@@ -1,5 +1,4 @@
 import type { Job, Lochan, Profile } from '../../client';
-import { quoteName } from '../../sql/names';
 import type { Controls } from '../activity.svelte';
 
 /** A run this short may have been mostly loading and compiling, so a second one is timed. */
@@ -30,10 +29,10 @@ interface Digest {
 /** Hashes of a result's rows in any order, computed where they lie. */
 async function digestOf(db: Lochan, over: Job, { fields }: Profile, signal: AbortSignal): Promise<Digest> {
   const sum = (rounds: boolean): string => {
-    const texts = fields.map(({ name, type }) =>
+    const texts = fields.map(({ type }, i) =>
       rounds && (type.kind === 'double' || type.kind === 'float')
-        ? `printf('%.${type.kind === 'float' ? DIGITS / 2 : DIGITS}g', ${quoteName(name)})`
-        : `${quoteName(name)}::VARCHAR`,
+        ? `printf('%.${type.kind === 'float' ? DIGITS / 2 : DIGITS}g', #${i + 1})`
+        : `CAST(#${i + 1} AS VARCHAR)`,
     );
     return `sum(hash(${texts.join(', ')}))::VARCHAR`;
   };
