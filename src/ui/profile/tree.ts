@@ -20,8 +20,12 @@ export function treeOf(tasks: readonly Task[]): { nodes: TreeNode[]; edges: Edge
   const isCrowded = tasks.filter((task) => roleOf(task) === 'Scan').length > MOST_APART;
   const boxOf = (task: Task): string => (isCrowded && roleOf(task) === 'Scan' ? `below ${task.parent}` : `${task.id}`);
   const nodes = Array.from(groupBy(tasks, boxOf), ([id, attempts]) => ({ id, role: roleOf(attempts[0]), attempts }));
-  const edges = nodes.flatMap(({ id, attempts: [{ parent }] }) =>
-    parent === undefined ? [] : { from: id, to: `${parent}` },
-  );
+  // The root does not wait for a merge that has not begun, and takes its inputs itself.
+  const above = (parent: number): TreeNode | undefined =>
+    nodes.find(({ id }) => id === `${parent}`) ?? nodes.find(({ role }) => role === 'Root');
+  const edges = nodes.flatMap(({ id, attempts: [{ parent }] }) => {
+    const to = parent === undefined ? undefined : above(parent);
+    return to ? { from: id, to: to.id } : [];
+  });
   return { nodes, edges };
 }
