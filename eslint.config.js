@@ -25,7 +25,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
   },
   {
-    files: ['test/{browser,other-browsers,package}/**', 'test/bench/**'],
+    files: ['public/*.js', 'test/{browser,other-browsers,package}/**', 'test/bench/**'],
     languageOptions: { globals: globals.browser },
   },
 );

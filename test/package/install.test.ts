@@ -22,8 +22,8 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/
 async function run(cwd, command) {
   try {
     return (await promisify(exec)(command, { cwd, env })).stdout;
-  } catch ({ message, stdout }) {
-    throw new Error(message + stdout);
+  } catch (error) {
+    throw new Error(error.message + error.stdout, { cause: error });
   }
 }
 
@@ -94,7 +94,8 @@ test('a Vite app runs a query once built, also with the workers from a copy of d
 });
 
 test('a webpack app runs a query', async ({ page }) => {
-  const script = `require('webpack')({ mode: 'production', entry: './main.js', performance: false }, (error, stats) =>
+  // Minifying the engine a second time would take longer than all else here.
+  const script = `require('webpack')({ mode: 'production', entry: './main.js', performance: false, optimization: { minimize: false } }, (error, stats) =>
     console.log(error ?? stats.toString('errors-warnings')))`;
   writeFileSync(join(app, 'pack.cjs'), script);
   expect((await run(app, 'node pack.cjs')).trim()).toBe('webpack compiled successfully');
