@@ -28,40 +28,20 @@ function parse(hash: string): Route {
 /** Where the user is. The place lives in the fragment, so that any static host serves it under any path. */
 export class Router {
   #hash = $state(location.hash);
-  /** Puts a place that is already shown into the address. */
-  #record?: () => void;
   readonly route = $derived(parse(this.#hash));
 
   constructor() {
     addEventListener('hashchange', () => (this.#hash = location.hash));
   }
 
-  /**
-   * Shows a `link` at once, and makes it the address when `ready` settles. A new address keeps the browser busy for as long
-   * as a few queries take, so a screen that is waiting for some lets them go first.
-   */
-  goSoon(href: string, ready: Promise<unknown>): void {
-    this.#record?.();
-    const left = location.hash;
-    const record = (): void => {
-      if (this.#record !== record) return;
-      this.#record = undefined;
-      if (location.hash === left) this.go(href);
-    };
-    [this.#hash, this.#record] = [href, record];
-    void ready.then(record, record);
-  }
-
   /** Goes to a `link`, from where Back returns. */
   go(href: string): void {
-    this.#record?.();
     if (href !== location.hash) history.pushState(null, '', href);
     this.#hash = location.hash;
   }
 
   /** Goes to a `link` in place of the current one, as for each letter typed into a filter. */
   replace(href: string): void {
-    this.#record?.();
     history.replaceState(null, '', href);
     this.#hash = location.hash;
   }

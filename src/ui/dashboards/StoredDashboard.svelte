@@ -10,7 +10,6 @@
   import { savedView, viewLink } from '../explore/saved';
   import { fromParams, type Params } from '../explore/state/link';
   import { share } from '../manifest/share';
-  import { answered } from '../explore/watch.svelte';
   import { link } from '../router.svelte';
   import { getWorkbench } from '../workbench.svelte';
   import { idOf, readDashboard, withTile, type Dashboard as Value, type Shared } from './dashboard';
@@ -112,7 +111,7 @@
   tiles={dashboard.tiles}
   {views}
   {shared}
-  onfilter={(next) => router.goSoon(linkTo(next), answered())}
+  onfilter={(next) => router.go(linkTo(next))}
   onarrange={isArranging ? (tiles) => store({ ...dashboard, tiles }) : undefined}
   onopen={(view, saved) => router.go(viewLink(view, saved))}
   onsql={(sql) => workbench.openSql(sql, { name: document.name, run: true })}

@@ -16,7 +16,6 @@
   import { fromParams, type Params } from './state/link';
   import type { View } from './state/view';
   import { titleOf } from './state/wording';
-  import { answered } from './watch.svelte';
 
   /** Key it by `path`. */
   const { db, path, params }: { db: Lochan; path: string; params: Params } = $props();
@@ -49,7 +48,7 @@
     source={feed.source}
     {view}
     {notices}
-    onchange={(next) => router.goSoon(viewLink({ ...next, dataset: path }, params.saved), answered())}
+    onchange={(next) => router.go(viewLink({ ...next, dataset: path }, params.saved))}
     onsql={(sql) => workbench.openSql(sql, { name: model.name, run: true })}
   >
     {#snippet heading()}

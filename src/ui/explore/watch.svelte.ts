@@ -1,4 +1,4 @@
-import { tick, untrack } from 'svelte';
+import { untrack } from 'svelte';
 import { Activity } from '../activity.svelte';
 import type { Source } from './queries/source';
 
@@ -8,16 +8,10 @@ const COURTESY_MILLIS = 100;
 // eslint-disable-next-line svelte/prefer-svelte-reactivity -- Nothing is drawn from it.
 const underway = new Set<Promise<unknown>>();
 
-const others = (): Promise<unknown> =>
-  Promise.race([Promise.allSettled(underway), new Promise((resolve) => setTimeout(resolve, COURTESY_MILLIS))]);
-
-/** Resolves once the change that is being made has its answers, or they prove slow. */
-export const answered = (): Promise<unknown> => tick().then(others);
-
 async function together<Answer>(asking: Promise<Answer>): Promise<Answer> {
   underway.add(asking);
   const answer = await asking.finally(() => underway.delete(asking));
-  await others();
+  await Promise.race([Promise.allSettled(underway), new Promise((resolve) => setTimeout(resolve, COURTESY_MILLIS))]);
   return answer;
 }
 
