@@ -49,7 +49,7 @@ export interface Call {
   readonly args: readonly unknown[];
 }
 
-export interface Failure {
+interface Failure {
   readonly code: ErrorCode;
   readonly message: string;
   readonly span?: Span;

@@ -68,7 +68,7 @@ export class Embed {
   }
 
   async #load(): Promise<Loaded> {
-    const options = readOptions(new URLSearchParams(location.search));
+    const options = readOptions(location.search);
     const { workspace = null, share, hosts } = options;
     // In a window of its own the address is a mere link, which vouches for no host.
     if (parent !== window) {

@@ -32,8 +32,11 @@ const optionsSchema = v.object({
 
 export type Options = v.InferOutput<typeof optionsSchema>;
 
-export const readOptions = (params: URLSearchParams): Options =>
-  checked(optionsSchema, { ...Object.fromEntries(params), hosts: params.getAll('hosts').join().replaceAll(' ', ',') });
+export function readOptions(search: string): Options {
+  const params = new URLSearchParams(search);
+  const hosts = params.getAll('hosts').join().replaceAll(' ', ',');
+  return checked(optionsSchema, { ...Object.fromEntries(params), hosts });
+}
 
 /** What is shown. The reader and the embedder change it, and it outlasts the workers. */
 export type Subject =

@@ -33,7 +33,9 @@
   <button class="quiet" aria-label={save.label} title={hintOf(save)} onclick={save.run}>
     <Bookmark size={14} /><span class="wide">Save</span>
   </button>
-  <button class="quiet" aria-label={share.label} title={share.label} onclick={share.run}><Share2 size={14} /></button>
+  <button class="quiet share" aria-label={share.label} title={share.label} onclick={share.run}>
+    <Share2 size={14} />
+  </button>
   {#if activity.running}<div class="waiting"><Progress {activity} label="Running" /></div>{/if}
   <p role="status" hidden={activity.running}>
     {#if result && !activity.running}
@@ -88,6 +90,12 @@
   }
   @media (max-width: 1100px) {
     .wide {
+      display: none;
+    }
+  }
+  /* Search has it too. */
+  @media (max-width: 440px) {
+    .share {
       display: none;
     }
   }
