@@ -78,7 +78,7 @@ test("the talk's demonstration, by dragging", async ({ page, site }) => {
   // The lengths of its comments, and a range of those.
   await ui.field('Comment length').dragTo(page.getByRole('region', { name: 'Count by time' }));
   await page.getByRole('figure', { name: /^Histogram/ }).waitFor();
-  expect(await ui.tooltip(1)).toBe(`5 to 10 Count ${await countOf(`${ofPage} AND comment_length BETWEEN 5 AND 9`)}`);
+  expect(await ui.tooltip(1)).toBe(`5 to 9 Count ${await countOf(`${ofPage} AND comment_length BETWEEN 5 AND 9`)}`);
   await ui.brush(0.2, 0.6);
   const { from, to } = (await ui.filters()).at(-1);
   await expectTotal(`${ofPage} AND comment_length >= ${from} AND comment_length < ${to}`);
@@ -226,12 +226,22 @@ test('on a phone, everything is a tap away', async ({ browser, site }) => {
   await ui.chart.locator('svg').waitFor();
   await ui.chart.tap();
   const language = await ui.bar('Chosen value').locator('strong').innerText();
+  const [picture, choices] = [await ui.chart.boundingBox(), await ui.bar('Chosen value').boundingBox()];
+  expect(choices.y).toBeGreaterThanOrEqual(picture.y + picture.height);
   await tap('Exclude');
   const [[count]] = await ui.sql(
     `SELECT count(*) FROM edits WHERE language <> '${language}' AND __time >= '2026-03-08 05:00' AND __time < '2026-03-09 04:00'`,
   );
   await eventually(ui.totals).toEqual([shown(count)]);
   expect(await page.locator('main').evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(400);
+
+  // Every bar keeps its name.
+  await ui.open({ splits: [{ dimension: 'page' }], look: 'bar' });
+  const pages = (await ui.sql('SELECT page FROM edits GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 25')).flat();
+  await eventually(async () => {
+    const texts = await ui.chart.locator('text').allTextContents();
+    return pages.filter((name) => !texts.some((text) => text.length > 4 && name.startsWith(text.replace('…', ''))));
+  }).toEqual([]);
   await context.close();
 });
 

@@ -33,6 +33,7 @@
     () => picture,
     () => ({ onbrush, onpick }),
   );
+  const rowCount = $derived(picture?.scene[picture.scene.horizontal ? 'x' : 'y'].names.length ?? 0);
   const legend = $derived(picture?.legend ?? []);
   const footnote = $derived(picture?.footnote ?? spec.source);
   const name = $derived(
@@ -61,7 +62,7 @@
     aria-label={name}
     aria-describedby={id}
     style:cursor={cursor.canBrush ? 'crosshair' : onpick && 'pointer'}
-    style:min-height={grows && picture?.scene.horizontal ? `${picture.scene.x.names.length * 15 + 60}px` : undefined}
+    style:min-height={grows && rowCount > 2 ? `${rowCount * 15 + 60}px` : undefined}
     bind:clientWidth={width}
     bind:clientHeight={room}
     onpointerdown={(event) => cursor.press(event)}

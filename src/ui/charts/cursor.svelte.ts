@@ -94,6 +94,8 @@ export class Cursor {
   #report(): void {
     const [{ brushed, spot }, picture, { onbrush, onpick }] = [this, this.#picture(), this.#handlers()];
     this.brushed = this.#pressedAt = this.#anchor = undefined;
+    // After a zoom, the place that was pointed to is no longer under the finger.
+    if (brushed) this.#at = undefined;
     if (picture && brushed) onbrush?.(picture.rangeOf(brushed));
     else if (picture && spot) onpick?.(picture.pickOf(spot));
   }

@@ -106,8 +106,11 @@
     width: 24px;
     padding: 0;
   }
+  .label:not(:last-child) {
+    flex: none;
+    max-width: 14em;
+  }
   .label {
-    flex-shrink: 0.1;
     font-weight: 600;
   }
   @media (pointer: coarse) {

@@ -40,6 +40,7 @@
       <div class="frame">
         <Chart
           {spec}
+          grows
           onbrush={canBrush ? brush : undefined}
           onpick={onfilter || onrows
             ? ({ row }) => (chosen = { place: row.place as Place, index, view: sheet.view })
@@ -54,8 +55,10 @@
           aria-label="Chosen value"
           {@attach (element) => element.querySelector('button')?.focus()}
         >
-          <strong class="clipped">{sheet.placeText(picked)}</strong>
-          <span>{formatAmount(sheet.amount(picked, figure), figure.format)}</span>
+          <p class="controls">
+            <strong class="clipped">{sheet.placeText(picked)}</strong>
+            <span>{formatAmount(sheet.amount(picked, figure), figure.format)}</span>
+          </p>
           {#if onfilter}
             <button class="primary" onclick={() => onfilter(filters)}>Filter to this</button>
             {#if only?.kind === 'values' || only?.kind === 'range'}
@@ -88,6 +91,7 @@
   }
   .frame {
     padding: 2px;
+    overflow: hidden auto;
   }
   .picked {
     position: absolute;
@@ -104,5 +108,33 @@
     border-radius: 8px;
     background: var(--surface);
     box-shadow: 0 4px 16px #0002;
+  }
+  .picked p {
+    min-width: 0;
+  }
+  /* A phone has no room to cover a chart or to scroll within it. */
+  @media (max-width: 560px) {
+    .charts {
+      grid-auto-rows: auto;
+    }
+    .chart {
+      grid-template-rows: auto 1fr;
+    }
+    .frame {
+      display: grid;
+      grid-template-columns: minmax(0, 1fr);
+      min-height: calc(var(--chart-height, 210px) - 30px);
+      overflow: visible;
+    }
+    .picked {
+      position: static;
+      box-shadow: none;
+    }
+    .picked p {
+      flex: 1 0 100%;
+    }
+    .picked .quiet {
+      margin-left: auto;
+    }
   }
 </style>
