@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { inject, onTestFinished } from 'vitest';
 import { serve } from './server.js';
 
@@ -20,11 +20,13 @@ export const SHOP = {
 /** Two static hosts that allow CORS. Both have the files under /files/, and `app` has the built site too. */
 export async function twoOrigins() {
   const folder = mkdtempSync(join(tmpdir(), 'lochan-guest-'));
-  const headers = { 'Access-Control-Allow-Origin': '*' };
+  const headers = { 'Access-Control-Allow-Origin': '*', 'Access-Control-Expose-Headers': 'Content-Range' };
   const app = await serve({ '/app/': inject('dist'), '/files/': folder }, headers);
   const other = await serve({ '/files/': folder }, headers);
-  const write = (name, content) =>
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  function write(name, content) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content.constructor === Object ? JSON.stringify(content) : content);
+  }
   write('sales.csv', SALES);
   write('shop.json', SHOP);
   onTestFinished(() => Promise.all([app.close(), other.close()]).then(() => rmSync(folder, { recursive: true })));

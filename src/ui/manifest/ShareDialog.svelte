@@ -3,6 +3,7 @@
   import type { Lochan } from '../../client';
   import Dialog from '../controls/Dialog.svelte';
   import { download } from '../download';
+  import Publishing from '../publish/Publishing.svelte';
   import { gather, type Subject } from './gather';
   import { pack } from './packing';
 
@@ -12,7 +13,9 @@
   const sharing = untrack(async () => {
     const manifest = await gather(await db, subject);
     const packed = await pack(manifest);
-    const frame = new URL(`embed.html?share#${packed}`, location.href);
+    const urls = (manifest.sources ?? []).flatMap(({ url }) => url).filter((url) => /^https?:/.test(url));
+    const hosts = [...new Set(urls.map((url) => new URL(url).origin))].join();
+    const frame = new URL(`embed.html?share&hosts=${hosts}#${packed}`, location.href);
     const texts = {
       Link: new URL(`?share#${packed}`, location.href).href,
       'Embed code': `<iframe src="${frame}" title="Lochan" loading="lazy" style="width: 100%; height: 480px; border: 0"></iframe>`,
@@ -52,6 +55,7 @@
       </div>
     {/each}
     <p><button type="button" onclick={() => save(manifest)}>Download as a manifest</button></p>
+    {#if manifest.charts?.length}<Publishing {manifest} />{/if}
   {:catch error}
     <p class="failure box" role="alert">{error.message}</p>
   {/await}

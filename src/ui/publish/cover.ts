@@ -1,0 +1,70 @@
+/** Builds the reflections that spare readers the data. */
+import type { Lochan } from '../../client';
+import { quoteName, quotePath, quoteString } from '../../sql/names';
+import { parse } from '../../sql/parser';
+import type { Manifest } from '../manifest/schema';
+import { probesOf } from './probes';
+
+/** A larger reflection is no small download. */
+const MOST_ROWS = 200_000;
+
+export interface Coverage {
+  /** With the reflections, and any views that they are built on. */
+  readonly manifest: Manifest;
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  /** What will still read the data. */
+  readonly uncovered: readonly string[];
+}
+
+interface Built {
+  readonly dataset: string;
+  readonly name: string;
+  readonly rows: number;
+}
+
+const BUILT = `SELECT d.path AS dataset, reflection_name AS name, record_count AS "rows"
+  FROM sys.reflections JOIN sys.datasets d USING (dataset_id)`;
+
+/** `db` has the manifest's datasets and no reflections, and is thrown away afterwards. */
+export async function cover(db: Lochan, manifest: Manifest, signal: AbortSignal): Promise<Coverage> {
+  const views = [...manifest.views];
+  const tried = new Set<string>();
+  const uncovered = new Set<string>();
+  const options = { signal };
+
+  async function build(statement: string): Promise<void> {
+    await db.sql(statement, options);
+    for (const made of parse(statement))
+      if (made.kind === 'createView') views.push({ name: quotePath(made.name.path), sql: made.sql, columns: [] });
+    for (const { dataset, name, rows } of await db.rows<Built>(BUILT))
+      if (rows === 0 || rows > MOST_ROWS) await db.sql(`ALTER DATASET ${dataset} DROP REFLECTION ${quoteName(name)}`);
+  }
+
+  async function covers(query: string): Promise<boolean> {
+    for (;;) {
+      const [next] = await db.rows<Record<string, string>>(`SUGGEST REFLECTIONS FOR ${query}`, options);
+      if (!next) return true;
+      const layout = [next.dataset_name, next.dimensions, next.measures].join('\n');
+      if (next.type !== 'AGGREGATION' || tried.has(layout)) return false;
+      tried.add(layout);
+      await build(next.statement);
+    }
+  }
+
+  for await (const { label, statements } of probesOf(db, manifest, signal)) {
+    for (const query of statements) if (!(await covers(query))) uncovered.add(label);
+  }
+
+  const files = new Map<string, Uint8Array>();
+  const reflections = [];
+  for (const { dataset, name } of await db.rows<Built>(BUILT)) {
+    const url = `reflections/${files.size + 1}.parquet`;
+    const sql = `ALTER DATASET ${dataset} EXPORT REFLECTION ${quoteName(name)} TO ${quoteString(url)}`;
+    const bytes = await new Promise<ArrayBuffer>((resolve, reject) => {
+      db.sql(sql, { signal, onFile: ({ stream }) => resolve(new Response(stream).arrayBuffer()) }).catch(reject);
+    });
+    files.set(url, new Uint8Array(bytes));
+    reflections.push({ dataset, name, url });
+  }
+  return { manifest: { ...manifest, views, reflections }, files, uncovered: [...uncovered] };
+}
