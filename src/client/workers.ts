@@ -6,12 +6,15 @@ import { WORKER_URLS, type Asset } from './worker-urls';
 function startWorker(url: URL, name: string): Worker {
   if (url.origin === self.origin) return new Worker(url, { type: 'module', name });
   const script = `import ${JSON.stringify(url.href)};`;
-  // A sandbox's origin is the same as no other, not even that of its own Blobs.
-  if (self.origin === 'null')
+  // A sandbox's origin is the same as no other, not even that of its own Blobs. WebKit does not mind that, and
+  // there a worker from a data URL could read no file.
+  if (self.origin === 'null' && !navigator.vendor.startsWith('Apple'))
     return new Worker(`data:text/javascript,${encodeURIComponent(script)}`, { type: 'module', name });
   const shim = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
   const worker = new Worker(shim, { type: 'module', name });
-  URL.revokeObjectURL(shim);
+  // WebKit looks up a sandboxed worker's origin by this URL while it starts.
+  for (const type of ['message', 'error'])
+    worker.addEventListener(type, () => URL.revokeObjectURL(shim), { once: true });
   return worker;
 }
 

@@ -6,7 +6,7 @@ import Frame from './Frame.svelte';
 
 // In a sandbox, WebKit's 'self' matches nothing. So the page's policy allows any host, and this one narrows it to ours.
 const own = `'self' ${new URL(location.href).origin}`;
-const content = `script-src ${own} 'wasm-unsafe-eval'; worker-src ${own} data:`;
+const content = `script-src ${own} 'wasm-unsafe-eval'; worker-src ${own} data: blob:`;
 document.head.append(Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content }));
 
 const embedder = new Embedder();

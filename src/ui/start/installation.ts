@@ -1,4 +1,5 @@
 /** What the workbench does, once it has started, about the place that it is served from. */
+import type { AddOptions, HostOptions } from '../../client';
 import { quotePath } from '../../sql/names';
 import { Import } from '../data/imports.svelte';
 import { nameForFile } from '../names';
@@ -25,7 +26,8 @@ async function addServedFolder({ db, imports, catalog, openFolders }: Workbench)
   entry.name = nameForFile(`${announced('folder-name')}.folder`);
   imports.listed = [...imports.listed, entry];
   // Asking this host costs nothing, and a file that was just saved should be read as it is now.
-  await imports.run(entry, { checkSeconds: 0, refreshSeconds: 10 });
+  const options: AddOptions & HostOptions = { checkSeconds: 0, refreshSeconds: 10 };
+  await imports.run(entry, options);
 }
 
 /** Stores the app for use without a network. A reader of a page that frames it is spared that download. */
