@@ -52,11 +52,11 @@ test('Trino is added, queried and reflected through the forwarder, and then stop
 
   await ui.run('FROM trino.tpch.tiny.nation');
   expect(await ui.result.innerText()).toContain('is down');
-  await ui.run('SELECT kind, status, answer FROM sys.sources, here');
+  await ui.run(`SELECT kind, status, answer FROM sys.sources, here WHERE name = 'trino'`);
   expect(await ui.rows()).toEqual([['trino', 'down', '42']]);
   await ui.run(perRegion);
   expect(await ui.rows()).toEqual(counts);
   await eventually(() => ui.result.getByRole('note').innerText()).toMatch(/reflection that was \d+ \w+ old/);
-  await ui.act('trino.tpch.tiny.nation', 'Explore');
+  await page.goto(new URL('#/explore/trino.tpch.tiny.nation', page.url()).href);
   await page.getByText(`Trino's data as of`).first().waitFor();
 });

@@ -29,16 +29,17 @@ export async function openCluster() {
 
   /** Expects one answer with push-down and without. Sums of doubles may differ in their last digits. */
   async function bothWays(sql: string) {
-    const settled = ({ rows, types }) =>
-      rows.map((row) =>
-        row.map((cell, i) => (types[i] === 'DOUBLE' && cell && +cell ? (+cell).toPrecision(11) : cell)),
-      );
     await db.sql('SET trino_pushdown = false');
     const here = await run(sql).finally(() => db.sql('RESET trino_pushdown'));
     const there = await run(sql);
     expect(here.sql).not.toMatch(/WHERE|GROUP BY|JOIN|LIMIT/);
     expect(there.types).toEqual(here.types);
-    expect(settled(there)).toEqual(settled(here));
+    const isClose = (cell, other, i) =>
+      there.types[i] === 'DOUBLE' && cell && other && Math.abs(cell - other) <= 1e-11 * Math.abs(other);
+    const settled = there.rows.map((row, r) =>
+      row.map((cell, i) => (isClose(cell, here.rows[r]?.[i], i) ? here.rows[r][i] : cell)),
+    );
+    expect(settled).toEqual(here.rows);
     return there;
   }
   return { db, run, bothWays };
