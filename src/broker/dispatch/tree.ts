@@ -243,7 +243,8 @@ export class ServingTree {
     this.#hasTooManyGroups ||= !partials || held > MOST_HELD_BYTES;
 
     for (const report of reports) execution.addStretches(leaf, report.figures, began);
-    execution.addTallies(leaf, figures);
+    const tallies = [...figures.tallies].filter(([id]) => this.#scans.length === 0 || !this.split.repeated.has(id));
+    execution.addTallies(leaf, { ...figures, tallies: new Map(tallies) });
     if (node.segments.length === 0) return;
     this.#segmentsDone += node.segments.length;
     this.#scans.push({ progress, millis: performance.now() - began });

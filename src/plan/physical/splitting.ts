@@ -16,6 +16,8 @@ const FEW_ROWS = 50_000;
 export interface Split {
   readonly aggregate: OperatorOf<'aggregate'>;
   readonly segments: readonly ScanSegment[];
+  /** The logical nodes on the other sides of its joins, whose work every task does again. */
+  readonly repeated: ReadonlySet<number | undefined>;
   /** Gives the partial groups of some segments. */
   scan(segments: readonly ScanSegment[]): PhysicalPlan;
   /** These two take partial groups. One gives them merged, and the other the query's result. */
@@ -60,10 +62,12 @@ export function splitPlan(plan: PhysicalPlan): Split | undefined {
       },
       columns: [],
     });
+    const builds = operatorsIn(aggregate).flatMap((operator) => (operator.kind === 'join' ? [operator.build] : []));
     const nothing: Operator = { kind: 'union', inputs: [] };
     return {
       aggregate,
       segments: scan.segments,
+      repeated: new Set(builds.flatMap(operatorsIn).flatMap(({ node, counts }) => [node, counts])),
       scan: (segments) => giving(replacing(aggregate.input, scan, { ...scan, segments }), countRows(segments)),
       merge: giving(nothing, 0),
       root: {

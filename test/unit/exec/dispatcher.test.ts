@@ -38,6 +38,8 @@ describe.each([1, 2, 3, 8])('with %i leaves', (workers) => {
   test('a serving tree gives the same answer, and counts each segment once', async () => {
     const job = db.submit(GROUPS, { slowLeaf: { leaf: 0, delayMillis: 1 } });
     expect(await rowsOf(job)).toEqual(expected);
+    const { operators } = (await db.profile(job.id)).queries[0];
+    expect(operators.flatMap(({ scan, rows }) => (scan ? [rows] : []))).toEqual([100_000, 6]);
     const tasks = await tasksOf(job);
     expect(scanned(tasks)).toEqual(ALL_SEGMENTS);
     expect(tasks.some(({ segments, parent, outcome }) => !segments.length && parent && outcome === 'used')).toBe(true);
