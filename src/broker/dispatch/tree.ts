@@ -224,8 +224,8 @@ export class ServingTree {
       await this.#run(plan, this.#answersBelow(node), leaf, controller.signal, (report) => reports.push(report)).next();
       if (this.#attempts.has(attempt)) this.#accept(attempt, reports);
     } catch (error) {
-      if (!this.#attempts.has(attempt)) return;
-      this.#end(attempt, 'lost');
+      if (error === controller.signal.reason) return;
+      if (this.#attempts.has(attempt)) this.#end(attempt, 'lost');
       if (!(error instanceof LeavesLost) || this.#losses.add(error).size > MOST_LOSSES) this.#failure ??= { error };
     }
     this.#wake();
@@ -243,8 +243,7 @@ export class ServingTree {
     this.#hasTooManyGroups ||= !partials || held > MOST_HELD_BYTES;
 
     for (const report of reports) execution.addStretches(leaf, report.figures, began);
-    const tallies = [...figures.tallies].filter(([id]) => this.#scans.length === 0 || !this.split.repeated.has(id));
-    execution.addTallies(leaf, { ...figures, tallies: new Map(tallies) });
+    execution.addTallies(leaf, figures, this.#scans.length > 0 ? this.split.repeated : undefined);
     if (node.segments.length === 0) return;
     this.#segmentsDone += node.segments.length;
     this.#scans.push({ progress, millis: performance.now() - began });

@@ -45,9 +45,10 @@ export class Execution {
   }
 
   /** Follows `addStretches`, once the task has ended. */
-  addTallies(leaf: number, packed: PackedFigures): void {
+  addTallies(leaf: number, packed: PackedFigures, leftOut?: ReadonlySet<unknown>): void {
     const tallies = new Map(this.leaves[leaf].tallies);
     for (const [node, { sink, isRepeated, ...counts }] of unpackFigures(packed).tallies) {
+      if (leftOut?.has(node)) continue;
       const sum: Tally = { sink, isRepeated, ...tallies.get(node) };
       for (const name of Object.keys(counts) as (keyof typeof counts)[])
         sum[name] = (sum[name] ?? 0) + (counts[name] ?? 0);

@@ -24,7 +24,7 @@ const [LINE_START, LINE_END, TEXT_START, TEXT_END, WORD_EDGE, NO_WORD_EDGE] = [1
 
 export const MATCHED = 1;
 export const ENDED = 2;
-export const CELL_BYTES = 8;
+const CELL_BYTES = 8;
 /** An origin is the offset of its thread's own origin in the step before, and then a bit for each edge. */
 const ORIGIN_BYTES = 8;
 /** The class of the end of the text. Class 0 is for characters that have not been seen, and its cells stay 0. */
