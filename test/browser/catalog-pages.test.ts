@@ -34,6 +34,7 @@ test('a dataset is found, and its page shows its schema, segments and lineage, w
   ]);
   const segments = page.getByRole('region', { name: 'Segments' });
   await segments.getByText('3 segments').waitFor();
+  await segments.getByRole('application').locator('svg').first().waitFor();
   await segments.getByRole('application').press('ArrowRight');
   await eventually(() => segments.getByRole('status').innerText()).toMatch(/Mar[^]*Rows\s+24/);
   const lineage = page.getByRole('group', { name: 'Lineage of' }).getByRole('link');
@@ -95,6 +96,7 @@ test('a source shows its health, and storage is listed and freed', async ({ page
   await page.goto(`${site.url}#/catalog/flights`);
   const segments = page.getByRole('region', { name: 'Segments' });
   await segments.getByText('11 segments').waitFor();
+  await segments.getByRole('application').locator('svg').first().waitFor();
   await segments.getByRole('application').press('ArrowRight');
   await eventually(() => segments.getByRole('status').innerText()).toMatch(/Jan[^]*Rows/);
   expect((await rowsOf(page, 'Columns')())[0]).toBe('date TIMESTAMP');

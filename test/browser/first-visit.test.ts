@@ -54,7 +54,8 @@ test("each sample opens in one click, beside the user's own tables, and a stream
     await ui.button('New tab').click();
     await page.getByRole('list', { name: 'Samples' }).getByRole('button', { name: sample }).click();
     await eventually(ui.headers).toContain(header);
-    expect((await ui.rows())[0][0]).toMatch(first);
+    // A running result may come before the whole one.
+    await eventually(async () => (await ui.rows())[0]?.[0]).toMatch(first);
   }
   await ui.command('Live edits Sample');
   await ui.grid.waitFor();

@@ -133,7 +133,8 @@ async function play(db, pick: Pick, rollsUp: boolean, counts, history: string[])
     expect(await rows(misplaced)).toEqual([]);
     for (const [name, sql] of Object.entries(REFLECTED)) {
       const plain = () => answerOf(db, `SELECT /*+ NO_REFLECTIONS */ ${sql}`);
-      let [before, job, answer, after] = [undefined, undefined, undefined, await plain()];
+      let before, job, answer;
+      let after = await plain();
       // Compaction runs behind an append, and may change the table between the queries.
       do {
         before = after;
