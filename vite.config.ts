@@ -1,6 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { offlineApp } from './scripts/offline-app.ts';
+import { workerChunkOf } from './scripts/worker-chunks.ts';
 import { DEFAULT_PORT } from './src/cli/port.ts';
 
 /**
@@ -37,11 +38,17 @@ export default defineConfig({
       input: {
         index: 'index.html',
         embed: 'embed.html',
-        lochan: 'src/client/index.ts',
+        lochan: 'src/client/library.ts',
         'lochan-embed': 'src/client/embed/index.ts',
       },
-      preserveEntrySignatures: 'strict',
-      output: { entryFileNames: ({ name }) => (name.startsWith('lochan') ? '[name].js' : 'assets/[name]-[hash].js') },
+      preserveEntrySignatures: 'allow-extension',
+      output: {
+        entryFileNames: ({ name }) => (name.startsWith('lochan') ? '[name].js' : 'assets/[name]-[hash].js'),
+        codeSplitting: {
+          includeDependenciesRecursively: false,
+          groups: [{ name: workerChunkOf, debugName: 'workers' }],
+        },
+      },
     },
   },
   test: {
