@@ -59,6 +59,24 @@ test.for([
   await db.sql('RESET TimeZone');
 });
 
+test('LIKE finds text between two % wherever it lies', async () => {
+  await inTrino(String.raw`CREATE TABLE memory.default.words AS SELECT * FROM (VALUES
+    (1, 'papaya'), (2, 'a.(b\[c'), (3, U&'x\000Ay\000A'), (4, 'é😀''s'), (5, ''), (6, NULL)) v(k, s)`);
+  for (const [condition, expected] of [
+    [`LIKE '%paya%'`, '1'],
+    [`NOT LIKE '%paya%'`, '2 3 4 5'],
+    [`LIKE 'p%%pa%a'`, '1'],
+    [`LIKE 'a%p%' OR s LIKE '%ya%a' OR s LIKE '%x%y'`, ''],
+    [String.raw`LIKE '%.%(b\[%'`, '2'],
+    [`LIKE '%x_y%'`, '3'],
+    [`LIKE '%é_''%s'`, '4'],
+    [`LIKE '%_%'`, '1 2 3 4'],
+  ]) {
+    const { rows, sql } = await bothWays(`SELECT k FROM cluster.memory.default.words WHERE s ${condition} ORDER BY k`);
+    expect([condition, rows.join(' '), sql]).toEqual([condition, expected, expect.stringContaining('WHERE')]);
+  }
+});
+
 test('an overflow fails on either side', async () => {
   for (const pushes of [false, true])
     await expect(db.sql(`SET trino_pushdown = ${pushes}; SELECT n + 1 FROM e`)).rejects.toMatchObject({

@@ -9,6 +9,7 @@ import {
   MAX_PRECISION,
   sameType,
   typeName,
+  VARCHAR,
   type DecimalType,
   type SqlType,
 } from '../../../core/types';
@@ -91,6 +92,21 @@ function spellArithmetic({ name, type, args }: ExprOf<'call'>, [a, b]: readonly 
   return precision <= MAX_PRECISION && scale === type.scale ? `CAST(${sql} AS ${typeName(type)})` : undefined;
 }
 
+/**
+ * Trino 434 misses some text between two `%`, such as '%paya%' in 'papaya' (trinodb/trino#20089), so that is sought by a
+ * regular expression. The first place where it is found is as good as any, which spares all backtracking.
+ */
+function spellLike([text, quoted]: readonly string[], pattern: string): string {
+  if (!/%[^%]+%/.test(pattern)) return `(${text} LIKE ${quoted})`;
+  const [first, ...others] = pattern
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replaceAll('_', '.')
+    .split(/%+/);
+  const last = others.pop();
+  const regexp = `(?s)\\A${first}${others.map((part) => `(?>.*?${part})`).join('')}${last ? `.*${last}\\z` : ''}`;
+  return `regexp_like(${text}, ${spellValue(regexp, VARCHAR)})`;
+}
+
 function spellCall(call: ExprOf<'call'>, operands: readonly string[]): Sql {
   const { name, args, type } = call;
   const constants = args.map((arg) => (arg.kind === 'literal' ? arg.value : undefined));
@@ -102,7 +118,7 @@ function spellCall(call: ExprOf<'call'>, operands: readonly string[]): Sql {
       return spellArithmetic(call, operands);
     case 'like':
       // Without ESCAPE, a backslash is plain in both.
-      return args.length === 2 && typeof constants[1] === 'string' ? `(${operands[0]} LIKE ${operands[1]})` : undefined;
+      return args.length === 2 && typeof constants[1] === 'string' ? spellLike(operands, constants[1]) : undefined;
     case 'date_part':
     case 'date_trunc': {
       const part = DATE_PARTS.find((known) => known === constants[0]);
