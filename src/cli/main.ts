@@ -36,7 +36,8 @@ async function main(): Promise<void> {
   const offers: Offer[] = [];
   const folder = positionals.length > 0 ? await offerFolder(positionals[0]) : undefined;
   if (folder) offers.push(folder);
-  if (values.trino !== undefined) offers.push(offerTrino(values.trino));
+  const trino = values.trino === undefined ? undefined : offerTrino(values.trino);
+  if (trino) offers.push(trino);
 
   // This file is built into the site's folder.
   const site = fileURLToPath(new URL('.', import.meta.url));
@@ -46,7 +47,7 @@ async function main(): Promise<void> {
   const origin = `http://localhost:${(server.address() as AddressInfo).port}`;
   console.log(`Lochan is at ${origin}/`);
   if (folder) console.log(`The files of ${positionals[0]} are at ${origin}${folder.path}`);
-  if (values.trino) console.log(`Trino is at ${origin}/trino/ for the workbench: choose Add a source.`);
+  if (trino) console.log(`Trino is at ${origin}${trino.path} for the workbench: choose Add a source.`);
 }
 
 main().catch((error: Error) => {

@@ -1,11 +1,11 @@
 /** Forwards the page's queries to one Trino, which sends no CORS headers and so cannot be asked by a page directly. */
+import { createHash } from 'node:crypto';
 import { request as requestHttp, type IncomingHttpHeaders } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import { pipeline } from 'node:stream';
 import { refuse, type Handler } from './http';
 import type { Offer } from './server';
 
-const PATH = '/trino/';
 /** Queries and their pages, and nothing else of the server. */
 const STATEMENTS = /^v1\/statement(\/[\w-]+)*$/;
 /** Cookies stay behind: those of localhost belong to every program that has ever listened there. */
@@ -16,17 +16,21 @@ const RETURNED_HEADERS = /^(content-(type|encoding|length)|retry-after)$/;
 const keeping = (headers: IncomingHttpHeaders, keeps: (name: string) => boolean): IncomingHttpHeaders =>
   Object.fromEntries(Object.entries(headers).filter(([name]) => keeps(name)));
 
-export function offerTrino(address: string): Offer {
+export function offerTrino(address: string): Offer & { readonly path: string } {
   if (!/^https?:\/\/[^@?#]+$/i.test(address) || !URL.canParse(address))
     throw new Error(
       '--trino takes an address such as http://localhost:8080, without a password. Give that in the workbench.',
     );
   const root = new URL(address.replace(/\/*$/, '/'));
+  // A source's keys go to its address, so no two servers may ever have the same one.
+  const base = `/trino/${createHash('sha256').update(root.href).digest('hex').slice(0, 16)}/`;
   const send = root.protocol === 'https:' ? requestHttps : requestHttp;
 
   const handle: Handler = (request, response, { pathname }) => {
-    if (!pathname.startsWith(PATH)) return false;
-    const path = pathname.slice(PATH.length);
+    if (!pathname.startsWith('/trino/')) return false;
+    if (!pathname.startsWith(base))
+      return refuse(response, 404, `This is not the Trino that Lochan was started with. That one is at ${base}.`);
+    const path = pathname.slice(base.length);
     if (!STATEMENTS.test(path)) return refuse(response, 404, 'Only queries are forwarded to Trino.');
     const headers = keeping(request.headers, (name) => !LOCAL_HEADERS.test(name));
     const forwarded = send(new URL(path, root), { method: request.method, headers }, (reply) => {
@@ -46,5 +50,5 @@ export function offerTrino(address: string): Offer {
     request.pipe(forwarded);
     return true;
   };
-  return { handle, meta: { trino: PATH } };
+  return { handle, path: base, meta: { trino: base } };
 }

@@ -104,14 +104,25 @@ test('bad options, and a host that the workspace may not contact, send nothing',
 
 test('the forwarder takes only queries, only from its own page, and no cookies', async () => {
   const { url, requests } = await scripted();
-  const origin = originOf(await startServer({ site: '.', port: 0, offers: [offerTrino(`${url}/base`)] }));
+  const offer = offerTrino(`${url}/base`);
+  const origin = originOf(await startServer({ site: '.', port: 0, offers: [offer] }));
   const post = async (path, headers) =>
     (await fetch(origin + path, { method: 'POST', body: 'SELECT 1', headers })).status;
-  expect(await post('/trino/v1/statement', { Origin: url })).toBe(403);
-  expect(await post('/trino/v1/statement', { 'Sec-Fetch-Site': 'same-site' })).toBe(403);
-  expect(await post('/trino/v1/query', { Origin: origin })).toBe(404);
-  expect(await post('/trino/v1/statement', { Origin: origin, Cookie: 'a=b', 'X-Trino-User': 'ana' })).toBe(200);
+  expect(await post(`${offer.path}v1/statement`, { Origin: url })).toBe(403);
+  expect(await post(`${offer.path}v1/statement`, { 'Sec-Fetch-Site': 'same-site' })).toBe(403);
+  expect(await post(`${offer.path}v1/query`, { Origin: origin })).toBe(404);
+  expect(await post(`${offer.path}v1/statement`, { Origin: origin, Cookie: 'a=b', 'X-Trino-User': 'ana' })).toBe(200);
   expect(requests).toMatchObject([{ url: '/base/v1/statement', body: 'SELECT 1', headers: { 'x-trino-user': 'ana' } }]);
   expect(requests[0].headers.cookie).toBeUndefined();
   expect(() => offerTrino('localhost:8080')).toThrow('--trino takes');
+});
+
+test('what is meant for one Trino is never forwarded to another', async () => {
+  const [before, now] = [await scripted(), await scripted()];
+  const offer = offerTrino(now.url);
+  const origin = originOf(await startServer({ site: '.', port: 0, offers: [offer] }));
+  for (const path of ['/trino/', offerTrino(before.url).path, offerTrino(`${now.url}/other`).path])
+    expect((await fetch(`${origin}${path}v1/statement`, { method: 'POST', body: 'SELECT 1' })).status).toBe(404);
+  expect([before.requests, now.requests]).toEqual([[], []]);
+  expect(offer.meta.trino).toBe(offerTrino(`${now.url}/`).path);
 });
