@@ -60,8 +60,15 @@ test('a local table joins with what Trino has filtered', async () => {
   );
   expect(rows).toEqual([['JAPAN', '2']]);
   expect(sent).toMatchObject([
-    { rows: 5, sql: `SELECT "name" FROM "tpch"."tiny"."nation" WHERE ("regionkey" = BIGINT '2')` },
+    { rows: 5, sql: `SELECT "name" AS "o0" FROM "tpch"."tiny"."nation" WHERE ("regionkey" = BIGINT '2')` },
   ]);
+});
+
+test('a sort key may be chosen twice, or be named like an output', async () => {
+  const twice = await bothWays('SELECT name, * FROM cluster.tpch.tiny.nation ORDER BY name LIMIT 3');
+  expect(twice.rows.map(([name]) => name)).toEqual(['ALGERIA', 'ARGENTINA', 'BRAZIL']);
+  await inTrino('CREATE TABLE memory.default.alike AS SELECT * FROM (VALUES (1, 2), (2, 1)) v(o1, o0)');
+  expect((await bothWays('FROM cluster.memory.default.alike ORDER BY o0 LIMIT 1')).rows).toEqual([['2', '1']]);
 });
 
 test('EXPLAIN and the stored profile have the SQL, but not its parameters', async () => {

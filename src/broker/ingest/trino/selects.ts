@@ -37,12 +37,16 @@ function nested(select: Select): Select {
 
 export const opened = (select: Select): Select => (select.isClosed ? nested(select) : select);
 
-/** The query that is sent. Its outputs have no names, which an ORDER BY could take for those of columns. */
-export const queryOf = (select: Select, wanted: readonly Column[]): string =>
-  textOf(
+/** The query that is sent. No output is named like an input, since an ORDER BY would take the one for the other. */
+export function queryOf(select: Select, wanted: readonly Column[]): string {
+  const inputs = [...select.columns.values()].join().toLowerCase();
+  let prefix = '"o';
+  while (inputs.includes(prefix)) prefix += '_';
+  return textOf(
     select,
-    wanted.map(({ id, type }) => forTravel({ sql: select.columns.get(id) ?? 'NULL', type })),
+    wanted.map(({ id, type }, i) => `${forTravel({ sql: select.columns.get(id) ?? 'NULL', type })} AS ${prefix}${i}"`),
   );
+}
 
 /** Row numbers are left out: the tab counts the rows as they come. */
 export function selectOfScan({ table, columns }: PlanOf<'scan'>): Select | undefined {
