@@ -16,7 +16,10 @@ const DEFAULT_POLICY: RefreshPolicy = { refresh: 'on change', expiry: 'never', m
 export const sourceKey = (name: string): string => `source:${name.toLowerCase()}`;
 
 /** Each part that a dataset does not set is its source's. */
-export const policyOf = ({ id, path }: Dataset, policies: Policies): RefreshPolicy =>
-  policies.size === 0
-    ? DEFAULT_POLICY
-    : { ...DEFAULT_POLICY, ...policies.get(sourceKey(path[0])), ...policies.get(id) };
+export const chosenPolicyOf = ({ id, path }: Dataset, policies: Policies): Partial<RefreshPolicy> => ({
+  ...policies.get(sourceKey(path[0])),
+  ...policies.get(id),
+});
+
+export const policyOf = (dataset: Dataset, policies: Policies): RefreshPolicy =>
+  policies.size === 0 ? DEFAULT_POLICY : { ...DEFAULT_POLICY, ...chosenPolicyOf(dataset, policies) };

@@ -1,7 +1,7 @@
 /** Reflections of tables in Trino. Nothing tells when those change, so such a reflection is true only of its own time. */
 import type { Snapshot } from '../../catalog/catalog';
 import { isInTrino, type FileDataset } from '../../catalog/dataset';
-import { sourceKey } from '../../catalog/policy';
+import { chosenPolicyOf } from '../../catalog/policy';
 import type { Materialization, Reflection } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
 import { quotePath } from '../../sql/printer';
@@ -15,17 +15,14 @@ export const readsTrino = (reader: Reader, snapshot: Snapshot): boolean => table
 
 /** How old an answer may be is the user's decision, so no default stands in for it. */
 export function requireChosenAge({ automatic }: Reflection, reader: Reader, snapshot: Snapshot): void {
-  for (const { id, path } of tablesInTrino(reader, snapshot)) {
+  for (const table of tablesInTrino(reader, snapshot)) {
     if (automatic) throw new LochanError('unsupported', 'A reflection of a table in Trino is made only by hand.');
-    const { refresh = 'on change', expiry } = {
-      ...snapshot.policies.get(sourceKey(path[0])),
-      ...snapshot.policies.get(id),
-    };
+    const { refresh = 'on change', expiry } = chosenPolicyOf(table, snapshot.policies);
     if (refresh !== 'on change' && expiry !== undefined) continue;
-    const source = `ALTER SOURCE ${quotePath(path.slice(0, 1))}`;
+    const source = `ALTER SOURCE ${quotePath(table.path.slice(0, 1))}`;
     throw new LochanError(
       'invalid_query',
-      `Trino does not tell when ${quotePath(path)} changes, so first choose when its reflections are refreshed and when they expire. ` +
+      `Trino does not tell when ${quotePath(table.path)} changes, so first choose when its reflections are refreshed and when they expire. ` +
         `For example: ${source} SET REFRESH EVERY 1 HOUR; ${source} SET EXPIRE AFTER 3 HOURS. Either may be NEVER.`,
     );
   }

@@ -6,7 +6,7 @@ import { contentsOf } from '../../broker/writes/folders';
 import type { View } from '../../catalog/dataset';
 import { folderPath, parentOf } from '../../catalog/folder';
 import { pathKey, pathName, pathOf, type Path } from '../../catalog/path';
-import { policyOf, type RefreshPolicy } from '../../catalog/policy';
+import type { RefreshPolicy } from '../../catalog/policy';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
 import { quoteName, quotePath } from '../../sql/names';
@@ -27,7 +27,7 @@ import {
   versionOf,
   type Entity,
 } from './entities';
-import { policyChange, policyClauses } from './policies';
+import { policyChange, policyClauses, shownPolicyOf } from './policies';
 import { changing, guardOn, looking } from './versions';
 
 const path = some(name);
@@ -169,7 +169,7 @@ async function update(call: Call): Promise<HttpResponse> {
     entity.kind === 'view' && sql !== undefined
       ? redefinition(entity, queryOf({ sql, sqlContext }, snapshot))
       : isDataset(entity)
-        ? policyClauses(policy, policyOf(entity, snapshot.policies)).map(
+        ? policyClauses(policy, shownPolicyOf(entity, snapshot.policies)).map(
             (clause) => `ALTER TABLE ${quotePath(entity.path)} ${clause}`,
           )
         : [];

@@ -3,7 +3,6 @@ import { Shapes } from '../../broker/lineage/shapes';
 import type { Dataset } from '../../catalog/dataset';
 import { folderKey, folderPath, HOME_SPACE, parentOf, type Folder } from '../../catalog/folder';
 import type { Path } from '../../catalog/path';
-import { policyOf } from '../../catalog/policy';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
 import { formatHex } from '../../core/format';
@@ -14,7 +13,7 @@ import { quotePath } from '../../sql/names';
 import { Missing } from '../http';
 import type { Session } from '../session';
 import { describeFields } from './fields';
-import { describePolicy } from './policies';
+import { describePolicy, shownPolicyOf } from './policies';
 import { tagOf } from './versions';
 
 /** A file or a folder in a source, which no query has made a dataset yet. */
@@ -113,7 +112,7 @@ export function versionOf(entity: Entity, { policies }: Snapshot): string {
   if (!isDataset(entity)) return tagOf(entity.path);
   if (entity.kind === 'view') return tagOf([entity.id, entity.path, entity.sql, entity.columnNames]);
   const columns = entity.table.columns.map(({ name, type }) => [name, typeName(type)]);
-  return tagOf([entity.id, entity.path, columns, policyOf(entity, policies)]);
+  return tagOf([entity.id, entity.path, columns, shownPolicyOf(entity, policies)]);
 }
 
 export function entityTypeOf(entity: Entity): 'dataset' | 'file' | 'folder' | 'home' | 'source' | 'space' {
@@ -162,6 +161,6 @@ export function describe(entity: Entity, { scope: { snapshot, environment } }: S
       type: entity.kind === 'file' ? 'Parquet' : origin.options.format,
       location: describeUrl(origin.url),
     },
-    accelerationRefreshPolicy: describePolicy(policyOf(entity, snapshot.policies)),
+    accelerationRefreshPolicy: describePolicy(shownPolicyOf(entity, snapshot.policies)),
   };
 }

@@ -1,14 +1,21 @@
 /** A dataset's accelerationRefreshPolicy. */
 import * as v from 'valibot';
-import type { RefreshPolicy } from '../../catalog/policy';
+import { isInTrino, type Dataset } from '../../catalog/dataset';
+import { chosenPolicyOf, policyOf, type Policies, type RefreshPolicy } from '../../catalog/policy';
 import { quoteName } from '../../sql/names';
 import { boolean, count, invalid, name, shape } from '../body';
 
-export const describePolicy = ({ refresh, expiry, method }: RefreshPolicy): object => ({
+/** A table in Trino has no expiry until one is chosen. So never is a change, and sending back what was read is none. */
+export function shownPolicyOf(dataset: Dataset, policies: Policies): Partial<RefreshPolicy> {
+  const [policy, { expiry }] = [policyOf(dataset, policies), chosenPolicyOf(dataset, policies)];
+  return isInTrino(dataset) ? { ...policy, expiry } : policy;
+}
+
+export const describePolicy = ({ refresh, expiry, method }: Partial<RefreshPolicy>): object => ({
   activePolicyType: typeof refresh === 'number' ? 'PERIOD' : refresh === 'never' ? 'NEVER' : 'REFRESH_ON_DATA_CHANGES',
   refreshPeriodMs: typeof refresh === 'number' ? refresh : undefined,
   gracePeriodMs: typeof expiry === 'number' ? expiry : undefined,
-  method: typeof method === 'object' ? 'INCREMENTAL' : method.toUpperCase(),
+  method: typeof method === 'object' ? 'INCREMENTAL' : method?.toUpperCase(),
   refreshField: typeof method === 'object' ? method.column : undefined,
   neverRefresh: refresh === 'never',
   neverExpire: expiry === 'never',
@@ -50,5 +57,5 @@ function clausesOf({ refresh, expiry, method }: Partial<RefreshPolicy>): string[
 }
 
 /** What follows ALTER TABLE and its name, for each part that differs. The one that can fail comes first. */
-export const policyClauses = (change: Partial<RefreshPolicy>, current: RefreshPolicy): string[] =>
+export const policyClauses = (change: Partial<RefreshPolicy>, current: Partial<RefreshPolicy>): string[] =>
   clausesOf(change).filter((clause) => !clausesOf(current).includes(clause));
