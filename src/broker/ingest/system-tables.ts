@@ -65,8 +65,13 @@ const origins = (context: StatementContext) => [
 
 const isPlain = (url: string): boolean => describeUrl(url) === new URL(url).href;
 
-const isPublic = (urls: readonly string[], { keyId, endpoint }: Host): boolean =>
-  !keyId && urls.every(isPlain) && (!endpoint || isPlain(endpoint));
+/** A named source always has a `keyId`. Where it was given no keys, it stores an empty set of them. */
+const needsKeys = ({ keyId, keys }: Host): boolean => !!keyId && (!keys || Object.values(keys).some(Boolean));
+
+const withoutIdentity = (host: Host): Host => ({ ...host, keyId: undefined, keys: undefined, user: undefined });
+
+const isPublic = (urls: readonly string[], host: Host): boolean =>
+  !needsKeys(host) && urls.every(isPlain) && (!host.endpoint || isPlain(host.endpoint));
 
 const instant = (millis?: number): bigint | undefined => (millis === undefined ? undefined : BigInt(millis) * 1000n);
 const count = (value?: number): bigint | undefined => (value === undefined ? undefined : BigInt(value));
@@ -102,7 +107,8 @@ export const sourceTables = {
     urls: [VARCHAR, ({ urls, host }) => (isPublic(urls, host) ? JSON.stringify(urls) : null)],
     options: [
       VARCHAR,
-      ({ urls, host, options }) => (isPublic(urls, host) ? JSON.stringify({ ...options, ...host }) : null),
+      ({ urls, host, options }) =>
+        isPublic(urls, host) ? JSON.stringify({ ...options, ...withoutIdentity(host) }) : null,
     ],
   }),
   'sys.source_entries': tableOf(

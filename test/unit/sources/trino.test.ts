@@ -126,3 +126,14 @@ test('what is meant for one Trino is never forwarded to another', async () => {
   expect([before.requests, now.requests]).toEqual([[], []]);
   expect(offer.meta.trino).toBe(offerTrino(`${now.url}/`).path);
 });
+
+test('what a link would carry names no user, and no source with a password', async () => {
+  const { url } = await scripted();
+  const db = await engine();
+  await db.addSource('a', url, { kind: 'trino', user: 'ana' });
+  await db.addSource('b', url, { kind: 'trino', user: 'ana', password: 'hush', storeKeys: true });
+  expect(await db.rows('SELECT options FROM sys.origins ORDER BY name')).toEqual([
+    { options: '{"kind":"trino"}' },
+    { options: null },
+  ]);
+});

@@ -5,6 +5,7 @@ import { pack, unpack } from '../../../src/ui/manifest/packing';
 import { readManifest } from '../../../src/ui/manifest/schema';
 import { serve } from '../../browser/server.js';
 import { openEngine } from '../../harness/engine';
+import { startBucket } from '../sources/stores';
 
 const host = await serve({ '/': 'node_modules/vega-datasets/data' });
 afterAll(host.close);
@@ -75,4 +76,19 @@ test('a link carries neither data nor secrets', async () => {
 test('a link that is cut short or too large is refused', async () => {
   await expect(unpack((await pack({ sources })).slice(0, -6))).rejects.toThrow(/^share: .*cut short/);
   await expect(unpack(await pack({ title: ' '.repeat(6e6) }))).rejects.toThrow('larger than 5 MB');
+});
+
+test('a link carries a source that has no keys, and no other', async () => {
+  const { host, put, options } = await startBucket();
+  onTestFinished(() => host.close());
+  put('a.csv', 'k\n1\n');
+  const db = await opened({});
+  const keys = { ...options, accessKeyId: 'hush', secretAccessKey: 'hush' };
+  await db.addSource('lake', 's3://lake', options);
+  await db.addSource('held', 's3://lake', keys);
+  await db.addSource('kept', 's3://lake', { ...keys, storeKeys: true });
+  const share = (name) => gather(db, { queries: [{ name, sql: `FROM ${name}.a` }] });
+  expect(await (await opened(await share('lake'))).rows('SELECT k::INTEGER AS k FROM lake.a')).toEqual([{ k: 1 }]);
+  for (const name of ['held', 'kept']) await expect(share(name)).rejects.toThrow('needs keys');
+  expect(JSON.stringify(await db.rows('FROM sys.origins'))).not.toMatch(/hush|key/);
 });
