@@ -117,8 +117,8 @@ export class StripeCache {
   }
 
   /**
-   * A leased stripe's bitmap index, if it has one. Indexes are not stored, since building one takes less time than
-   * reading it would. `build` says when to make one that is missing: later is when the leaf is idle.
+   * A leased stripe's bitmap index, if it has one. Indexes are not stored, since they would double a column's
+   * size. `build` says when to make one that is missing: later is when the leaf is idle.
    */
   indexOf(stripe: LoadedStripe, build: 'now' | 'later' | 'never'): BitmapIndex | undefined {
     const entry = stripe as Entry;
