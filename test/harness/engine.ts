@@ -11,6 +11,7 @@ export type HarnessOptions = Partial<Omit<EngineOptions, 'leafCount'>> &
     optimize?: boolean;
     /** Gets the way to kill each leaf that starts. */
     onLeaf?: (kill: () => void) => void;
+    spawn?: Spawn;
   };
 
 // New blocks start with bytes that are no address, so that reading one before writing it fails at once and every time.
@@ -22,7 +23,7 @@ Memory.prototype.allocate = function (byteCount, cached) {
 };
 
 /** The broker and the leaves share this thread, but talk through ports, so values are cloned and moved as in a browser. */
-const spawnHere: Spawn = (role) => {
+export const spawnHere: Spawn = (role) => {
   const { port1, port2 } = new MessageChannel();
   if (role === 'broker') serveBroker(port2, () => import('../../src/protocols'));
   else serveLeaf(port2);
@@ -40,6 +41,7 @@ export function openEngine({
   hosts,
   confirmHost,
   onLeaf,
+  spawn = spawnHere,
   ...options
 }: HarnessOptions = {}) {
   const optimizer = { optimize, check: true, ...options.optimizer };
@@ -47,7 +49,7 @@ export function openEngine({
     { workspace: 'test', storage: 'memory', memoryLimit: 2 ** 31, leafCount: workers, ...options, optimizer },
     (role, onDeath) => {
       if (role === 'leaf') onLeaf?.(() => onDeath('a worker was ended.'));
-      return spawnHere(role, onDeath);
+      return spawn(role, onDeath);
     },
     { confirmFetch, hosts, confirmHost },
   );
