@@ -22,6 +22,7 @@ import { obeyPage } from './guard';
 import { History } from './history';
 import type { JobPurpose } from './history/record';
 import { Sources } from './ingest';
+import type { Question } from './inspect';
 import { Job } from './job';
 import { Jobs } from './jobs';
 import { Leaves } from './leaves';
@@ -37,12 +38,15 @@ import type {
   HostOptions,
   HttpRequest,
   HttpResponse,
+  ImportedWorkspace,
   Outcome,
   PageApi,
   Part,
   Request,
   SourceOptions,
   TrinoOptions,
+  WorkspaceExport,
+  WorkspaceImport,
 } from './protocol';
 import type { Findings, PreviewOptions } from '../sources/preview';
 import { Reflections } from './reflections';
@@ -211,6 +215,20 @@ export class Broker {
     );
   }
 
+  exportWorkspace(id: string, options: WorkspaceExport): Promise<void> {
+    return this.#jobs.run(id, { type: 'QUERY', text: 'Export the workspace' }, (job) =>
+      attempt(this.#engine, job, async (scope) => (await import('./archive/export')).exportWorkspace(options, scope)),
+    );
+  }
+
+  importWorkspace(id: string, file: Blob, options: WorkspaceImport): Promise<ImportedWorkspace> {
+    return this.#jobs.run(id, { type: 'IMPORT', text: 'Import a workspace' }, (job) =>
+      attempt(this.#engine, job, async (scope) =>
+        (await import('./archive/import')).importWorkspace(file, options, scope),
+      ),
+    );
+  }
+
   addFunctions(url: string): Promise<string[]> {
     return this.#functions.add(url);
   }
@@ -230,6 +248,13 @@ export class Broker {
   async check({ job: id, text, parameters }: Request): Promise<void> {
     const { check } = await import('./check');
     await attempt(this.#engine, new Job(id, { type: 'QUERY', text }), (scope) => check(text, scope), { parameters });
+  }
+
+  inspect(request: Request, question: Question): Promise<unknown> {
+    return this.#jobs.run(request.job, purposeOf(request), async (job) => {
+      job.isLookUp = true;
+      return (await import('./inspect')).inspect(question, request, this.#engine, job);
+    });
   }
 
   async fetchedBytes(): Promise<number> {

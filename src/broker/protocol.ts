@@ -51,6 +51,7 @@ export interface Request {
   /** The caller shows a result's marks, and so may get one from a part of the rows: at the end, or also while it runs. */
   readonly takesPartial?: 'final' | 'running';
   readonly slowLeaf?: SlowLeaf;
+  readonly minScanFraction?: number;
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
 }
@@ -87,6 +88,23 @@ export interface Appended {
   readonly skipped: number;
 }
 
+export interface WorkspaceExport {
+  /** Leaves out the rows of tables. */
+  readonly definitionsOnly?: boolean;
+}
+
+export interface WorkspaceImport {
+  /** What becomes of things whose names the file has too. Without it, such a file is refused. */
+  readonly existing?: 'keep' | 'replace';
+}
+
+export interface ImportedWorkspace {
+  /** The paths of those that were added or replaced. Each starts with the space. */
+  readonly datasets: readonly (readonly string[])[];
+  /** What was kept, and what is left for the user to do. */
+  readonly notes: readonly string[];
+}
+
 /** What one or more commits have done, in this tab or another. */
 export interface Change {
   /** Those that were made, dropped or moved, or have other rows or columns, and the views that read them. */
@@ -116,7 +134,9 @@ export interface HttpResponse {
 export interface PageApi {
   changed(change: Change): Promise<void>;
   confirmFetch(bytes: number, job: string): Promise<boolean>;
-  mayContact(origin: string): Promise<boolean>;
+  mayContact(place: string): Promise<boolean>;
+  /** Where a URL that redirects ends. Nothing, if that may not be found out. */
+  follow(url: string, headers: Record<string, string>): Promise<string | undefined>;
   progress(job: string, progress: SentProgress): Promise<void>;
   /** Resolves when the page is ready for more. */
   receive(job: string, piece: FilePiece): Promise<void>;

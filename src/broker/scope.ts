@@ -9,7 +9,7 @@ import { PlanContext } from '../plan/context';
 import { columnRef } from '../plan/expression';
 import type { Plan } from '../plan/logical';
 import { areAlike } from '../plan/memory';
-import { finish, normalize } from '../plan/optimize';
+import { finish, normalize, type OptimizerOptions } from '../plan/optimize';
 import { isFleeting } from '../plan/properties';
 import { nodesOf, outputOf, trinoTablesIn } from '../plan/traversal';
 import { Hints } from '../reflections/hints';
@@ -47,6 +47,8 @@ interface RunOptions {
   readonly reflections?: boolean;
   readonly leniency?: Leniency;
   readonly mostRows?: number;
+  /** Is given the plan after each rule, and after the choice of reflections. */
+  readonly trace?: OptimizerOptions['trace'];
 }
 
 interface Binding {
@@ -171,31 +173,34 @@ export class Scope implements StatementContext {
     return { plan: named(plan, names), hints, lookups };
   }
 
-  async normalize(plan: Plan): Promise<Plan> {
+  async normalize(plan: Plan, trace?: RunOptions['trace']): Promise<Plan> {
     const { folder } = this.engine;
     await folder.load(folder.librariesOf(plan));
     this.signal.throwIfAborted();
-    return this.#planned(normalize, plan);
+    return this.#planned(normalize, plan, trace);
   }
 
   /** The plan that `run` would run. Reflections are chosen without `mostRows`, which asks for no particular rows. */
-  async optimize(bound: Plan, { reflections = true, mostRows }: RunOptions = {}): Promise<Plan> {
+  async optimize(bound: Plan, { reflections = true, mostRows, trace }: RunOptions = {}): Promise<Plan> {
     const start = performance.now();
     this.job.state = 'PLANNING';
     const hints = new Hints(this.#hints, reflections && this.settings.use_reflections);
-    const normalized = await this.normalize(bound);
+    const normalized = await this.normalize(bound, trace);
     const { plan, outcomes } = await this.engine.reflections.substitute(normalized, this, hints);
     this.job.reflections.push(...outcomes);
+    trace?.('use-reflections', plan);
     const finished = this.#planned(
       finish,
       mostRows ? { kind: 'limit', input: plan, count: mostRows, offset: 0 } : plan,
+      trace,
     );
     this.job.planned(start);
     return finished;
   }
 
-  #planned(phase: typeof normalize, plan: Plan): Plan {
+  #planned(phase: typeof normalize, plan: Plan, trace?: RunOptions['trace']): Plan {
     const { engine, planContext } = this;
+    if (trace) return phase(plan, planContext, { ...this.options.optimizer, trace });
     const [key, firstId] = [this.#keyOf(phase === finish ? 'finish' : 'normalize'), planContext.nextId];
     const known = engine.plans.recall<Plan>(key, plan, planContext);
     if (known) return known;

@@ -24,7 +24,7 @@ export type Output = Heading | Batch;
 const parsed = new Recent<ReturnType<typeof parse>>(256);
 
 /** Repeated names become `k`, `k_1`, and so on, clear of the names that the query gave. */
-function uniquelyNamed(fields: readonly Field[]): Field[] {
+export function uniquelyNamed(fields: readonly Field[]): Field[] {
   const taken = new Set(fields.map(({ name }) => name));
   const seen = new Set<string>();
   return fields.map(({ name, type }) => {
@@ -43,7 +43,7 @@ function headingOf(fields: readonly Field[], { engine, job }: Pick<Scope, 'engin
 }
 
 /** In UTC an instant is its own wall-clock time, and as a TIMESTAMP it makes no TIMESTAMP column convert. */
-function inZone(parameters: Request['parameters'], zone: string): Request['parameters'] {
+export function inZone(parameters: Request['parameters'], zone: string): Request['parameters'] {
   if (!parameters || zone !== 'UTC') return parameters;
   const retyped = ({ value, type }: Constant): Constant => ({
     value,
@@ -66,9 +66,13 @@ async function limited(query: Query, rowLimit: number, scope: Scope, leniency?: 
   return { fields, batches: first(rowLimit) };
 }
 
-function leniencyOf({ takesPartial, slowLeaf }: Request, { job, settings }: Scope, heading: () => Heading): Leniency {
+function leniencyOf(
+  { slowLeaf, minScanFraction, takesPartial }: Request,
+  { job, settings }: Scope,
+  heading: () => Heading,
+): Leniency {
   return {
-    minScanFraction: settings.min_scan_fraction,
+    minScanFraction: minScanFraction ?? settings.min_scan_fraction,
     slowLeaf,
     onPartial(fraction) {
       job.partial.add('early');

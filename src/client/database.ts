@@ -1,6 +1,7 @@
 import type { RecordBatch, Schema, Table } from 'apache-arrow';
 import { cancelled, unawaited } from '../broker/link';
 import type { Added, Change, DatasetName, EngineOptions, LocalFile, Outcome, Request } from '../broker/protocol';
+import type { Question } from '../broker/inspect';
 import type { Sources } from '../broker/ingest';
 import { toRecordBatch, toSchema, toTable } from '../core/arrow-out';
 import { LochanError } from '../core/errors';
@@ -11,6 +12,7 @@ import { explainUnsent, toEvents } from './events';
 import { fetchFrom } from './fetch';
 import { FileReceiver } from './files';
 import { hostPolicy } from './hosts';
+import { inspectorOf } from './inspect';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
 import { Threads, type Spawn } from './threads';
@@ -29,7 +31,7 @@ function lend(job: Job): Promise<Request['over']> {
   throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
 }
 
-function toLimits({ rowLimit, sampleRows, reflections, slowLeaf }: SubmitOptions): Partial<Request> {
+function toLimits({ rowLimit, sampleRows, reflections, slowLeaf, minScanFraction }: SubmitOptions): Partial<Request> {
   for (const [name, count] of Object.entries({ rowLimit, sampleRows })) {
     if (count !== undefined && !(Number.isSafeInteger(count) && count > 0))
       throw new LochanError('invalid_argument', `The option ${name} must be a whole number from 1.`);
@@ -39,13 +41,15 @@ function toLimits({ rowLimit, sampleRows, reflections, slowLeaf }: SubmitOptions
       'invalid_argument',
       "slowLeaf takes a leaf's number from 0, and a delayMillis of up to 60,000.",
     );
-  return { rowLimit, sampleRows, reflections, slowLeaf, takesPartial: 'running' };
+  if (minScanFraction !== undefined && !(minScanFraction > 0 && minScanFraction <= 1))
+    throw new LochanError('invalid_argument', 'minScanFraction must be above 0 and at most 1.');
+  return { rowLimit, sampleRows, reflections, slowLeaf, minScanFraction, takesPartial: 'running' };
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
   if (file instanceof Blob) return file;
   if (file instanceof ArrayBuffer || ArrayBuffer.isView(file)) return new Blob([file as BlobPart]);
-  throw new LochanError('invalid_argument', 'addFile takes a File, a Blob or bytes. For text, use new Blob([text]).');
+  throw new LochanError('invalid_argument', 'Give a File, a Blob or bytes. For text, use new Blob([text]).');
 }
 
 function toLocalFile(given: File | LocalFile): LocalFile {
@@ -84,7 +88,8 @@ export async function connect(
     changed: async (change) =>
       subscribers.forEach((tell) => queueMicrotask(() => subscribers.has(tell) && tell(change))),
     confirmFetch: async (bytes, job) => (await confirmFetch?.(bytes, job)) ?? !confirmFetch,
-    mayContact: async (origin) => policy?.(origin) ?? true,
+    mayContact: async (place) => policy?.mayContact(place) ?? true,
+    follow: async (url, headers) => policy?.follow(url, headers),
     progress: async (job, progress) => listeners.get(job)?.(progress),
     receive: async (job, piece) => receivers.get(job)?.receive(piece),
   });
@@ -151,8 +156,15 @@ export async function connect(
     return broker.add(job, name, source, rest).finally(unwatch);
   }
 
+  function inspect<Answer>(question: Question, text: string, query: Query): Promise<Answer> {
+    const request = toRequest(newId(), text, query);
+    const unwatch = watch(request.job, query.signal);
+    return broker.inspect(request, question).finally(unwatch) as Promise<Answer>;
+  }
+
   return {
     storage,
+    inspect: inspectorOf(inspect),
     documents: documentsOf(broker),
     addFile: async (name, file, options = {}) => add(name, toBlob(file), options),
     addUrl: async (name, url, options = {}) => add(name, [url].flat().map(toAbsolute), options),
@@ -184,6 +196,21 @@ export async function connect(
       new Promise(
         (onFile, reject) => void run(newId(), text, { params, signal, over, label, output, onFile }).catch(reject),
       ),
+
+    exportWorkspace: ({ signal, onProgress, ...options } = {}) =>
+      new Promise((onFile, reject) => {
+        const job = newId();
+        const unwatch = watch(job, signal, onProgress);
+        receiving(job, { onFile }, () => broker.exportWorkspace(job, options))
+          .catch(reject)
+          .finally(unwatch);
+      }),
+
+    async importWorkspace(file, { signal, onProgress, ...options } = {}) {
+      const [job, blob] = [newId(), toBlob(file)];
+      const unwatch = watch(job, signal, onProgress);
+      return broker.importWorkspace(job, blob, options).finally(unwatch);
+    },
 
     async sql(text, query = {}): Promise<Table> {
       const { heading, batches = [] } = await run(newId(), text, { ...query, takesPartial: 'final' });

@@ -17,6 +17,7 @@ export type {
   Change,
   DatasetName,
   HostOptions,
+  ImportedWorkspace,
   LocalFile,
   TrinoOptions,
 } from '../broker/protocol';
@@ -24,6 +25,8 @@ export type { Added } from '../sources/options';
 export type { Changes, PreviewOptions } from '../sources/preview';
 export type { DocumentKey, StoredDocument } from '../broker/documents';
 export type { Documents } from './documents';
+export type { Inspector } from './inspect';
+export type * from '../broker/inspect/types';
 export { open } from './open';
 export type {
   AddOptions,

@@ -6,6 +6,7 @@ import type {
   Change,
   DatasetName,
   HostOptions,
+  ImportedWorkspace,
   TrinoOptions,
   LocalFile,
   FileHeading,
@@ -13,10 +14,13 @@ import type {
   PreviewOptions,
   WriteOptions,
   SourceOptions,
+  WorkspaceExport,
+  WorkspaceImport,
 } from '../broker/protocol';
 import type { SlowLeaf } from '../broker/dispatch/options';
 import type { JobProfile, JobProgress, Profile } from '../broker/profile';
 import type { Documents } from './documents';
+import type { Inspector } from './inspect';
 
 export interface OpenOptions {
   /** Workspaces share nothing. The default is `'default'`. */
@@ -27,8 +31,11 @@ export interface OpenOptions {
   readonly workers?: number;
   /** The only origins that the workspace contacts unasked, such as `'https://example.org'`. The default is all. */
   readonly hosts?: readonly string[];
-  /** Asked once before each origin that `hosts` lacks is contacted. Unless it gives true, that origin is refused. */
-  readonly confirmHost?: (origin: string) => boolean | Promise<boolean>;
+  /**
+   * Asked once before each origin that `hosts` lacks is contacted. Unless it gives true, that origin is refused. For a
+   * redirect that leaves the allowed hosts, whose target the browser does not name, it is first asked about `'https://*'`.
+   */
+  readonly confirmHost?: (origin: string, redirectedBy?: string) => boolean | Promise<boolean>;
   /** Bytes for all workers together. The default is half of the device's memory, at most 4 GiB. */
   readonly memoryLimit?: number;
   /** The folder that holds a copy of the built files, where that is not the folder of `lochan.js`. */
@@ -66,6 +73,8 @@ export interface SubmitOptions extends QueryOptions {
   readonly reflections?: boolean;
   /** Makes one leaf a straggler, so that an aggregation shows how the serving tree gives its work to others. */
   readonly slowLeaf?: SlowLeaf;
+  /** In place of the setting `min_scan_fraction`. */
+  readonly minScanFraction?: number;
 }
 
 export interface QueryProgress extends JobProgress {
@@ -130,6 +139,7 @@ export interface Lochan {
   /** `'memory'` where that was asked for or storage is denied. */
   readonly storage: 'indexeddb' | 'memory';
   readonly documents: Documents;
+  readonly inspect: Inspector;
   /** Imports a file as a table, and resolves once it is stored. */
   addFile(name: DatasetName, file: Blob | ArrayBuffer | ArrayBufferView, options?: AddOptions): Promise<Added>;
   /** Imports many files, or with `inPlace` reads them where they lie, as one dataset. */
@@ -157,6 +167,13 @@ export interface Lochan {
   ): Promise<Preview>;
   /** A query's result as a file of any size. Resolves when the first rows are there. */
   export(text: string, options?: ExportOptions): Promise<OutputFile>;
+  /** The whole workspace as one file, without secrets. It is written as the stream is read. */
+  exportWorkspace(options?: WorkspaceExport & Pick<AddOptions, 'signal' | 'onProgress'>): Promise<OutputFile>;
+  /** Adds what an exported workspace holds, all or none. */
+  importWorkspace(
+    file: Blob | ArrayBuffer | ArrayBufferView,
+    options?: WorkspaceImport & Pick<AddOptions, 'signal' | 'onProgress'>,
+  ): Promise<ImportedWorkspace>;
   sql(text: string, options?: QueryOptions): Promise<Table>;
   /** Plain objects, with exact text where a number would lose digits. */
   rows<Row = Record<string, unknown>>(text: string, options?: RowsOptions): Promise<Row[]>;

@@ -18,6 +18,8 @@ export interface Environment {
   readonly session: Session;
   /** Makes every key hash alike, so that tests meet collisions. */
   readonly constantHash?: boolean;
+  /** Is shown each module before its first call. */
+  readonly onLink?: (module: ModuleBuilder) => void;
 }
 
 /**
@@ -32,6 +34,8 @@ export class Program {
   readonly arena: Arena;
   /** For text that is needed only during one call. */
   readonly scratch: Heap;
+  /** Whether it has TypeScript compute values, which may take any time. */
+  isHosted = false;
 
   readonly #setters: ((frame: number) => void)[] = [];
   readonly #assumptions: (() => boolean)[] = [];
@@ -99,6 +103,7 @@ export class Program {
   }
 
   #link(): Exports {
+    this.environment.onLink?.(this.module);
     this.#frame = this.arena.zeroed(this.#frameSize);
     this.#exports = this.environment.runtime.link(this.module, this.routines);
     this.refresh();

@@ -70,6 +70,7 @@ export class Output {
       progress,
       figures,
       done: this.#end !== undefined,
+      modules: this.query.modules?.splice(0),
       partials: this.#end && this.query.partialsGiven,
     };
   }

@@ -17,6 +17,8 @@ export interface Tuning {
   readonly spillAlways?: boolean;
   /** Aggregations run as a serving tree wherever they can. */
   readonly treeAlways?: boolean;
+  /** Reports bring the modules that were run. */
+  readonly keepsModules?: boolean;
 }
 
 /** One leaf's part in a query. */
@@ -71,6 +73,12 @@ export interface Figures {
   readonly isCut: boolean;
 }
 
+/** Generated code, and the node of the logical plan that was at work when it was first called: -1 for the result. */
+export interface LinkedModule {
+  readonly node: number;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
 /** Rows of a result. Merging the leaves' pieces by `sequence` gives the result's order. */
 export interface Piece {
   readonly sequence: number;
@@ -85,6 +93,7 @@ export interface Report {
   readonly progress: Progress;
   readonly figures: PackedFigures;
   readonly done: boolean;
+  readonly modules?: readonly LinkedModule[];
   /** From a plan that gives them, unless there are too many. */
   readonly partials?: Partials;
 }

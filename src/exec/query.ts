@@ -2,10 +2,11 @@ import { Arena, Heap } from '../codegen/arena';
 import type { Environment } from '../codegen/program';
 import type { Runtime } from '../codegen/runtime';
 import type { Session } from '../core/session';
+import type { Work } from '../core/work';
 import type { OverflowFile } from '../store/overflow';
 import type { Mailbox } from './mailbox';
 import { Meter } from './meter';
-import type { Partials, Peer, Task, Tuning } from './protocol';
+import type { LinkedModule, Partials, Peer, Task, Tuning } from './protocol';
 import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
 import type { SpareBuffers } from './spare-buffers';
@@ -24,8 +25,6 @@ export interface Resources {
   readonly peers: readonly (Peer | undefined)[];
 }
 
-const QUICK_CHECKS_SKIPPED = 7;
-
 /** One leaf's state while it runs one query. */
 export class Query implements Environment {
   readonly id: number;
@@ -33,6 +32,9 @@ export class Query implements Environment {
   readonly session: Session;
   readonly tuning: Tuning;
   readonly constantHash?: boolean;
+  /** Where the tuning keeps them: those since the last report. */
+  readonly modules?: LinkedModule[];
+  readonly onLink: Environment['onLink'];
   readonly runtime: Runtime;
   readonly heap: Heap;
   readonly meter: Meter;
@@ -52,8 +54,6 @@ export class Query implements Environment {
 
   #sequence = 0;
   #exchange = 0;
-  #lastCheck = 0;
-  #checksToSkip = 0;
   #sliceEnd: number;
 
   constructor(
@@ -72,6 +72,8 @@ export class Query implements Environment {
     this.session = task.session;
     this.tuning = task.tuning;
     this.constantHash = task.tuning.constantHash;
+    this.modules = task.tuning.keepsModules ? [] : undefined;
+    this.onLink = this.modules && ((module) => this.modules?.push({ node: this.meter.node, bytes: module.finish() }));
     this.runtime = leaf.runtime;
     this.arena = new Arena(leaf.runtime.memory);
     this.heap = new Heap(this.arena);
@@ -118,17 +120,21 @@ export class Query implements Environment {
   }
 
   get mustPause(): boolean {
-    if (this.#checksToSkip-- > 0) return false;
-    const [last, now] = [this.#lastCheck, performance.now()];
-    this.#lastCheck = now;
-    // Reading the clock costs as much as a quick batch does.
-    this.#checksToSkip = now - last < 1 ? QUICK_CHECKS_SKIPPED : 0;
-    return now > this.#sliceEnd;
+    return performance.now() > this.#sliceEnd;
+  }
+
+  /** Does some work, and pauses it whenever the query's turn is over. */
+  async inTurns<T>(work: Work<T>): Promise<T> {
+    for (;;) {
+      const { done, value } = work.next();
+      if (done) return value;
+      if (this.mustPause) await this.pause();
+    }
   }
 
   /** Lets other work run if this query has had its turn, and throws if it was cancelled. */
   async pause(): Promise<void> {
-    if (performance.now() > this.#sliceEnd) {
+    if (this.mustPause) {
       await nextTask();
       this.#sliceEnd = this.leaf.turns.grant(this);
     }

@@ -47,6 +47,7 @@ export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOp
     yield* runTask(leaves.runners, task, signal, (leaf, report) => {
       progress[leaf] = report.progress;
       execution.note(leaf, report.figures);
+      if (report.modules) execution.modules.push(...report.modules);
       const total = totalOf(progress.flat());
       onProgress(total, leniency && segments.length ? Math.min(1, total.segmentsScanned / segments.length) : undefined);
     });

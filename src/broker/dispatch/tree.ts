@@ -164,7 +164,10 @@ export class ServingTree {
     const servedMillis = isBackground ? Infinity : performance.now() - this.#began;
     const delayMillis = leniency?.slowLeaf?.leaf === leaf ? leniency.slowLeaf.delayMillis : undefined;
     const task = { plan, session, tuning, servedMillis, partials, delayMillis, isSolo: true };
-    return runTask([this.leaves.runners[leaf]], task, signal, (_, report) => onReport(report));
+    return runTask([this.leaves.runners[leaf]], task, signal, (_, report) => {
+      if (report.modules) this.options.execution.modules.push(...report.modules);
+      onReport(report);
+    });
   }
 
   async #preview(signal: AbortSignal, show: (batches: Batch[]) => void): Promise<void> {

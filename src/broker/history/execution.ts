@@ -1,4 +1,4 @@
-import type { Figures, Stretch, Tally } from '../../exec/protocol';
+import type { Figures, LinkedModule, Stretch, Tally } from '../../exec/protocol';
 import { unpackFigures, type PackedFigures } from '../../exec/figures';
 import { MOST_STRETCHES } from '../../exec/meter';
 import type { Plan } from '../../plan/logical';
@@ -14,6 +14,8 @@ export class Execution {
   readonly leaves: LeafFigures[] = [];
   /** Those of a serving tree. */
   readonly tasks: TreeTask[] = [];
+  /** Where the tuning keeps them. */
+  readonly modules: LinkedModule[] = [];
   /** What all leaves run together, where there is no such tree. */
   physical?: PhysicalPlan;
   isComplete = false;

@@ -5,6 +5,7 @@ import { i32, type I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
 import type { Query } from '../query';
 import { Counting } from './counting';
+import { Pace } from './pace';
 import type { Pipeline, Sink, Stage } from './pipeline';
 import { Scope } from './scope';
 
@@ -18,7 +19,7 @@ function emitPipeline(
   sink: Sink,
   from: I32,
   to: I32,
-  batchRows: number,
+  firstFuel: I32,
 ): I32 {
   const { f } = emitter;
   const scope = new Scope(emitter);
@@ -35,7 +36,7 @@ function emitPipeline(
       const stage: Stage = {
         emitter,
         scope,
-        fuel: () => (fuel ??= f.atEntry(() => f.variable(i32(batchRows * FUEL_PER_ROW)))),
+        fuel: () => (fuel ??= f.atEntry(() => f.variable(firstFuel))),
         bookmark() {
           counting.multiply();
           const offset = emitter.program.reserve(4);
@@ -70,6 +71,7 @@ function emitPipeline(
 /** A pipeline with its sink, which can be run again and again. */
 export class Runner {
   readonly #batchRows: number;
+  readonly #pace: Pace;
   readonly #variants: Variants<(from: number, to: number) => number>;
 
   constructor(
@@ -78,19 +80,23 @@ export class Runner {
     private readonly sink: Sink,
   ) {
     this.#batchRows = Math.min(query.tuning.batchRows ?? ZONE_ROWS, ZONE_ROWS);
-    const { runtime, arena, session, constantHash, heap: constants } = query;
-    const environment = sink.heap ? { runtime, arena, session, constantHash, heap: sink.heap, constants } : query;
+    const pace = (this.#pace = new Pace(this.#batchRows));
+    const { runtime, arena, session, constantHash, onLink, heap: constants } = query;
+    const environment = sink.heap
+      ? { runtime, arena, session, constantHash, onLink, heap: sink.heap, constants }
+      : query;
     this.#variants = new Variants(environment, (program) => {
-      const call = program.define('pipeline', (emitter, from, to) =>
-        emitPipeline(emitter, pipeline, sink, from, to, this.#batchRows),
+      const call = program.define('pipeline', (emitter, from, to, fuel) =>
+        emitPipeline(emitter, pipeline, sink, from, to, fuel),
       );
-      return (from, to) => (program.scratch.reset(), call(from, to));
+      if (program.isHosted) pace.beCautious();
+      return (from, to) => (program.scratch.reset(), call(from, to, pace.rows * FUEL_PER_ROW));
     });
   }
 
   async run(): Promise<void> {
     const { query, sink } = this;
-    const { source } = this.pipeline;
+    const [{ source }, pace] = [this.pipeline, this.#pace];
     sink.begin?.(source.sequence);
     await source.prepare?.();
     if (sink.isFull?.()) return;
@@ -101,14 +107,19 @@ export class Runner {
       for (let from = 0; from < rowCount;) {
         const to = Math.min(rowCount, from + this.#batchRows, from - (from % ZONE_ROWS) + ZONE_ROWS);
         if (wanted && !wanted(from, to)) from = to;
-        for (let end = to; from < to;) {
-          from = (call ??= this.#variants.current())(from, end);
+        for (let isSuspended = false; from < to;) {
+          call ??= this.#variants.current();
           // A suspended row is finished alone, so that its bookmarks can never pass to another.
-          end = from < end ? from + 1 : to;
+          const count: number = isSuspended ? 1 : Math.min(pace.rows, to - from);
+          const end: number = from + count;
+          pace.beginCall();
+          from = call(from, end);
+          isSuspended = from < end;
+          const wasWatched = pace.endCall(isSuspended || count === pace.rows);
           const settling = sink.settle?.();
           if (settling) await settling;
           if (sink.isFull?.()) return;
-          if (query.mustPause) await query.pause();
+          if (wasWatched && query.mustPause) await query.pause();
         }
       }
       const resting = sink.rest?.();

@@ -177,7 +177,7 @@ export type OperatorOf<Kind extends Operator['kind']> = Extract<Operator, { kind
 const INPUTS = ['input', 'probe', 'build', 'definition', 'body', 'base', 'step'] as const;
 type Inputs = Partial<Record<(typeof INPUTS)[number], Operator>>;
 
-const inputsOf = (operator: Operator): readonly Operator[] =>
+export const inputsOf = (operator: Operator): readonly Operator[] =>
   operator.kind === 'union' ? operator.inputs : INPUTS.flatMap((name) => inputNamed(operator, name) ?? []);
 
 export const operatorsIn = (operator: Operator): Operator[] => [operator, ...inputsOf(operator).flatMap(operatorsIn)];
