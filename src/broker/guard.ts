@@ -1,8 +1,12 @@
-import { guardHosts } from '../sources/http/gate';
+import { guardHosts, type Guard } from '../sources/http/gate';
 import { unlessAborted } from './link';
 import type { EngineOptions, PageApi } from './protocol';
 
 /** Has the page decide which hosts this worker may contact, if the workspace was opened so. */
-export function obeyPage({ guardsHosts }: EngineOptions, page: Pick<PageApi, 'mayContact'>): void {
-  guardHosts(guardsHosts ? (origin, signal) => unlessAborted(page.mayContact(origin), signal) : undefined);
+export function obeyPage({ guardsHosts }: EngineOptions, page: Pick<PageApi, 'mayContact' | 'follow'>): void {
+  const guard: Guard = {
+    mayContact: (place, signal) => unlessAborted(page.mayContact(place), signal),
+    follow: (url, headers, signal) => unlessAborted(page.follow(url, headers), signal),
+  };
+  guardHosts(guardsHosts ? guard : undefined);
 }

@@ -34,7 +34,9 @@ export const test = base.extend({
     const faults = [];
     context.on('weberror', (event) => faults.push(event.error().message));
     context.on('console', (message) => {
-      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+      // Only the fence around redirects has `connect-src`, and it is there to be run into.
+      if (/Content Security Policy/.test(message.text()) && !/connect-src|Refused to connect/.test(message.text()))
+        faults.push(message.text());
     });
     await use(context);
     await context.close();

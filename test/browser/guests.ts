@@ -30,7 +30,7 @@ export async function twoOrigins() {
   write('sales.csv', SALES);
   write('shop.json', SHOP);
   onTestFinished(() => Promise.all([app.close(), other.close()]).then(() => rmSync(folder, { recursive: true })));
-  return { app, other, write };
+  return { app, other, write, folder };
 }
 
 export const cellsOf = (scope) => scope.getByRole('gridcell').allTextContents();

@@ -1,4 +1,6 @@
-import { expect } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
+import { offerFolder } from '../../src/cli/folder';
+import { startServer } from '../../src/cli/server';
 import { test } from './fixture';
 import { cellsOf, SHOP, twoOrigins } from './guests';
 import { eventually } from './workbench';
@@ -52,4 +54,50 @@ test("other hosts are asked about, unless a manifest on the app's origin lists t
 
   await page.goto(`${app.origin}/app/?workspace=/files/listed.json`);
   await eventually(() => cellsOf(page)).toEqual(['3']);
+});
+
+test('a redirect reaches no host that is not allowed, unless the visitor agrees to follow it', async ({ page }) => {
+  const { app, other, write } = await twoOrigins();
+  const via = (file) => `/files/${file}?redirect=${other.origin}/files/${file}`;
+  const manifest = {
+    sources: [{ name: 'sales', url: via('sales.csv') }],
+    queries: [{ name: 'n', sql: 'SELECT count(*) FROM sales' }],
+  };
+  write('unlisted.json', manifest);
+  write('listed.json', { ...manifest, hosts: [other.origin] });
+  const answer = (name, button) => page.getByRole('dialog', { name }).getByRole('button', { name: button }).click();
+
+  for (const workspace of ['/files/unlisted.json', via('shop.json')]) {
+    await page.goto(`${app.origin}/app/?workspace=${workspace}`);
+    await answer('Follow', 'Cancel');
+    await page.getByRole('alert').getByText('redirects to a host').waitFor();
+  }
+  expect(other.requests).toEqual([]);
+
+  await page.goto(`${app.origin}/app/embed.html?workspace=/files/unlisted.json`);
+  await answer('Follow', 'Allow');
+  await answer(`Contact ${new URL(other.origin).host}?`, 'Allow');
+  await eventually(() => cellsOf(page)).toEqual(['3']);
+
+  await page.goto(`${app.origin}/app/embed.html?workspace=/files/moved.json?redirect=/files/listed.json`);
+  await eventually(() => cellsOf(page)).toEqual(['3']);
+});
+
+test("a link must ask for the command's folder, and a manifest there vouches for no host", async ({ page }) => {
+  const { other, write, folder } = await twoOrigins();
+  const offer = await offerFolder(folder);
+  const server = await startServer({ site: inject('dist'), port: 0, offers: [offer] });
+  onTestFinished(() => server.close().closeAllConnections());
+  const origin = `http://localhost:${server.address().port}`;
+  const question = page.getByRole('dialog', { name: 'Open your folder to it?' });
+
+  await page.goto(`${origin}/embed.html?sql=FROM '${origin}${offer.path}sales.csv'`);
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('alert').getByText(`may not contact ${origin}${offer.path}`).waitFor();
+
+  write('far.json', { hosts: [other.origin], sources: [{ name: 'sales', url: `${other.origin}/files/sales.csv` }] });
+  await page.goto(`${origin}/?workspace=${offer.path}far.json`);
+  await question.getByRole('button', { name: 'Allow' }).click();
+  await page.getByRole('dialog', { name: 'Contact' }).waitFor();
+  expect(other.requests).toEqual([]);
 });

@@ -17,13 +17,15 @@ const BLANK_PAGE = '<!doctype html><title>Blank</title><link rel="icon" href="da
 
 /**
  * Serves folders on loopback as a static host does, with byte ranges. `folders` maps a path prefix, with both its
- * slashes, to a folder; each also has an empty `blank.html`. `requests` lists what was asked for.
+ * slashes, to a folder; each also has an empty `blank.html`, and any path with `?redirect=URL` redirects there.
+ * `requests` lists what was asked for.
  */
 export async function serve(folders, headers = {}) {
   const requests = [];
 
   const server = createServer((request, response) => {
-    const path = decodeURIComponent(new URL(request.url, 'http://host').pathname).replace(/\/$/, '/index.html');
+    const { pathname, searchParams } = new URL(request.url, 'http://host');
+    const path = decodeURIComponent(pathname).replace(/\/$/, '/index.html');
     requests.push({ path, range: request.headers.range });
     const begin = (status, more = {}) =>
       response.writeHead(status, {
@@ -31,6 +33,7 @@ export async function serve(folders, headers = {}) {
         ...headers,
         ...more,
       });
+    if (searchParams.has('redirect')) return begin(302, { Location: searchParams.get('redirect') }).end();
     if (path.endsWith('/blank.html')) return begin(200).end(BLANK_PAGE);
 
     const prefix = Object.keys(folders).find((candidate) => path.startsWith(candidate));

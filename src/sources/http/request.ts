@@ -1,5 +1,5 @@
 import { LochanError } from '../../core/errors';
-import { admit } from './gate';
+import { admit, fetchAdmitted, isGuarded, isRedirect } from './gate';
 import { authorize } from './keyring';
 import { describeUrl, splitCredentials } from './url';
 
@@ -93,12 +93,9 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
   }
 
   try {
-    // Chromium's cache lets requests for one URL through one at a time.
-    const response = await hear(fetch(url, { headers, redirect, signal, cache: 'no-store' }));
-    // A page learns where a redirect leads only by following it.
-    if (response.redirected) await admit(response.url, signal);
+    const response = await fetchAdmitted(url, { headers, redirect, signal }, hear);
     const { status } = response;
-    if (redirect === 'manual' && (response.type === 'opaqueredirect' || (status >= 300 && status < 400))) {
+    if (redirect === 'manual' && isRedirect(response)) {
       const message = `${describeUrl(url)} redirects, and only the header Authorization is safe to send then. Give the URL that it leads to.`;
       throw new LochanError('network', message);
     }
@@ -119,7 +116,7 @@ async function attempt<T>(request: Request, read: (reply: Reply) => Promise<T>):
       status,
       headers: response.headers,
       body,
-      redirect: response.redirected ? response.url : undefined,
+      redirect: response.url && response.url !== url ? response.url : undefined,
     });
   } catch (error) {
     signal.throwIfAborted();
@@ -176,10 +173,14 @@ function refusal(url: string, status: number): LochanError {
   return new LochanError('network', `The host refused ${name} (HTTP ${status}). ${advice}`);
 }
 
-/** A page is not told why a fetch failed. But a host that answers a request exempt from CORS is up, and refusing. */
+/**
+ * A page is not told why a fetch failed. But a host that answers a request exempt from CORS is up, and refusing. Such a
+ * request follows any redirect, so a workspace that may not contact every host makes none.
+ */
 async function explainFailure({ url, patience, signal }: Request): Promise<LochanError> {
   const answers =
     patience === FIRST_CONTACT &&
+    !isGuarded() &&
     (await fetch(splitCredentials(url).url, {
       method: 'HEAD',
       mode: 'no-cors',
@@ -201,6 +202,8 @@ async function explainFailure({ url, patience, signal }: Request): Promise<Locha
     );
   }
   const isMixed = url.startsWith('http:') && globalThis.location?.protocol === 'https:';
-  const advice = isMixed ? 'A page served over https cannot read an http URL.' : 'Check the URL and the connection.';
+  const advice = isMixed
+    ? 'A page served over https cannot read an http URL.'
+    : `Check the URL and the connection${isGuarded() ? ', and that its host allows other sites (CORS)' : ''}.`;
   return new LochanError('network', `${name} could not be reached. ${advice}`);
 }

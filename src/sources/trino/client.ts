@@ -1,7 +1,7 @@
 /** Trino's client protocol: a POST starts a query, each reply names the next page, and a DELETE of that ends it. */
 import { LochanError, type ErrorCode } from '../../core/errors';
 import type { Host } from '../host-options';
-import { admit } from '../http/gate';
+import { admit, isRedirect } from '../http/gate';
 import { authorize, withKeyId } from '../http/keyring';
 import { backOffMs, LONGEST_RETRY_AFTER_MS, retryAfterMs, sleep, type Patience } from '../http/request';
 import { describeUrl } from '../http/url';
@@ -111,9 +111,9 @@ async function send(
   }
 }
 
-function refusal(connection: Connection, { status, type, headers }: Response, text: string): LochanError {
-  if (type === 'opaqueredirect' || (status >= 300 && status < 400))
-    return down(connection, 'redirects. Give the address that it leads to.');
+function refusal(connection: Connection, response: Response, text: string): LochanError {
+  const { status, headers } = response;
+  if (isRedirect(response)) return down(connection, 'redirects. Give the address that it leads to.');
   const excuse = headers.get('Content-Type')?.startsWith('text/plain') ? text.trim().slice(0, LONGEST_EXCUSE) : '';
   if (BUSY.includes(status)) return down(connection, `is down or busy (HTTP ${status}). ${excuse}`.trim());
   const advice = status === 401 || status === 403 ? 'Check the user and the password.' : 'Check the address.';

@@ -1,5 +1,7 @@
 import { open, type Lochan, type OpenOptions } from '../../client';
+import { HostPolicy } from '../../client/hosts';
 import { newId } from '../../core/ids';
+import { originOf, placeOf } from '../../core/places';
 import type { Dialogs } from '../dialogs.svelte';
 import { manifestText, unpack } from './packing';
 import { faultIn, readManifest, type Manifest } from './schema';
@@ -11,11 +13,13 @@ export interface Invitation {
 }
 
 /**
- * A workspace that someone else defined. It lives in memory, so it has no way to the visitor's stored data, and it
- * contacts no host but the app's own without leave.
+ * A workspace that someone else defined. It lives in memory, so it has no way to the visitor's stored data, and without
+ * leave it contacts nothing but the app's own site. What the command `lochan` offers there is no part of that site.
  */
 export class Guest {
-  readonly #answers = new Map([[location.origin, Promise.resolve(true)]]);
+  readonly #trusted = new Set([location.origin]);
+  /** They outlast the workers, which an embed ends and starts again. */
+  readonly #answers = new Map<string, Promise<boolean>>();
   readonly #dialogs: Dialogs;
 
   constructor(dialogs: Dialogs) {
@@ -24,56 +28,67 @@ export class Guest {
 
   /** The host of a URL is contacted unasked from now on. */
   trust(url: string): void {
-    this.#answers.set(new URL(url).origin.replace(/^ws/, 'http'), Promise.resolve(true));
+    this.#trusted.add(originOf(url));
   }
 
   /** Reads the manifest at a URL, or else the one that is packed in a link. Without either, it is empty. */
   async read(url: string | null, packed?: string): Promise<Invitation> {
-    if (url !== null) return this.#fetch(url);
+    if (url !== null) return this.#fetch(manifestUrl(url).href);
     return { manifest: readManifest(packed === undefined ? '{}' : await unpack(packed)), base: location.href };
   }
 
   open(options?: OpenOptions): Promise<Lochan> {
     return open({
       ...options,
+      ...this.#reach,
       workspace: `guest-${newId()}`,
       storage: 'memory',
-      confirmHost: (origin) => this.#mayContact(origin),
       confirmFetch: (bytes) => this.#dialogs.confirmFetch(bytes),
     });
   }
 
-  #mayContact(origin: string): Promise<boolean> {
-    const answer = this.#answers.get(origin) ?? this.#ask(origin);
-    this.#answers.set(origin, answer);
-    return answer;
+  get #reach(): Pick<OpenOptions, 'hosts' | 'confirmHost'> {
+    const confirmHost = (place: string, redirectedBy?: string): boolean | Promise<boolean> => {
+      if (!redirectedBy && this.#trusted.has(place)) return true;
+      const question = `${place} ${redirectedBy}`;
+      const answer = this.#answers.get(question) ?? this.#ask(place, redirectedBy);
+      this.#answers.set(question, answer);
+      return answer;
+    };
+    return { hosts: [...this.#trusted], confirmHost };
   }
 
-  async #ask(origin: string): Promise<boolean> {
+  async #ask(place: string, redirectedBy?: string): Promise<boolean> {
     let agreed = false;
-    await this.#dialogs.show(() => import('./HostDialog.svelte'), { origin, onagree: () => (agreed = true) });
+    const onagree = (): boolean => (agreed = true);
+    await this.#dialogs.show(() => import('./HostDialog.svelte'), { place, redirectedBy, onagree });
     return agreed;
   }
 
   async #fetch(given: string): Promise<Invitation> {
-    const admit = async ({ origin }: URL): Promise<void> => {
-      if (!(await this.#mayContact(origin))) throw faultIn('workspace', `This page may not contact ${origin}`);
+    const policy = new HostPolicy(this.#reach);
+    const ask = async (url: string): Promise<Response> => {
+      if (!(await policy.mayContact(placeOf(url))))
+        throw faultIn('workspace', `This page may not contact ${placeOf(url)}`);
+      return fetch(url, { cache: 'no-cache', redirect: 'manual' }).catch(() => {
+        throw faultIn(
+          'workspace',
+          `${url} could not be read. Check the URL, and that its host allows other sites (CORS)`,
+        );
+      });
     };
-    const url = manifestUrl(given);
-    await admit(url);
-    const response = await fetch(url, { cache: 'no-cache' }).catch(() => {
-      throw faultIn(
-        'workspace',
-        `${url} could not be read. Check the URL, and that its host allows other sites (CORS)`,
-      );
-    });
-    const found = new URL(response.url || url);
-    await admit(found);
-    if (!response.ok || !response.body) throw faultIn('workspace', `${url} gave HTTP ${response.status}`);
-    const manifest = readManifest(await manifestText(response.body));
+    let response = await ask(given);
+    if (response.type === 'opaqueredirect') {
+      const end = await policy.follow(given);
+      if (!end) throw faultIn('workspace', `${given} redirects to a host that this page may not contact`);
+      response = await ask(end);
+    }
+    if (!response.ok || !response.body)
+      throw faultIn('workspace', `${given} gave HTTP ${response.status || 'redirects'}`);
+    const [manifest, base] = [readManifest(await manifestText(response.body)), response.url || given];
     // Only the app's own site can vouch for other hosts.
-    if (found.origin === location.origin) manifest.hosts.forEach((host) => this.trust(host));
-    return { manifest, base: found.href };
+    if (placeOf(base) === location.origin) manifest.hosts.forEach((host) => this.trust(host));
+    return { manifest, base };
   }
 }
 

@@ -23,7 +23,8 @@ ${snippet('./')}`;
 /** Works in a workspace of its own, which leaves the publisher's as it is and shows which hosts readers will need. */
 export async function prepare(shared: ManifestInput, signal: AbortSignal): Promise<Coverage> {
   const manifest = readManifest(JSON.stringify(shared));
-  const confirmHost = (origin: string): boolean => manifest.hosts.push(origin) > 0;
+  const confirmHost = (place: string, redirectedBy?: string): boolean =>
+    !!redirectedBy || manifest.hosts.push(place) > 0;
   const db = await open({ workspace: `publish-${newId()}`, storage: 'memory', confirmHost });
   const close = (): Promise<void> => db.close();
   signal.addEventListener('abort', close);

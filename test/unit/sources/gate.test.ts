@@ -56,6 +56,19 @@ test('a listed host is not asked about, and any other once', async () => {
   expect(confirmHost.mock.calls).toEqual([[other.origin]]);
 });
 
+test('a redirect is followed only to a host that is allowed', async () => {
+  const other = await serve({ '/': 'node_modules/vega-datasets/data' });
+  onTestFinished(other.close);
+  const count = ({ db, host }, file) =>
+    db.rows(`SELECT count(*) AS n FROM '${host.origin}/${file}?redirect=${other.origin}/${file}'`);
+  await expect(count(await setUp((origin) => ({ hosts: [origin] })), 'airports.csv')).rejects.toThrow(
+    `may not contact ${other.origin}`,
+  );
+  expect(other.requests).toEqual([]);
+  const allowed = await setUp((origin) => ({ hosts: [origin, other.origin] }));
+  expect(await count(allowed, 'flights-3m.parquet')).toEqual([{ n: 3_000_000 }]);
+});
+
 test('hosts that are no origins are refused', async () => {
   for (const hosts of [['example.org'], 'https://example.org', ['https://a b']])
     await expect(openEngine({ hosts })).rejects.toThrow('The option hosts must be a list');
