@@ -7,10 +7,14 @@ import type { I32 } from '../../wasm/expressions';
 import type { Sink } from '../pipeline/pipeline';
 import type { Scope } from '../pipeline/scope';
 
-/** Rows that lie one after another and came from one morsel. */
-export interface Run {
+/** Rows that lie one after another. */
+export interface Stretch {
   readonly address: number;
   readonly count: number;
+}
+
+/** A stretch that came from one morsel. */
+export interface Run extends Stretch {
   readonly sequence: number;
 }
 
@@ -114,6 +118,17 @@ export class Rows {
   replace(count: number, fill: (address: number) => void): number {
     const address = this.#arena.allocate(count * this.layout.stride);
     fill(address);
+    return this.#keepOnly(address, count);
+  }
+
+  /** The same, for a `fill` that takes turns. */
+  async replaceSlowly(count: number, fill: (address: number) => Promise<void>): Promise<number> {
+    const address = this.#arena.allocate(count * this.layout.stride);
+    await fill(address);
+    return this.#keepOnly(address, count);
+  }
+
+  #keepOnly(address: number, count: number): number {
     this.clear();
     this.#pages = [address];
     this.arrange(count > 0 ? [{ address, count, sequence: 0 }] : []);

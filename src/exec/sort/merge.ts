@@ -10,8 +10,7 @@ import { unpackRuns } from '../rows/packing';
 import { Rows, type Run } from '../rows/rows';
 import type { Relation } from '../rows/source';
 import type { Spilled } from '../spill';
-import { emitOrder } from './order';
-import type { SortField } from './sorter';
+import { emitOrder, type SortField } from './order';
 
 /** Sorted rows, in blocks that are in memory or in storage. */
 export type Stream = (Run | Spilled)[];

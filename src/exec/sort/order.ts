@@ -2,14 +2,23 @@ import { shortWord } from '../../codegen/bytes';
 import { comparable, order } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
 import { exceedsLong } from '../../codegen/exact';
+import type { RowField, RowLayout } from '../../codegen/layout';
 import { anyNull, asI64, asWide, INT64, nullFlag, rangeOf, type Compiled } from '../../codegen/value';
 import { clamp } from '../../core/facts';
 import { isNested } from '../../core/nested';
+import type { ColumnId } from '../../plan/expression';
 import type { Ordering } from '../../plan/physical/operators';
 import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
 
 type Direction = Omit<Ordering, 'id'>;
+
+export interface SortField extends Direction {
+  readonly field: RowField;
+}
+
+export const sortFields = (keys: readonly Ordering[], ids: readonly ColumnId[], { fields }: RowLayout): SortField[] =>
+  keys.map((key) => ({ ...key, field: fields[ids.indexOf(key.id)] }));
 
 /** Negative, zero or positive as one row sorts before, with or after another. Later keys are read only on a tie. */
 export function emitOrder(

@@ -12,8 +12,8 @@ import { Rows, rowSink } from '../rows/rows';
 import { idsOf, readRows } from '../rows/source';
 import type { Bound } from '../scan/bounds';
 import type { Hint } from '../scan/hints';
-import { emitOrder } from './order';
-import { Sorter, sortFields } from './sorter';
+import { emitOrder, sortFields } from './order';
+import { Sorter } from './sorter';
 import { WholeSort } from './whole';
 
 /**
@@ -36,7 +36,7 @@ function topRows(
 
   async function cut(): Promise<void> {
     // Packing and unpacking leaves behind the text of the rows that were cut.
-    const packed = packRuns(runtime, layout, [{ address: await sorter.sort(limit), count: limit, sequence: 0 }]);
+    const packed = packRuns(runtime, layout, [{ address: await sorter.sort(rows, limit), count: limit, sequence: 0 }]);
     rows.clear();
     heap.reset();
     unpackRuns(runtime, rows, heap, packed);
@@ -86,9 +86,9 @@ export async function openSort(
     return readRows(query, await sort.finish(), ids);
   }
   const rows = new Rows(query.arena, rowLayout(columns));
-  const sorter = new Sorter(query, rows, sortFields(keys, ids, rows.layout));
+  const sorter = new Sorter(query, rows.layout.stride, sortFields(keys, ids, rows.layout));
   const intake = topRows(query, operator, rows, sorter);
   await drain(query, await open(input, intake.hints), intake.sink);
-  await sorter.sort(limit);
+  await sorter.sort(rows, limit);
   return readRows(query, rows, ids);
 }

@@ -12,7 +12,8 @@ import { packRuns, unpackRuns } from '../rows/packing';
 import { Rows, sliceRuns, storeColumns, type Run } from '../rows/rows';
 import { idsOf, type Relation } from '../rows/source';
 import { mergeStreams, type Stream } from './merge';
-import { Sorter, sortFields, SORTING_BYTES, type SortField } from './sorter';
+import { sortFields, type SortField } from './order';
+import { Sorter, SORTING_BYTES } from './sorter';
 
 /** A merge holds a block of every stream, so blocks are a small share of the memory. */
 const BLOCKS_IN_MEMORY = 512;
@@ -46,7 +47,7 @@ export class WholeSort {
       : fields;
     this.#arena = query.arena.child();
     const [rows, heap] = [(this.#rows = new Rows(this.#arena, layout)), (this.#heap = new Heap(this.#arena))];
-    this.#sorter = new Sorter(query, rows, fields);
+    this.#sorter = new Sorter(query, layout.stride, fields);
 
     const { memory } = query.runtime;
     const sequenceAt = this.#arena.zeroed(8);
@@ -67,7 +68,7 @@ export class WholeSort {
   async finish(): Promise<Relation> {
     const { query } = this;
     const { layout } = this.#rows;
-    await this.#sorter.sort();
+    await this.#sorter.sort(this.#rows);
     let streams = [...this.#streams, this.#blocks()];
     if (this.operator.gathers) streams = await this.#gather(streams);
     streams = streams.filter((stream) => stream.length > 0);
@@ -89,7 +90,7 @@ export class WholeSort {
 
   async #spill(): Promise<void> {
     const { query } = this;
-    await this.#sorter.sort();
+    await this.#sorter.sort(this.#rows);
     const stream: Stream = [];
     for (const run of this.#blocks()) {
       stream.push(await query.spill.put(packRuns(query.runtime, this.#rows.layout, [run])));

@@ -6,8 +6,7 @@ import { LochanError, present } from '../../core/errors';
 import type { ColumnId } from '../../plan/expression';
 import type { Bound, FramedCall } from '../../plan/physical/operators';
 import type { Query } from '../query';
-import { emitOrder } from '../sort/order';
-import type { SortField } from '../sort/sorter';
+import { emitOrder, type SortField } from '../sort/order';
 import type { Position } from './partition';
 
 /** Everything about the rows that a window call is computed over. */

@@ -3,8 +3,7 @@ import { loadField } from '../../codegen/slots';
 import { i32 } from '../../wasm/expressions';
 import { inBatches } from '../pipeline/batches';
 import type { Query } from '../query';
-import { emitOrder } from '../sort/order';
-import type { SortField } from '../sort/sorter';
+import { emitOrder, type SortField } from '../sort/order';
 
 const TIES = 0;
 const NEW_PEERS = 1;

@@ -6,7 +6,8 @@ import { collectRows } from '../exchange';
 import type { Pipeline } from '../pipeline/pipeline';
 import type { Query } from '../query';
 import { idsOf, readRows } from '../rows/source';
-import { Sorter, sortFields } from '../sort/sorter';
+import { sortFields } from '../sort/order';
+import { Sorter } from '../sort/sorter';
 import { windowAggregate } from './aggregates';
 import { windowFunction } from './functions';
 import { findBoundaries, Position } from './partition';
@@ -30,7 +31,7 @@ export async function openWindow(
   );
   const orderBy = sortFields(operator.orderBy, ids, layout);
   const keys = [...partitionBy, ...orderBy];
-  const address = keys.length > 0 ? await new Sorter(query, rows, keys).sort() : rows.compact();
+  const address = keys.length > 0 ? await new Sorter(query, layout.stride, keys).sort(rows) : rows.compact();
   const { count } = rows;
   const boundaries = await findBoundaries(query, address, count, layout.stride, partitionBy, orderBy);
 
