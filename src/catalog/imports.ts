@@ -17,4 +17,6 @@ export interface Imports {
   readonly isInferred: boolean;
   /** The latest ones, oldest first. */
   readonly files: readonly ImportedFile[];
+  /** For a table that was imported without its rows: the names of its files that have not been added again. */
+  readonly awaited?: readonly string[];
 }

@@ -44,6 +44,7 @@ export function remembered(reading: Reading, commit: number, before?: Partial<Im
     options: { ...defined({ dateOrder, decimal }), ...options, types },
     files: files.slice(-FILES_REMEMBERED),
     isInferred: before?.isInferred ?? !isTyped(reading),
+    awaited: before?.awaited?.filter((_, i, names) => i !== names.indexOf(file?.name ?? '')),
   };
 }
 

@@ -5,7 +5,7 @@ import { BIGINT, BOOLEAN, TIMESTAMPTZ, VARCHAR } from '../../core/types';
 import { countRows } from '../../segments/statistics';
 import type { Host } from '../../sources/host-options';
 import { describeUrl } from '../../sources/http/url';
-import { LOCAL_SCHEME } from '../../sources/leaf';
+import { LOCAL_SCHEME, localName } from '../../sources/leaf';
 import type { Origin } from '../../sources/origin';
 import { quotePath } from '../../sql/printer';
 import type { StatementContext } from '../context';
@@ -63,6 +63,16 @@ const origins = (context: StatementContext) => [
     }),
 ];
 
+/** The files of tables that were imported without their rows, and those added in place that this tab lacks. */
+const awaited = ({ snapshot, sources }: StatementContext) =>
+  [...snapshot.datasets.values()].flatMap((dataset) => {
+    if (dataset.kind !== 'file')
+      return (dataset.kind === 'table' && dataset.imports?.awaited?.map((file) => ({ dataset, file }))) || [];
+    const { url, set } = dataset.origin;
+    const isLost = !set && url.startsWith(LOCAL_SCHEME) && !sources.started?.access.localFiles.has(url);
+    return isLost ? [{ dataset: dataset as Dataset, file: localName(url) }] : [];
+  });
+
 const isPlain = (url: string): boolean => describeUrl(url) === new URL(url).href;
 
 /** A named source always has a `keyId`. Where it was given no keys, it stores an empty set of them. */
@@ -76,7 +86,7 @@ const isPublic = (urls: readonly string[], host: Host): boolean =>
 const instant = (millis?: number): bigint | undefined => (millis === undefined ? undefined : BigInt(millis) * 1000n);
 const count = (value?: number): bigint | undefined => (value === undefined ? undefined : BigInt(value));
 
-const identity: Columns<Sourced> = {
+const identity: Columns<Pick<Sourced, 'dataset'>> = {
   dataset_id: [VARCHAR, ({ dataset }) => dataset.id],
   path: [VARCHAR, ({ dataset }) => quotePath(shortPath(dataset.path))],
 };
@@ -131,6 +141,11 @@ export const sourceTables = {
       row_count: [BIGINT, ({ file }) => count(file.opened && countRows(file.opened.segments))],
     },
   ),
+  'sys.awaited_files': tableOf(awaited, {
+    ...identity,
+    file: [VARCHAR, ({ file }) => file],
+    in_place: [BOOLEAN, ({ dataset }) => dataset.kind === 'file'],
+  }),
   'sys.schema_changes': tableOf(
     (context) =>
       sourced(context).flatMap((item) => item.origin.changes?.map((change) => ({ ...item, ...change })) ?? []),
