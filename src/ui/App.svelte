@@ -43,6 +43,13 @@
       <TriangleAlert size={14} />
       This browser does not let Lochan store data. Tables, views and reflections are in memory only, and a reload loses them.
     </p>
+  {:else if workbench.mayBeErased}
+    <p class="notice" role="status">
+      <span>
+        Safari erases your data after a week without a visit.
+        <a href={link(['catalog'], { view: 'storage' })}>Export it</a>
+      </span>
+    </p>
   {/if}
   <main tabindex="-1" {@attach arrive}>
     {#key screen}

@@ -33,6 +33,8 @@ export class Workbench {
   hidesPanel = $state(false);
   tour = $state.raw<TourState>();
   storage = $state<Lochan['storage']>();
+  /** Safari has not agreed to keep the user's data. */
+  mayBeErased = $state(false);
   readonly db: Promise<Lochan>;
   /** The engine, once a first visit's sample is there. */
   readonly started: Promise<Lochan>;
@@ -90,10 +92,14 @@ export class Workbench {
     this.tabs.glance(name, path);
   }
 
-  /** Each becomes a dataset in the home space. */
+  /** Each becomes a dataset in the home space, unless it is an exported workspace. */
   addAll(origins: readonly Origin[]): void {
     this.showEditor('data');
-    for (const origin of origins) void this.imports.add(origin);
+    for (const origin of origins) {
+      if (origin instanceof File && origin.name.endsWith('.lochan'))
+        void this.dialogs.show(() => import('./backup/ImportDialog.svelte'), { dropped: origin });
+      else void this.imports.add(origin);
+    }
   }
 
   openWayTo(path: string): void {
@@ -117,8 +123,6 @@ export class Workbench {
     const { tabs } = this;
     const isBusy = tabs.usedAt > startedAt || (tabs.active.query.activity.running && !tabs.active.sheet.isGlance);
     if (!isBusy) tabs.glance(dataset.name, dataset.path);
-    // Imports may be the user's only copy, so ask the browser not to evict them. Insecure pages have no such call.
-    if (this.storage === 'indexeddb') void navigator.storage?.persist();
   }
 
   async #start(): Promise<void> {
@@ -129,6 +133,7 @@ export class Workbench {
     await this.catalog.refresh();
     const [first] = this.catalog.listed;
     if (first) this.reveal(first);
+    void import('./backup/safekeeping.svelte').then(({ safekeep }) => safekeep(this, db));
     if (this.guest !== undefined) return;
     await Promise.all([this.#addSample(), import('./start/installation').then(({ settleIn }) => settleIn(this))]);
   }

@@ -16,7 +16,7 @@
       <button class="quiet" aria-label="Dismiss" onclick={() => imports.dismiss(entry)}><X size={14} /></button>
       {#if error}<p class="failure">{error.message}</p>{/if}
       {#each entry.notes as note, index (index)}<p>{note}</p>{/each}
-      {#if error?.code !== 'network' && !/\.parquet$/i.test(entry.source)}
+      {#if !entry.isRelinked && error?.code !== 'network' && !/\.parquet$/i.test(entry.source)}
         <button class="options" onclick={() => dialogs.show(() => import('../formats/FormatDialog.svelte'), { entry })}>
           Format settings…
         </button>

@@ -47,6 +47,8 @@ export class Import {
   name: string;
   options: AddOptions = {};
   added = $state(false);
+  /** It went to a dataset that was waiting for it. */
+  isRelinked = $state(false);
   notes = $state.raw<readonly string[]>([]);
 
   constructor(origin: Origin, placing: Placing = {}) {
@@ -112,6 +114,14 @@ export class Imports {
     entry.options = settings;
     const [db] = await Promise.all([this.#db, this.#catalog.refresh()]);
     const { name: given, folder = ['@home'], asSource } = entry.placing;
+    if (!entry.added && !given && entry.origin instanceof File) {
+      const { paths, notes } = await (await import('../backup/relink')).relink(db, entry.origin, options);
+      if (paths.length > 0) {
+        [entry.name, entry.notes, entry.isRelinked] = [paths.join(' and '), notes, true];
+        await this.#catalog.refresh();
+        return this.#onAdded(paths[0], entry);
+      }
+    }
     if (!entry.added && !given)
       entry.name = freeName(entry.name, [...this.#namesIn(asSource ? [] : folder), ...this.#claimed]);
     const { name, origin } = entry;

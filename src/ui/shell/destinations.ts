@@ -28,6 +28,16 @@ export function destinationsOf(workbench: Workbench): Command[] {
       run: () => dialogs.show(() => import('../data/AddSourceDialog.svelte'), {}),
     },
     { label: 'Storage use', group: 'Catalog', run: () => router.go(link(['catalog'], { view: 'storage' })) },
+    {
+      label: 'Export the workspace…',
+      group: 'Catalog',
+      run: () => dialogs.show(() => import('../backup/ExportDialog.svelte'), {}),
+    },
+    {
+      label: 'Import a workspace…',
+      group: 'Catalog',
+      run: () => dialogs.show(() => import('../backup/ImportDialog.svelte'), {}),
+    },
     ...SHOWCASES.map((showcase) => ({
       label: showcase.title,
       group: 'Sample',

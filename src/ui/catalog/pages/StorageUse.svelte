@@ -1,6 +1,7 @@
 <script lang="ts">
   import { quoteName } from '../../../sql/names';
   import { Activity, asLochanError, type Controls } from '../../activity.svelte';
+  import Safekeeping from '../../backup/Safekeeping.svelte';
   import { formatBytes, formatCount } from '../../figures';
   import { link } from '../../router.svelte';
   import { getWorkbench } from '../../workbench.svelte';
@@ -24,12 +25,12 @@
   const activity = new Activity();
   const sizes = readSizes();
 
-  let browser = $state.raw<{ fetched: number; quota?: number; isKept?: boolean }>({ fetched: 0 });
+  let browser = $state.raw<{ fetched: number; quota?: number }>({ fetched: 0 });
   async function measure(): Promise<void> {
     // Insecure pages have no such manager.
     const storage = workbench.storage === 'indexeddb' ? navigator.storage : undefined;
     const fetched = await (await workbench.db).fetchedBytes();
-    browser = { fetched, quota: (await storage?.estimate())?.quota, isKept: await storage?.persisted() };
+    browser = { fetched, quota: (await storage?.estimate())?.quota };
   }
   $effect(() => {
     void catalog.readings;
@@ -102,12 +103,8 @@
         {formatBytes(totalOf(part))}
       </li>{/each}
   </ul>
-  {#if browser.isKept === false}
-    <p class="detail">
-      The browser may clear this storage when the disk is nearly full. Export what you have no other copy of.
-    </p>
-  {/if}
 </section>
+<Safekeeping />
 <Status {activity} error={sizes.error} />
 {#if uses.length > 0}
   <table class="listing" aria-label="Storage">
