@@ -44,6 +44,8 @@ export interface JoinProof {
   /** Without a fault, each row of the join of `path` has exactly one match in `source`, or at most one in a left join. */
   readonly source: number;
   readonly path: readonly number[];
+  /** What the tables of `path` and then of `source` were called, for people. */
+  readonly tables?: readonly string[];
   readonly fault?: 'repeats' | 'unmatched';
 }
 
@@ -70,6 +72,8 @@ export interface Materialization {
   readonly buildMillis: number;
   /** When a refresh last found nothing changed, if one has. Periods and expiry count from this. */
   readonly confirmedAt?: number;
+  /** Its rows were found damaged in the store, and are gone. */
+  readonly damaged?: boolean;
   /** The ids of the reflections that the build read in place of their datasets. */
   readonly builtFrom?: readonly string[];
   /** Where it takes appends from files: the row groups that it has read, and how their columns were read. */

@@ -12,6 +12,7 @@ import { filter, join } from '../plan/rewriting/builders';
 import { assemble } from './assemble';
 import { isSource, sourcesOf, type Block, type Source } from './block';
 import { idsIn, shapeOf } from './starflake';
+import { tablesIn } from './wording';
 
 /** The expressions over some columns that conditions equate with expressions over only others. */
 const keysIn = (conditions: readonly Expr[], own: ReadonlySet<ColumnId>): Expr[] =>
@@ -50,8 +51,10 @@ export async function testJoins(
   const within = (among: readonly Source[]): Expr[] => predicates.filter((expr) => usesOnly(expr, idsIn(among)));
   const finds = (plan: Plan): Promise<boolean> => hasRows(assemble(plan, [], block.shared));
   const proofs: JoinProof[] = [];
-  const record = (source: Source, path: readonly Source[], fault: JoinProof['fault']): void =>
-    void proofs.push({ shape, source: sources.indexOf(source), path: path.map((on) => sources.indexOf(on)), fault });
+  const record = (source: Source, path: readonly Source[], fault: JoinProof['fault']): void => {
+    const tables = [...path, source].map(({ plan }) => tablesIn(plan).join(', '));
+    proofs.push({ shape, source: sources.indexOf(source), path: path.map((on) => sources.indexOf(on)), tables, fault });
+  };
 
   async function faultOf(source: Source, path: readonly Source[], on: readonly Expr[]): Promise<JoinProof['fault']> {
     const own = idsIn([source]);

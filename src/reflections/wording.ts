@@ -21,7 +21,7 @@ function namesIn(plan: Plan): NameOf {
 
 const spell = (expr: Expr, plan: Plan): string => explainExpr(expr, namesIn(plan));
 
-const tablesIn = (plan: Plan): string[] =>
+export const tablesIn = (plan: Plan): string[] =>
   nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? [node.table.name] : []));
 
 export const fewerRows = (predicate: Expr, reflection: Plan): string =>
