@@ -58,8 +58,10 @@ test('fragments end at exchanges, and a small query has one', async () => {
     },
     { leafCount: 1, plan: expect.stringMatching(/Merge partial groups\n +Receive from fragment 1$/) },
   ]);
-  const selfJoin = await db.inspect.query('SELECT a.k FROM sales a JOIN sales b ON a.k = b.k + 1');
-  expect(selfJoin.fragments.map(({ sends }) => sends?.exchange)).toEqual(['broadcast', undefined]);
+  const selfJoin = await db.inspect.query(
+    'SELECT a.k FROM sales a JOIN (SELECT k FROM sales GROUP BY k HAVING count(*) > 1) b USING (k)',
+  );
+  expect(selfJoin.fragments.map(({ sends }) => sends?.exchange)).toEqual(['hash', 'broadcast', undefined]);
   expect((await db.inspect.query('SELECT count(name) FROM shops')).fragments).toMatchObject([{ leafCount: 1 }]);
 });
 

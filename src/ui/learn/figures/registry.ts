@@ -13,5 +13,67 @@ export interface FigureEntry {
 
 /** The figures that a lesson can show, by the name in its block. */
 export const FIGURES: Readonly<Record<string, FigureEntry>> = {
-  // Entries
+  stripes: { title: 'Stripes', options: { table: null }, load: () => import('./nested/Stripes.svelte') },
+  assembly: {
+    title: 'The assembly machine',
+    options: { table: null, fields: '' },
+    load: () => import('./nested/Assembly.svelte'),
+  },
+  matching: { title: 'Which reflection answers?', takesSql: true, load: () => import('./reflections/Matching.svelte') },
+  starflake: {
+    title: 'Proven joins',
+    options: { reflection: null },
+    takesSql: true,
+    load: () => import('./reflections/Starflake.svelte'),
+  },
+  'refresh-order': { title: 'The last refresh', load: () => import('./reflections/RefreshOrder.svelte') },
+  'sketch-error': {
+    title: 'Size against error',
+    options: { table: null, column: null },
+    load: () => import('./sketches/SketchError.svelte'),
+  },
+  'distinct-sum': {
+    title: 'Adding and merging',
+    options: { table: null, column: null, by: null },
+    load: () => import('./sketches/DistinctSum.svelte'),
+  },
+  rollup: {
+    title: 'Rollup',
+    options: { table: null, by: 'hour', without: '' },
+    load: () => import('./segments/Rollup.svelte'),
+  },
+  dictionary: {
+    title: 'Dictionary and bitmaps',
+    options: { table: null, column: '' },
+    load: () => import('./segments/Dictionary.svelte'),
+  },
+  bitmaps: {
+    title: 'A filter on bitmaps',
+    options: { table: null },
+    takesSql: true,
+    load: () => import('./segments/Filter.svelte'),
+  },
+  'hand-off': { title: 'The hand-off', options: { table: null }, load: () => import('./segments/HandOff.svelte') },
+  syntax: { title: 'Syntax tree', takesSql: true, load: () => import('./query/Syntax.svelte') },
+  rewrites: { title: 'Rewrites', takesSql: true, load: () => import('./query/Rewrites.svelte') },
+  fragments: { title: 'Fragments', takesSql: true, load: () => import('./query/Fragments.svelte') },
+  wasm: { title: 'Generated Wasm', takesSql: true, load: () => import('./query/Wasm.svelte') },
+  'serving-tree': {
+    title: 'Serving tree',
+    options: { table: null },
+    takesSql: true,
+    load: () => import('./tree/ServingTree.svelte'),
+  },
+  straggler: {
+    title: 'A straggler',
+    options: { slow: '2' },
+    takesSql: true,
+    load: () => import('./tree/Straggler.svelte'),
+  },
+  'early-return': {
+    title: 'An early answer',
+    options: { slow: '2', percent: '98' },
+    takesSql: true,
+    load: () => import('./tree/EarlyReturn.svelte'),
+  },
 };

@@ -1,0 +1,48 @@
+<!-- @component An aggregation's tasks, and the answer as it stands at each. -->
+<script lang="ts">
+  import Rows from '../../Rows.svelte';
+  import Drawn from '../Drawn.svelte';
+  import { Drawing, type FigureProps } from '../figure.svelte';
+  import Replay from './Replay.svelte';
+  import { runTree } from './run';
+  import Tree from './Tree.svelte';
+  import { cellOf, describeNode } from './wording';
+
+  const ROWS_SHOWN = 50;
+
+  const { workspace, options, sql }: FigureProps = $props();
+
+  let share = $state(1);
+  let chosen = $state<number>();
+  const drawing = new Drawing(
+    () => workspace,
+    async (db, signal) => ({ sql, run: await runTree(db, sql, { signal }) }),
+  );
+  const selected = $derived(drawing.value?.run.nodes.find(({ id }) => id === chosen) ?? drawing.value?.run.root);
+  const part = new Drawing(
+    () => workspace,
+    async (db, signal) => {
+      if (!drawing.value || !selected || drawing.isReading) return [];
+      const [{ sql }, { segments }] = [drawing.value, selected];
+      return (await db.inspect.part(sql, options.table, segments, { signal })).slice(0, ROWS_SHOWN);
+    },
+  );
+  /** The last rows stay while the tree is run again. */
+  let rows: Record<string, unknown>[] = [];
+  const shown = $derived((rows = drawing.isReading || part.isReading ? rows : (part.value ?? [])));
+</script>
+
+<Drawn {drawing}>
+  {#snippet children({ run })}
+    <Tree {run} now={share < 1 ? share * run.millis : undefined} {selected} onselect={({ id }) => (chosen = id)} />
+    <div class="controls"><Replay bind:share /></div>
+    <p role="status">{selected && describeNode(selected)}</p>
+    <Drawn drawing={part}>
+      <Rows
+        label="The answer from these segments"
+        columns={Object.keys(shown[0] ?? {})}
+        rows={shown.map((row) => Object.values(row).map(cellOf))}
+      />
+    </Drawn>
+  {/snippet}
+</Drawn>
