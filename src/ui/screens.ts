@@ -2,6 +2,7 @@ import type { LucideIcon } from '@lucide/svelte';
 import ChartLine from '@lucide/svelte/icons/chart-line';
 import Database from '@lucide/svelte/icons/database';
 import Flame from '@lucide/svelte/icons/flame';
+import GraduationCap from '@lucide/svelte/icons/graduation-cap';
 import LayoutDashboard from '@lucide/svelte/icons/layout-dashboard';
 import ListChecks from '@lucide/svelte/icons/list-checks';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
@@ -36,4 +37,5 @@ export const SCREENS: readonly Screen[] = [
     icon: Flame,
     load: () => import('./reflections/ReflectionsScreen.svelte'),
   },
+  { id: 'learn', label: 'Learn', icon: GraduationCap, load: () => import('./learn/LearnScreen.svelte') },
 ];

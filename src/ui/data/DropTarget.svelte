@@ -28,6 +28,8 @@
     const { files, folders } = droppedItems(transfer);
     if (table && files.length === 1)
       return dialogs.show(() => import('../formats/UpdateDialog.svelte'), { dataset: table, dropped: files[0] });
+    if (files.length === 1 && /\.(md|markdown)$/i.test(files[0].name))
+      return workbench.router.go(await (await import('../learn/shelf.svelte')).keepFile(files[0]));
     workbench.addAll(files);
     for (const inside of await Promise.all(folders)) if (inside.length > 0) workbench.addAll([{ files: inside }]);
   }
@@ -42,8 +44,14 @@
 
 {#if depth > 0}
   <div>
-    {table ? `Drop to replace or append to ${table.name}` : 'Drop to import'}
-    {#if !table}<p class="detail">Or drop a file on a dataset, to replace or append to its rows</p>{/if}
+    {#if table}
+      Drop to replace or append to {table.name}
+    {:else if workbench.router.route.screen === 'learn'}
+      Drop a lesson to open it
+    {:else}
+      Drop to import
+      <p class="detail">Or drop a file on a dataset, to replace or append to its rows</p>
+    {/if}
   </div>
 {/if}
 

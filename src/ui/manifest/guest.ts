@@ -47,15 +47,16 @@ export class Guest {
     });
   }
 
+  readonly confirmHost = (place: string, redirectedBy?: string): boolean | Promise<boolean> => {
+    if (!redirectedBy && this.#trusted.has(place)) return true;
+    const question = `${place} ${redirectedBy}`;
+    const answer = this.#answers.get(question) ?? this.#ask(place, redirectedBy);
+    this.#answers.set(question, answer);
+    return answer;
+  };
+
   get #reach(): Pick<OpenOptions, 'hosts' | 'confirmHost'> {
-    const confirmHost = (place: string, redirectedBy?: string): boolean | Promise<boolean> => {
-      if (!redirectedBy && this.#trusted.has(place)) return true;
-      const question = `${place} ${redirectedBy}`;
-      const answer = this.#answers.get(question) ?? this.#ask(place, redirectedBy);
-      this.#answers.set(question, answer);
-      return answer;
-    };
-    return { hosts: [...this.#trusted], confirmHost };
+    return { hosts: [...this.#trusted], confirmHost: this.confirmHost };
   }
 
   async #ask(place: string, redirectedBy?: string): Promise<boolean> {
@@ -65,27 +66,31 @@ export class Guest {
     return agreed;
   }
 
-  async #fetch(given: string): Promise<Invitation> {
+  /** Gets a file, with the visitor's leave for its host and any that it redirects to. A failure names `field`. */
+  async fetch(given: string, field: string): Promise<Response> {
     const policy = new HostPolicy(this.#reach);
     const ask = async (url: string): Promise<Response> => {
-      if (!(await policy.mayContact(placeOf(url))))
-        throw faultIn('workspace', `This page may not contact ${placeOf(url)}`);
+      if (!(await policy.mayContact(placeOf(url)))) throw faultIn(field, `This page may not contact ${placeOf(url)}`);
       return fetch(url, { cache: 'no-cache', redirect: 'manual' }).catch(() => {
-        throw faultIn(
-          'workspace',
-          `${url} could not be read. Check the URL, and that its host allows other sites (CORS)`,
-        );
+        throw faultIn(field, `${url} could not be read. Check the URL, and that its host allows other sites (CORS)`);
       });
     };
     let response = await ask(given);
     if (response.type === 'opaqueredirect') {
       const end = await policy.follow(given);
-      if (!end) throw faultIn('workspace', `${given} redirects to a host that this page may not contact`);
+      if (!end) throw faultIn(field, `${given} redirects to a host that this page may not contact`);
       response = await ask(end);
     }
-    if (!response.ok || !response.body)
-      throw faultIn('workspace', `${given} gave HTTP ${response.status || 'redirects'}`);
-    const [manifest, base] = [readManifest(await manifestText(response.body)), response.url || given];
+    if (!response.ok) throw faultIn(field, `${given} gave HTTP ${response.status || 'redirects'}`);
+    return response;
+  }
+
+  async #fetch(given: string): Promise<Invitation> {
+    const response = await this.fetch(given, 'workspace');
+    const [manifest, base] = [
+      readManifest(await manifestText(response.body ?? new Blob().stream())),
+      response.url || given,
+    ];
     // Only the app's own site can vouch for other hosts.
     if (placeOf(base) === location.origin) manifest.hosts.forEach((host) => this.trust(host));
     return { manifest, base };

@@ -3,17 +3,12 @@
   import { formatAge } from '../figures';
   import Flame from './Flame.svelte';
   import TypeIcon from './TypeIcon.svelte';
+  import { OUTCOME_NAMES } from './wording';
 
   const { outcomes }: { outcomes: readonly ReflectionOutcome[] } = $props();
 
-  const LABELS = {
-    used: 'Used',
-    too_expensive: 'Too expensive',
-    did_not_cover: 'Did not cover the query',
-    unavailable: 'Unavailable',
-  };
   const TYPES = { raw: 'RAW', aggregate: 'AGGREGATION', external: 'EXTERNAL' } as const;
-  const ORDER = Object.keys(LABELS);
+  const ORDER = Object.keys(OUTCOME_NAMES);
   const sorted = $derived(outcomes.toSorted((a, b) => ORDER.indexOf(a.outcome) - ORDER.indexOf(b.outcome)));
 </script>
 
@@ -25,7 +20,7 @@
         <strong>{name}</strong>
         {#if outcome === 'used'}<Flame {starflake} />{/if}
       </span>
-      <span class={['badge', { good: outcome === 'used' }]}>{LABELS[outcome]}</span>
+      <span class={['badge', { good: outcome === 'used' }]}>{OUTCOME_NAMES[outcome]}</span>
       <span class="detail reason">{reason}</span>
       {#if ageMillis !== undefined}<span class="detail">{formatAge(ageMillis)} old</span>{/if}
     </li>

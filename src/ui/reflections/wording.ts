@@ -4,6 +4,13 @@ import type { FieldLists } from './layout';
 
 export const TYPE_NAMES = { RAW: 'Raw', AGGREGATION: 'Aggregation', EXTERNAL: 'External' };
 
+export const OUTCOME_NAMES = {
+  used: 'Used',
+  too_expensive: 'Too expensive',
+  did_not_cover: 'Did not cover the query',
+  unavailable: 'Unavailable',
+};
+
 export const isReady = ({ status }: Reflection): boolean => status.startsWith('CAN_ACCELERATE');
 
 /** A status in words, and the class of its badge. */

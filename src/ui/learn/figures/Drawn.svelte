@@ -1,13 +1,14 @@
 <!-- @component A figure's picture, once there is one, and what went wrong with the latest. -->
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
-  import type { Drawing } from './figure.svelte';
+  import { getPlace, type Drawing } from './figure.svelte';
 
   const { drawing, children }: { drawing: Drawing<Value>; children: Snippet<[Value]> } = $props();
+  const place = getPlace();
 </script>
 
 <div class="drawn" aria-busy={drawing.isReading}>
-  {#if drawing.error}<p class="failure box" role="alert">{drawing.error}</p>{/if}
+  {#if drawing.error}<p class="failure box" role="alert">{place(drawing.error)}</p>{/if}
   {#if drawing.value !== undefined}
     {@render children(drawing.value)}
   {:else if !drawing.error}

@@ -1,4 +1,5 @@
 /** What every figure is given, and how it follows the learner's edits. */
+import { createContext } from 'svelte';
 import type { Lochan } from '../../../client';
 import { asLochanError } from '../../activity.svelte';
 
@@ -46,3 +47,6 @@ export class Drawing<Value> {
     });
   }
 }
+
+/** Adds the figure's line in the lesson to a failure, unless the learner's edits may be its cause. */
+export const [getPlace, setPlace] = createContext<(failure: string) => string>();

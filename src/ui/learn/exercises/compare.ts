@@ -1,0 +1,63 @@
+/** How a learner's rows differ from the reference's. Columns go by position, and numbers by value. */
+import type { SqlType } from '../../../client';
+import { formatValue } from '../../../core/format';
+import { childrenOf, isNested } from '../../../core/nested';
+import { isNumeric } from '../../../core/types';
+import type { Value } from '../../../core/values';
+import type { Result } from '../result';
+
+type Row = readonly Value[];
+
+/** Floating-point sums differ in their last digits with the order of the rows. */
+const DIGITS = { float: 6, double: 11 };
+
+export interface Difference {
+  /** The reference's rows that the answer lacks. A row counts as often as it occurs. */
+  readonly missing: readonly Row[];
+  readonly extra: readonly Row[];
+  /** Where the rows are the same: the first position from 0 that has another row than the reference has. */
+  readonly misplaced?: number;
+}
+
+const digitsOf = (type: SqlType): number =>
+  type.kind === 'float' || type.kind === 'double'
+    ? DIGITS[type.kind]
+    : Math.min(...childrenOf(type).map((child) => digitsOf(child.type)));
+
+/** Equal for equal values, whatever the width of a number, and for a date and its midnight. */
+function keyOf(value: Value, type: SqlType, digits: number): unknown {
+  if (value === null) return null;
+  if (isNested(type)) {
+    const children = childrenOf(type);
+    return (value as Row).map((item, index) => keyOf(item, children[type.kind === 'struct' ? index : 0].type, digits));
+  }
+  const text = formatValue(value, type);
+  if (isNumeric(type))
+    return {
+      number: digits < Infinity ? Number(text).toPrecision(digits) : text.replace(/(\.\d*?[1-9])0+$|\.0+$/, '$1'),
+    };
+  return /^(date|timestamp)/.test(type.kind) ? { time: text.replace(/\+00$/, '').replace(/ 00:00:00$/, '') } : text;
+}
+
+/** The rows that are left when each of the others has cancelled one. */
+function without(rows: readonly Row[], keys: readonly string[], others: readonly string[]): Row[] {
+  const counts = new Map<string, number>();
+  for (const key of others) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return rows.filter((_, index) => {
+    const left = counts.get(keys[index]) ?? 0;
+    counts.set(keys[index], left - 1);
+    return left <= 0;
+  });
+}
+
+export function compare(answer: Result, reference: Result): Difference {
+  const digits = (column: number): number =>
+    Math.min(...[answer, reference].flatMap(({ fields }) => (fields[column] ? digitsOf(fields[column].type) : [])));
+  const [given, wanted] = [answer, reference].map(({ fields, rows }) => {
+    const precisions = fields.map((_, column) => digits(column));
+    return rows.map((row) => JSON.stringify(row.map((value, at) => keyOf(value, fields[at].type, precisions[at]))));
+  });
+  const [missing, extra] = [without(reference.rows, wanted, given), without(answer.rows, given, wanted)];
+  const misplaced = missing.length + extra.length > 0 ? -1 : given.findIndex((key, index) => key !== wanted[index]);
+  return { missing, extra, misplaced: misplaced < 0 ? undefined : misplaced };
+}
