@@ -1,5 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { embedPage } from './scripts/embed-page.ts';
 import { offlineApp } from './scripts/offline-app.ts';
 import { workerChunkOf } from './scripts/worker-chunks.ts';
 import { DEFAULT_PORT } from './src/cli/port.ts';
@@ -26,7 +27,7 @@ const sharedWorkers: Plugin = {
 export default defineConfig({
   base: './',
   appType: 'mpa',
-  plugins: [svelte(), sharedWorkers, offlineApp],
+  plugins: [svelte(), sharedWorkers, embedPage, offlineApp],
   // Packages that are found only when a worker or the editor loads would reload the page in mid-query.
   optimizeDeps: { entries: ['*.html', 'workers/*.ts', 'src/ui/query/editor.ts'] },
   server: { port: DEFAULT_PORT, strictPort: true },
@@ -46,7 +47,11 @@ export default defineConfig({
         entryFileNames: ({ name }) => (name.startsWith('lochan') ? '[name].js' : 'assets/[name]-[hash].js'),
         codeSplitting: {
           includeDependenciesRecursively: false,
-          groups: [{ name: workerChunkOf, debugName: 'workers' }],
+          groups: [
+            // All that the element imports, so that an article waits for one file.
+            { name: 'errors', test: /\/src\/(core\/errors|client\/embed\/protocol)\.ts$/ },
+            { name: workerChunkOf, debugName: 'workers' },
+          ],
         },
       },
     },

@@ -7,6 +7,3 @@ export function refuse(response: ServerResponse, status: number, reason: string)
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${reason}\n`);
   return true;
 }
-
-/** Text as it may stand in an element or an attribute of HTML or XML. */
-export const escapeMarkup = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);

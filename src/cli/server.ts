@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import send from 'send';
-import { escapeMarkup, refuse, type Handler } from './http';
+import { escapeMarkup } from '../core/markup';
+import { refuse, type Handler } from './http';
 
 /** Something of the user's that the server offers to its own page, and to no other. */
 export interface Offer {

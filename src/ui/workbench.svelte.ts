@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
 import { SvelteSet } from 'svelte/reactivity';
-import type { Lochan } from '../client';
+import type { Lochan, OpenOptions } from '../client';
 import { complete, type Activity, type Controls } from './activity.svelte';
 import { Catalog } from './catalog.svelte';
 import type { Dataset } from './catalog/items';
@@ -42,6 +42,8 @@ export class Workbench {
   readonly preferences: Preferences;
   /** The title, perhaps empty, of the manifest or link that the workspace is from. Absent for the visitor's own. */
   readonly guest?: string;
+  /** Which hosts it may contact, for work that is done on its behalf in another workspace. */
+  confirmHost: NonNullable<OpenOptions['confirmHost']> = () => true;
 
   constructor(db: Promise<Lochan>, dialogs: Dialogs, preferences: Preferences, guest?: string) {
     this.guest = guest;

@@ -9,6 +9,7 @@ import { cases } from './cases.js';
 import { generate, SIZES } from './data.js';
 import { explorer } from './explorer.js';
 import { importMemory } from './memory.js';
+import { published } from './published.js';
 import { responsiveness } from './responsiveness.js';
 import { scaleCases } from './scale.js';
 import { streamCases } from './streams.js';
@@ -20,8 +21,8 @@ function readOptions() {
   const { size, only, rounds } = parseArgs({
     options: { size: text('large'), only: text(''), rounds: text('5') },
   }).values;
-  const chosen = [...cases, ...scaleCases, ...streamCases, responsiveness, explorer].filter(({ name, onlyByName }) =>
-    onlyByName ? name === only : new RegExp(only).test(name),
+  const chosen = [...cases, ...scaleCases, ...streamCases, responsiveness, explorer, published].filter(
+    ({ name, onlyByName }) => (onlyByName ? name === only : new RegExp(only).test(name)),
   );
   if (!Object.hasOwn(SIZES, size)) throw new Error(`--size takes ${Object.keys(SIZES).join(' or ')}.`);
   if (!(Number(rounds) >= 1)) throw new Error('--rounds takes a number from 1 up.');

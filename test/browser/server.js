@@ -3,7 +3,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join, normalize } from 'node:path';
 
-const CONTENT_TYPES = {
+export const CONTENT_TYPES = {
   '.css': 'text/css',
   '.csv': 'text/csv',
   '.html': 'text/html',

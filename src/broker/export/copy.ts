@@ -25,6 +25,7 @@ const translations: Record<string, Translation> = {
   spreadsheet: renamed('spreadsheet'),
   array: renamed('array'),
   row_group_size: renamed('rowGroupSize'),
+  file_size_bytes: renamed('partBytes'),
   kv_metadata: renamed('metadata'),
 };
 
@@ -36,6 +37,9 @@ export async function copyTo(statement: StatementOf<'copy'>, context: StatementC
     const target = /^https?:/i.test(text) ? describeUrl(text) : name === '' ? 'a folder' : 'a host';
     throw new LochanError('unsupported', `COPY cannot write to ${target}. Give a file's name, as in 'a.csv'.`, span);
   }
-  const options = settle(name, translateOptions(statement.options, translations, 'COPY') as WriteOptions);
-  return exportRows(await context.query(statement.query), name, options, context);
+  const { partBytes, ...given } = translateOptions(statement.options, translations, 'COPY') as Record<string, unknown>;
+  const options = settle(name, given as WriteOptions);
+  if (partBytes === undefined) return exportRows(await context.query(statement.query), name, options, context);
+  const { exportParts } = await import('./parts');
+  return exportParts(statement.query, name.replace(/\.parquet$/i, ''), partBytes, options, context);
 }

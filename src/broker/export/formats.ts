@@ -25,13 +25,13 @@ const TEXT_ROWS = 8192;
  * Has the leaves encode runs of rows side by side, and gives the bytes in order. It reads no further ahead than a run for
  * each leaf. No rows make one empty run.
  */
-async function* onLeaves(
+export async function* onLeaves<Encoded>(
   batches: Rows['batches'],
   runRows: number,
   { leaves }: StatementContext,
-  encode: (batches: Batch[], leaf: LeafApi) => Promise<Uint8Array>,
-): AsyncGenerator<Uint8Array> {
-  const pending: Promise<Uint8Array>[] = [];
+  encode: (batches: Batch[], leaf: LeafApi) => Promise<Encoded>,
+): AsyncGenerator<Encoded> {
+  const pending: Promise<Encoded>[] = [];
   let count = 0;
   for await (const cut of cutSegments(batches, runRows)) {
     const bytes = encode(cut.batches, leaves[count++ % leaves.length]);

@@ -13,10 +13,12 @@ import { collectValues } from '../rows';
 import type { Definition } from './definition';
 import { proveJoins } from './proofs';
 
-/** The content of a table, whatever its name or address. Two are the same if either part is. */
+/** The content of a table, whatever its name or address. Two are the same if any part is. */
 interface Fingerprint {
   /** The size and the footer's hash of each Parquet file that it consists of. */
   readonly files?: string;
+  /** For files that a host lists: a hash of their addresses and versions, which is known before any is opened. */
+  readonly listing?: string;
   /** For a stored table: the count of its rows and the sum of their hashes, in the columns that were read. */
   readonly rows?: string;
 }
@@ -54,10 +56,25 @@ function filesOf({ segments }: Table): string | undefined {
   const files = new Map<string, number>();
   for (const { provenance } of segments) {
     if (!provenance) return undefined;
-    files.set(`${provenance.size}:${provenance.footerHash}`, provenance.rowCount);
+    if (provenance.rowCount > 0) files.set(`${provenance.size}:${provenance.footerHash}`, provenance.rowCount);
   }
   const isWhole = [...files.values()].reduce((sum, count) => sum + count, 0) === countRows(segments);
   return isWhole ? [...files.keys()].join() : undefined;
+}
+
+async function listingOf({ id, stored }: Table, { sources }: StatementContext): Promise<string | undefined> {
+  const origin = stored ? undefined : (await sources.hosts()).holderOf(id)?.origin;
+  return origin?.set?.files.every(({ tag }) => tag) ? origin.signature : undefined;
+}
+
+/** Whether a table consists of the files that were recorded. Where no name or listing tells, they are opened. */
+async function hasFiles(table: Table, { files, listing }: Fingerprint, statement: StatementContext): Promise<boolean> {
+  if (files === undefined) return false;
+  if (!table.segments.some(({ unopened, provenance }) => unopened && !provenance)) return files === filesOf(table);
+  const listed = await listingOf(table, statement);
+  if (listed !== undefined && listed === listing) return true;
+  const opened = await (await statement.sources.hosts()).openAll(table, files.split(',').length, statement);
+  return opened !== undefined && files === filesOf(opened);
 }
 
 const rowHashes = new WeakMap<Plan, string>();
@@ -80,7 +97,11 @@ export async function recordOf(
 ): Promise<ExportRecord> {
   const bases: Fingerprint[] = [];
   for (const scan of scansIn(definition))
-    bases.push({ files: filesOf(scan.table), rows: await rowsOf(scan, statement) });
+    bases.push({
+      files: filesOf(scan.table),
+      listing: await listingOf(scan.table, statement),
+      rows: await rowsOf(scan, statement),
+    });
   return {
     format: 1,
     layout,
@@ -103,8 +124,8 @@ export async function mismatchOf(
   if (record.plan !== hashOf(definition) || record.bases.length !== scans.length)
     return 'It was exported from another definition, or from tables with other columns. Export it again.';
   for (const [i, scan] of scans.entries()) {
-    const { files, rows } = record.bases[i];
-    if (files !== undefined && files === filesOf(scan.table)) continue;
+    const { rows } = record.bases[i];
+    if (await hasFiles(scan.table, record.bases[i], statement)) continue;
     if (rows === undefined || rows !== (await rowsOf(scan, statement)))
       return `The content of ${scan.table.name} is not what it was exported from. Export it again.`;
   }

@@ -45,7 +45,7 @@ function moveChunk(chunk: ThriftStruct, type: SqlType, shift: bigint): ThriftStr
 /** `files` must give one at least, which may have no rows. */
 export async function* joinRowGroups(
   fields: readonly Field[],
-  files: AsyncIterable<Uint8Array>,
+  files: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   metadata: Readonly<Record<string, string>>,
 ): AsyncGenerator<Uint8Array> {
   const leaves = fields.flatMap(({ type }) => leavesOf(type));

@@ -3,9 +3,31 @@ import { LochanError } from '../../core/errors';
 import type { SqlType } from '../../core/types';
 import { vectorOf, type Vector } from '../../core/vector';
 import { childrenAsked, leavesOf, needsOf, shapeOf, type Node } from '../../core/levels/shape';
-import { decodeChunk, type RowSpan } from './decode';
+import type { ParquetLeaf } from './columns';
 import type { Chunk } from './footer';
 import type { ParquetColumn } from './schema';
+
+/** Some rows of a row group. */
+export interface RowSpan {
+  readonly groupRows: number;
+  readonly offset: number;
+  readonly count: number;
+}
+
+/** A leaf, and the nodes from its column down to it. */
+export interface Branch {
+  readonly leaf: ParquetLeaf;
+  readonly lineage: readonly Node[];
+}
+
+/** Decodes rows of a chunk from its pages, and gives a vector for each node of the branch. Messages start with `subject`. */
+export type ChunkDecoder = (
+  pages: Uint8Array,
+  chunk: Chunk,
+  branch: Branch,
+  span: RowSpan,
+  subject: string,
+) => Vector[];
 
 function sameLengths(a: Vector, b: Vector): boolean {
   if (a.layout !== 'list' || b.layout !== 'list') return a.length === b.length;
@@ -36,9 +58,18 @@ export class ColumnReader {
     this.chunks = this.#needed.map(({ leaf }) => chunks[leaf.chunk]);
   }
 
-  decode(index: number, pages: Uint8Array): void {
+  decode(index: number, pages: Uint8Array, decoder: ChunkDecoder): void {
     const { node, leaf } = this.#needed[index];
-    const vectors = decodeChunk(pages, this.chunks[index], { leaf, lineage: node.lineage }, this.span, this.file);
+    const subject = `The column "${leaf.name}" of ${this.file}`;
+    let vectors: Vector[];
+    try {
+      vectors = decoder(pages, this.chunks[index], { leaf, lineage: node.lineage }, this.span, subject);
+    } catch (error) {
+      if (error instanceof LochanError && error.code !== 'internal') throw error;
+      const cause =
+        error instanceof WebAssembly.RuntimeError ? 'it is damaged, or too large for memory' : (error as Error).message;
+      throw new LochanError('bad_file', `${subject} cannot be decoded (${cause}). Get or write the file again.`);
+    }
     node.lineage.forEach((ancestor, depth) => {
       const known = this.#decoded.get(ancestor);
       if (!known) this.#decoded.set(ancestor, vectors[depth]);

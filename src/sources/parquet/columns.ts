@@ -13,7 +13,7 @@ export interface ParquetLeaf extends Field {
 
 type Meaning = Pick<ParquetLeaf, 'type' | 'unit'>;
 
-const PHYSICAL_TYPES: Record<string, SqlType | undefined> = {
+export const PHYSICAL_TYPES: Record<string, SqlType | undefined> = {
   BOOLEAN: types.BOOLEAN,
   INT32: types.INTEGER,
   INT64: types.BIGINT,

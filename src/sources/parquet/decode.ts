@@ -19,19 +19,13 @@ import { copyVector } from '../../core/slice';
 import { INTEGER } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Vector } from '../../core/vector';
-import { isList, type Node } from '../../core/levels/shape';
+import { isList } from '../../core/levels/shape';
 import { joinBytes } from '../bytes';
+import type { Branch, ChunkDecoder } from './column-reader';
 import type { ParquetLeaf } from './columns';
 import type { Chunk } from './footer';
 import { toLogical } from './logical';
 import { encodeThrift } from './thrift';
-
-/** Some rows of a row group. */
-export interface RowSpan {
-  readonly groupRows: number;
-  readonly offset: number;
-  readonly count: number;
-}
 
 const MARK = encodeText('PAR1');
 const NAME = 'c';
@@ -51,12 +45,6 @@ export async function startDecoder(): Promise<void> {
       `The Parquet decoder could not be loaded (${(error as Error).message}). Try again.`,
     );
   }
-}
-
-/** A leaf, and the nodes from its column down to it. */
-interface Branch {
-  readonly leaf: ParquetLeaf;
-  readonly lineage: readonly Node[];
 }
 
 function dictionaryHint(values: Utf8 | Binary, lineage: Branch['lineage']): Uint8Array {
@@ -126,35 +114,27 @@ function fileOf(pages: Uint8Array, chunk: Chunk, { leaf: column, lineage }: Bran
   return joinBytes([MARK, pages, Uint8Array.from(footer), footerLength, MARK]);
 }
 
-/** Decodes rows of a chunk from its pages, and gives a vector for each node of the branch. `startDecoder` must have finished. */
-export function decodeChunk(pages: Uint8Array, chunk: Chunk, branch: Branch, span: RowSpan, file: string): Vector[] {
-  const column = branch.leaf;
-  const subject = `The column "${column.name}" of ${file}`;
+/** `startDecoder` must have finished. */
+export const decodeChunk: ChunkDecoder = (pages, chunk, branch, span, subject) => {
   if (chunk.codec === 'LZO') {
     throw new LochanError('unsupported', `${subject} is compressed with LZO. Write the file with another codec.`);
   }
   if (pages.length + (chunk.decodedBytes * span.count) / span.groupRows > LARGEST_DECODED_BYTES) {
     throw new LochanError('out_of_memory', `${subject} has over 1 GiB in one row group. Write smaller row groups.`);
   }
-  try {
-    // parquet-wasm cannot skip within the large blocks of differences that DuckDB writes.
-    const unskipped = chunk.isDelta ? span.offset : 0;
-    const count = unskipped + span.count;
-    const options = { batchSize: count, offset: span.offset - unskipped, limit: count };
-    const stream = parquet.readParquet(fileOf(pages, chunk, branch, span.groupRows), options).intoIPCStream();
-    const [batch] = RecordBatchReader.from(stream).readAll();
-    if (batch?.numRows !== count) throw new Error('it has fewer rows than the footer says');
-    const groups: Vector[] = [];
-    let physical = vectorFromArrow(batch.data.children[0]);
-    if (unskipped) physical = copyVector(physical, unskipped, count);
-    while (physical.layout === 'list' || physical.layout === 'struct') {
-      groups.push(physical);
-      physical = physical.layout === 'list' ? physical.child : physical.children[0];
-    }
-    return [...groups, toLogical(isWidened(chunk, column) ? lowHalves(physical) : physical, column)];
-  } catch (error) {
-    const cause =
-      error instanceof WebAssembly.RuntimeError ? 'it is damaged, or too large for memory' : (error as Error).message;
-    throw new LochanError('bad_file', `${subject} cannot be decoded (${cause}). Get or write the file again.`);
+  // parquet-wasm cannot skip within the large blocks of differences that DuckDB writes.
+  const unskipped = chunk.isDelta ? span.offset : 0;
+  const count = unskipped + span.count;
+  const options = { batchSize: count, offset: span.offset - unskipped, limit: count };
+  const stream = parquet.readParquet(fileOf(pages, chunk, branch, span.groupRows), options).intoIPCStream();
+  const [batch] = RecordBatchReader.from(stream).readAll();
+  if (batch?.numRows !== count) throw new Error('it has fewer rows than the footer says');
+  const groups: Vector[] = [];
+  let physical = vectorFromArrow(batch.data.children[0]);
+  if (unskipped) physical = copyVector(physical, unskipped, count);
+  while (physical.layout === 'list' || physical.layout === 'struct') {
+    groups.push(physical);
+    physical = physical.layout === 'list' ? physical.child : physical.children[0];
   }
-}
+  return [...groups, toLogical(isWidened(chunk, branch.leaf) ? lowHalves(physical) : physical, branch.leaf)];
+};

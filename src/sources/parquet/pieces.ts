@@ -1,6 +1,6 @@
 import { SEGMENT_BYTES, SEGMENT_ROWS } from '../../segments/limits';
 import { ZONE_ROWS } from '../../segments/stripe';
-import type { RowSpan } from './decode';
+import type { RowSpan } from './column-reader';
 import type { Chunk, RowGroup } from './footer';
 
 interface Piece extends RowSpan {

@@ -1,4 +1,5 @@
 import { present } from '../../core/errors';
+import { isNested } from '../../core/nested';
 import type { Vector } from '../../core/vector';
 import { encodeStripe } from '../../segments/encode';
 import type { FileAddress, LoadedStripes, SegmentAddress, StripeRequest } from '../../segments/segment';
@@ -8,9 +9,9 @@ import { RemoteFile, TAIL_BYTES } from '../http/remote-file';
 import { KNOWN_HOST } from '../http/request';
 import { LOCAL_SCHEME, localFileIn, localName, type CacheSettings } from '../leaf';
 import { isPartOf, widenVector } from '../sets/widening';
-import { ColumnReader } from './column-reader';
-import { startDecoder } from './decode';
+import { ColumnReader, type ChunkDecoder } from './column-reader';
 import { readFooter, type Footer } from './footer';
+import { decodeFlatChunk } from './light-decode';
 
 interface OpenFile {
   readonly source: ByteSource;
@@ -20,6 +21,19 @@ interface OpenFile {
 }
 
 const FILES_KEPT = 32;
+/** Up to here, downloading parquet-wasm takes longer than it saves. */
+const MOST_LIGHT_ROWS = 250_000;
+
+/** Only of an exported reflection is it known how it was written: with Snappy, and plainly or with a dictionary. */
+async function decoderFor({ provenance, columns, rowGroups }: Footer): Promise<ChunkDecoder> {
+  const isFlat = columns.every(({ type }) => !isNested(type));
+  // Another program may have rewritten it, and kept its metadata.
+  const isSnappy = rowGroups.every(({ chunks }) => chunks.every(({ codec }) => codec === 'SNAPPY'));
+  if (provenance.reflection && provenance.rowCount <= MOST_LIGHT_ROWS && isFlat && isSnappy) return decodeFlatChunk;
+  const { decodeChunk, startDecoder } = await import('./decode');
+  await startDecoder();
+  return decodeChunk;
+}
 
 /** Makes stripes of the row groups of Parquet files. A column's field is its position in the file. */
 export class RowGroupReader {
@@ -57,29 +71,23 @@ export class RowGroupReader {
     signal: AbortSignal,
   ): Promise<{ vectors: Vector[]; bytesFetched: number }> {
     const { file: address, index } = present(segment.rowGroup, 'a row group');
-    const fetching = async (): Promise<[OpenFile, ColumnReader[], Awaited<ReturnType<ByteSource['read']>>]> => {
-      const file = await this.#file(address, signal);
-      const { chunks, rowCount } = file.footer.rowGroups[index];
-      const span = { groupRows: rowCount, offset: 0, count: rowCount };
-      const readers = requests.map(({ field, type }) => {
-        const column = file.footer.columns[field];
-        return new ColumnReader(
-          column,
-          chunks,
-          span,
-          file.source.name,
-          isPartOf(type, column.type) ? type : column.type,
-        );
-      });
-      const ranges = readers.flatMap((reader) => reader.chunks);
-      return [file, readers, await file.source.read(ranges, signal)];
-    };
-    const [[file, readers, { parts, bytesFetched }]] = await Promise.all([fetching(), startDecoder()]);
+    const file = await this.#file(address, signal);
+    const { chunks, rowCount } = file.footer.rowGroups[index];
+    const span = { groupRows: rowCount, offset: 0, count: rowCount };
+    const readers = requests.map(({ field, type }) => {
+      const column = file.footer.columns[field];
+      return new ColumnReader(column, chunks, span, file.source.name, isPartOf(type, column.type) ? type : column.type);
+    });
+    const ranges = readers.flatMap((reader) => reader.chunks);
+    const [{ parts, bytesFetched }, decoder] = await Promise.all([
+      file.source.read(ranges, signal),
+      decoderFor(file.footer),
+    ]);
     signal.throwIfAborted();
 
     let part = 0;
     const vectors = readers.map((reader, i) => {
-      for (const chunk of reader.chunks.keys()) reader.decode(chunk, parts[part++]);
+      for (const chunk of reader.chunks.keys()) reader.decode(chunk, parts[part++], decoder);
       const { field, type } = requests[i];
       return isPartOf(type, file.footer.columns[field].type) ? reader.finish() : widenVector(reader.finish(), type);
     });

@@ -5,7 +5,7 @@ import { storeSegment } from '../../store/segments';
 import type { ChunkStore } from '../../store/store';
 import { readBlob } from '../bytes';
 import { ColumnReader } from './column-reader';
-import { startDecoder } from './decode';
+import { decodeChunk, startDecoder } from './decode';
 import type { Portion } from './pieces';
 import type { ParquetColumn } from './schema';
 
@@ -29,7 +29,7 @@ export async function storePortion(
     for (const column of columns) {
       const reader = new ColumnReader(column, piece.chunks, piece, name);
       for (const [index, chunk] of reader.chunks.entries()) {
-        reader.decode(index, await readBlob(blob, chunk.start, chunk.end));
+        reader.decode(index, await readBlob(blob, chunk.start, chunk.end), decodeChunk);
         signal.throwIfAborted();
       }
       vectors.push(reader.finish());

@@ -6,6 +6,7 @@ import type { ColumnStatistics, FieldId, Segment } from '../../segments/segment'
 import { countRows } from '../../segments/statistics';
 import { fingerprintOf } from '../fingerprint';
 import type { FileSet, ListedFile, OpenedFile, Origin, SetColumn, SetFile } from '../origin';
+import { provenanceInName } from '../parquet/provenance';
 import { pathColumns } from './partitions';
 import { isEmptyIn, learn, misfits, withChanges, withPathColumns } from './schema';
 import { converter, placeOf } from './widening';
@@ -113,16 +114,17 @@ export function segmentsOf({ set: { files, columns }, options }: SetOrigin): Seg
   }));
   const sample = files.find(({ opened, size }) => size && opened?.segments.length);
   const rowBytes = sample?.size && sample.opened ? sample.size / countRows(sample.opened.segments) : GUESSED_ROW_BYTES;
-  return files.flatMap(({ id, size, opened }, index) => {
+  return files.flatMap(({ id, path, size, opened }, index) => {
     const constants = Object.fromEntries(fromPaths.map(({ field, values }) => [field, values[index]]));
     if (opened) return adaptedSegments(id, opened, columns, constants);
-    const rowCount = size ? Math.ceil(size / rowBytes) : GUESSED_ROWS;
+    const provenance = provenanceInName(path);
+    const rowCount = provenance?.rowCount ?? (size ? Math.ceil(size / rowBytes) : GUESSED_ROWS);
     const statistics = Object.fromEntries(
       columns.map(({ field }) => [
         field,
         field in constants ? statisticsOfConstant(constants[field], rowCount) : UNKNOWN,
       ]),
     );
-    return [{ id, rowCount, unopened: true, statistics }];
+    return [{ id, rowCount, unopened: true, statistics, ...(provenance && { provenance }) }];
   });
 }

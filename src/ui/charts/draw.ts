@@ -5,6 +5,7 @@ import { Picture } from './picture';
 import { toScene, type Scene } from './scene';
 import type { ChartSpec } from './spec';
 
+const MARKS = { areaY: Plot.areaY, dot: Plot.dot, line: Plot.line, rect: Plot.rect };
 const CHARACTER_WIDTH = 6.4;
 /** So that charts above one another mostly start at the same place. */
 const LEAST_TICK_LENGTH = 5;
@@ -98,7 +99,7 @@ export function draw(spec: ChartSpec, width: number, height: number): Picture {
       across.type === 'time'
         ? null
         : Plot.text([shortened(across.label, innerWidth)], { ...caption, frameAnchor: 'bottom-right', dy: 33 }),
-      ...kind.marks(Plot, scene, room > 4 ? 0.5 : 0),
+      ...kind.marks(MARKS, scene, room > 4 ? 0.5 : 0),
     ],
   });
   svg.setAttribute('font-size', '11');

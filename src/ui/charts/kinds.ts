@@ -2,8 +2,12 @@ import type * as Plot from '@observablehq/plot';
 import type { Point, Scene } from './scene';
 import type { ChartKind } from './spec';
 
-/** Plot comes as an argument, so that listing the kinds does not load it. */
-type Marks = (plot: typeof Plot, scene: Scene, inset: number) => Plot.Markish[];
+/** Plot's marks come as an argument, so that listing the kinds does not load it, and drawing loads no others. */
+type Marks = (
+  plot: Pick<typeof Plot, 'areaY' | 'dot' | 'line' | 'rect'>,
+  scene: Scene,
+  inset: number,
+) => Plot.Markish[];
 
 export interface Kind {
   readonly label: string;

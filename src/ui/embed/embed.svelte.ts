@@ -5,6 +5,7 @@ import { Dialogs } from '../dialogs.svelte';
 import type { Filter } from '../explore/state/view';
 import { Guest, manifestUrl } from '../manifest/guest';
 import { Engine } from './engine.svelte';
+import { headStart } from './head-start';
 import { readOptions, subjectOf, type Options, type Subject } from './options';
 
 export interface Loaded {
@@ -22,6 +23,17 @@ export const withFilters = (subject: Subject, filters: Filter[]): Subject =>
     : subject.kind === 'dashboard'
       ? { ...subject, shared: { ...subject.shared, filters } }
       : subject;
+
+/** The code that draws comes while the engine starts and asks its hosts. Where it is shown, a failure is told. */
+function fetchPictures(subject: Subject): Promise<unknown> | undefined {
+  if (subject.kind === 'sql') return undefined;
+  const views = subject.kind === 'view' ? [subject.view] : subject.tiles.map(({ shows }) => shows);
+  return Promise.allSettled([
+    subject.kind === 'view' ? import('./ViewEmbed.svelte') : import('./DashboardEmbed.svelte'),
+    views.some(({ splits, look }) => splits.length > 0 && look !== 'table' && look !== 'pivot') &&
+      import('../charts/draw'),
+  ]);
+}
 
 /** The whole state of an embed's page. Nothing is fetched until it is seen or called. */
 export class Embed {
@@ -76,6 +88,7 @@ export class Embed {
     }
     const invitation = await this.guest.read(workspace, share === undefined ? undefined : location.hash.slice(1));
     const first = (this.subject = subjectOf(options, invitation.manifest));
+    void headStart().then(() => fetchPictures(first));
     return (this.loaded = { options, first, engine: new Engine(this.guest, invitation) });
   }
 }

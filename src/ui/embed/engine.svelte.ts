@@ -3,6 +3,7 @@ import type { Statement } from '../../sql/ast';
 import { parse } from '../../sql/parser';
 import { applyDatasets } from '../manifest/apply';
 import type { Guest, Invitation } from '../manifest/guest';
+import { headStart } from './head-start';
 
 const MEMORY_BYTES = 256 << 20;
 const SETTINGS = 'SET auto_reflections = false; SET max_fetch_bytes = 20000000';
@@ -78,6 +79,7 @@ export class Engine {
   async #open(): Promise<Lochan> {
     let db: Lochan | undefined;
     try {
+      await headStart();
       db = await this.#guest.open({ workers: 1, memoryLimit: MEMORY_BYTES });
       await db.sql(SETTINGS);
       await applyDatasets(db, this.#invitation.manifest, this.#invitation.base);

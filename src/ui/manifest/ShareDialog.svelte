@@ -3,11 +3,18 @@
   import type { Lochan } from '../../client';
   import Dialog from '../controls/Dialog.svelte';
   import { download } from '../download';
+  import type { Order } from '../publish/publish';
   import Publishing from '../publish/Publishing.svelte';
   import { gather, type Subject } from './gather';
   import { pack } from './packing';
 
-  const { db, subject, onclose }: { db: Lochan | Promise<Lochan>; subject: Subject; onclose: () => void } = $props();
+  interface Props extends Pick<Order, 'confirmHost'> {
+    db: Lochan | Promise<Lochan>;
+    subject: Subject;
+    onclose: () => void;
+  }
+
+  const { db, subject, confirmHost, onclose }: Props = $props();
   let copied = $state<string>();
 
   const sharing = untrack(async () => {
@@ -55,9 +62,14 @@
       </div>
     {/each}
     <p><button type="button" onclick={() => save(manifest)}>Download as a manifest</button></p>
-    {#if manifest.charts?.length}<Publishing {manifest} />{/if}
+    {#if subject.charts?.length}<Publishing {db} {subject} {confirmHost} linked={manifest} />{/if}
   {:catch error}
-    <p class="failure box" role="alert">{error.message}</p>
+    {#if subject.charts?.length && error.code === 'unsupported'}
+      <p class="detail">{error.message}</p>
+      <Publishing {db} {subject} {confirmHost} />
+    {:else}
+      <p class="failure box" role="alert">{error.message}</p>
+    {/if}
   {/await}
 </Dialog>
 

@@ -37,6 +37,10 @@ function reflectionSql({ dataset, name, url, using = '' }: Manifest['reflections
 
 /** Relative URLs start at `base`. A failure names the field that it came from. */
 export async function applyDatasets(db: Lochan, manifest: Manifest, base: string): Promise<void> {
+  // Exported reflections are opened beside the sources, and not a round trip later. Their faults are told below.
+  const opening = Promise.allSettled(
+    manifest.reflections.map(async ({ url }) => url && db.sql(`FROM ${quoteString(absolute(url, base))} LIMIT 0`)),
+  );
   await Promise.all(
     manifest.sources.map((source, index) => blaming(`sources[${index}]`, () => addSource(db, source, base))),
   );
@@ -47,8 +51,14 @@ export async function applyDatasets(db: Lochan, manifest: Manifest, base: string
       await db.sql(`CREATE VIEW ${spelled(name)} ${names} AS ${sql}`);
     });
   }
-  for (const [index, reflection] of manifest.reflections.entries())
-    await blaming(`reflections[${index}]`, async () => db.sql(reflectionSql(reflection, base)));
+  // Once here, or else each reflection would open a file for the columns.
+  const anchors = new Set(manifest.reflections.map(({ dataset }) => dataset));
+  await Promise.allSettled([opening, ...Array.from(anchors, async (name) => db.sql(`FROM ${spelled(name)} LIMIT 0`))]);
+  await Promise.all(
+    manifest.reflections.map((one, index) =>
+      blaming(`reflections[${index}]`, async () => db.sql(reflectionSql(one, base))),
+    ),
+  );
 }
 
 /** Stores the queries, charts and dashboards where the workbench keeps its own. Their datasets must be there. */

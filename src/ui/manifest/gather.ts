@@ -33,7 +33,7 @@ function sourceOf(name: string, origin: Origin | undefined): NonNullable<Manifes
     const cause = origin ? 'needs keys or a signed URL' : 'is stored only in this browser';
     throw new LochanError(
       'unsupported',
-      `${name} ${cause}, and a link carries neither data nor secrets. Put the file on a public host, and add it by its URL.`,
+      `${name} ${cause}, and a link carries neither data nor secrets. For a link, put the file on a public host, and add it by its URL.`,
     );
   }
   return { name, url: JSON.parse(origin.urls), space: !origin.dataset_id, options: JSON.parse(origin.options) };

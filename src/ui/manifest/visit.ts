@@ -25,8 +25,7 @@ function packedInLink(): string {
   return location.hash.slice(1);
 }
 
-async function openGuest(params: URLSearchParams, dialogs: Dialogs): Promise<{ db: Lochan; manifest: Manifest }> {
-  const guest = new Guest(dialogs);
+async function openGuest(params: URLSearchParams, guest: Guest): Promise<{ db: Lochan; manifest: Manifest }> {
   const { manifest, base } = await guest.read(
     params.get('workspace'),
     params.has('share') ? packedInLink() : undefined,
@@ -58,12 +57,14 @@ export async function visit(params: URLSearchParams): Promise<void> {
   document.documentElement.dataset.theme = new Theme(preferences).current;
   // Another link differs only in its fragment.
   addEventListener('hashchange', () => isRoute() || location.reload());
-  const opening = openGuest(params, dialogs);
+  const guest = new Guest(dialogs);
+  const opening = openGuest(params, guest);
   const waiting = mount(Opening, { target, props: { opening, dialogs } });
   const [outcome] = await Promise.allSettled([opening]);
   if (outcome.status === 'rejected') return;
   const { db, manifest } = outcome.value;
   const workbench = new Workbench(Promise.resolve(db), dialogs, preferences, manifest.title ?? '');
+  workbench.confirmHost = guest.confirmHost;
   land(workbench, manifest);
   await unmount(waiting);
   mount(App, { target, props: { workbench } });

@@ -2,6 +2,7 @@
 import type { Lochan } from '../../client';
 import { quoteName, quotePath, quoteString } from '../../sql/names';
 import { parse } from '../../sql/parser';
+import { blobOf } from '../download';
 import type { Manifest } from '../manifest/schema';
 import { probesOf } from './probes';
 
@@ -11,7 +12,7 @@ const MOST_ROWS = 200_000;
 export interface Coverage {
   /** With the reflections, and any views that they are built on. */
   readonly manifest: Manifest;
-  readonly files: ReadonlyMap<string, Uint8Array>;
+  readonly files: ReadonlyMap<string, Blob>;
   /** What will still read the data. */
   readonly uncovered: readonly string[];
 }
@@ -55,15 +56,12 @@ export async function cover(db: Lochan, manifest: Manifest, signal: AbortSignal)
     for (const query of statements) if (!(await covers(query))) uncovered.add(label);
   }
 
-  const files = new Map<string, Uint8Array>();
+  const files = new Map<string, Blob>();
   const reflections = [];
   for (const { dataset, name } of await db.rows<Built>(BUILT)) {
     const url = `reflections/${files.size + 1}.parquet`;
     const sql = `ALTER DATASET ${dataset} EXPORT REFLECTION ${quoteName(name)} TO ${quoteString(url)}`;
-    const bytes = await new Promise<ArrayBuffer>((resolve, reject) => {
-      db.sql(sql, { signal, onFile: ({ stream }) => resolve(new Response(stream).arrayBuffer()) }).catch(reject);
-    });
-    files.set(url, new Uint8Array(bytes));
+    await db.sql(sql, { signal, onFile: async (file) => files.set(url, await blobOf(file)) });
     reflections.push({ dataset, name, url });
   }
   return { manifest: { ...manifest, views, reflections }, files, uncovered: [...uncovered] };

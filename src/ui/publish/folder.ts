@@ -1,45 +1,28 @@
-/** A published folder: the app, a manifest, its reflections and a page that embeds it. */
-import { zipSync } from 'fflate';
-import { LochanError, open, type OutputFile } from '../../client';
-import { newId } from '../../core/ids';
-import { encodeText } from '../../core/utf8';
-import { applyDatasets } from '../manifest/apply';
-import { readManifest, type ManifestInput } from '../manifest/schema';
-import { cover, type Coverage } from './cover';
+/** A published folder: the app, a manifest, its files and a page that embeds it. */
+import { Zip, ZipPassThrough } from 'fflate';
+import { LochanError, type OutputFile } from '../../client';
+import { escapeMarkup } from '../../core/markup';
+import type { Manifest } from '../manifest/schema';
 
-const snippet = (folder: string): string => `<script type="module" src="${folder}app/lochan-embed.js"></script>
-<lochan-embed workspace="${folder}workspace.json"></lochan-embed>
+/** A zip has 32 bits for a place in it. */
+const LARGEST_BYTES = 4.2e9;
+
+const snippet = (
+  folder: string,
+  title: string,
+): string => `<script type="module" src="${folder}app/lochan-embed.js"></script>
+<lochan-embed workspace="${folder}workspace.json" title="${title}"></lochan-embed>
 `;
 
-const PAGE = `<!doctype html>
+const page = (title: string): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8" />
 <meta name="viewport" content="width=device-width, initial-scale=1" />
 <meta name="color-scheme" content="light dark" />
 <link rel="icon" href="data:," />
-<title>Lochan</title>
-${snippet('./')}`;
-
-/** Works in a workspace of its own, which leaves the publisher's as it is and shows which hosts readers will need. */
-export async function prepare(shared: ManifestInput, signal: AbortSignal): Promise<Coverage> {
-  const manifest = readManifest(JSON.stringify(shared));
-  const confirmHost = (place: string, redirectedBy?: string): boolean =>
-    !!redirectedBy || manifest.hosts.push(place) > 0;
-  const db = await open({ workspace: `publish-${newId()}`, storage: 'memory', confirmHost });
-  const close = (): Promise<void> => db.close();
-  signal.addEventListener('abort', close);
-  try {
-    await db.sql('SET auto_reflections = false', { signal });
-    await applyDatasets(db, manifest, location.href);
-    return await cover(db, manifest, signal);
-  } catch (error) {
-    signal.throwIfAborted();
-    throw error;
-  } finally {
-    signal.removeEventListener('abort', close);
-    await close();
-  }
-}
+<title>${title}</title>
+<body style="margin: 0">
+${snippet('./', title)}`;
 
 async function appFile(path: string, signal: AbortSignal): Promise<Response> {
   const response = await fetch(path, { signal });
@@ -47,22 +30,55 @@ async function appFile(path: string, signal: AbortSignal): Promise<Response> {
   throw new LochanError('network', `The app's file ${path} could not be read. Publishing needs the built site.`);
 }
 
-async function copyOf(path: string, signal: AbortSignal): Promise<Uint8Array> {
+async function copyOf(path: string, signal: AbortSignal): Promise<Blob> {
   const response = await appFile(path, signal);
   // What the command `lochan` announces in a page holds only for the publisher's machine.
-  if (path.endsWith('.html')) return encodeText((await response.text()).replace(/<meta name="lochan-[^>]*>/g, ''));
-  return new Uint8Array(await response.arrayBuffer());
+  if (path.endsWith('.html')) return new Blob([(await response.text()).replace(/<meta name="lochan-[^>]*>/g, '')]);
+  return response.blob();
 }
 
-export async function folderOf({ manifest, files }: Coverage, signal: AbortSignal): Promise<OutputFile> {
+/** Reads one file at a time, as the zip is read. */
+function zipped(files: ReadonlyMap<string, Blob>, signal: AbortSignal): OutputFile['stream'] {
+  const entries = files.entries();
+  let zip: Zip;
+  return new ReadableStream({
+    start(controller) {
+      zip = new Zip((error, bytes, isLast) => {
+        if (error) return controller.error(error);
+        controller.enqueue(bytes as Uint8Array<ArrayBuffer>);
+        if (isLast) controller.close();
+      });
+    },
+    async pull() {
+      signal.throwIfAborted();
+      const { done, value } = entries.next();
+      if (done) return zip.end();
+      const [entry, bytes] = [new ZipPassThrough(value[0]), new Uint8Array(await value[1].arrayBuffer())];
+      zip.add(entry);
+      entry.push(bytes, true);
+    },
+  });
+}
+
+export async function folderOf(
+  manifest: Manifest,
+  own: ReadonlyMap<string, Blob>,
+  signal: AbortSignal,
+): Promise<OutputFile> {
   const paths: string[] = await (await appFile('files.json', signal)).json();
   const app = await Promise.all(paths.map(async (path) => [`app/${path}`, await copyOf(path, signal)] as const));
-  const entries = {
-    ...Object.fromEntries([...app, ...files]),
-    'workspace.json': encodeText(JSON.stringify(manifest, null, 2)),
-    'index.html': encodeText(PAGE),
-    'snippet.txt': encodeText(snippet('https://example.org/this-folder/')),
-  };
-  const stream = new Blob([zipSync(entries, { level: 0 }) as BlobPart]).stream();
-  return { name: 'published.zip', type: 'application/zip', stream };
+  const title = escapeMarkup([...manifest.dashboards, ...manifest.charts][0].name);
+  const files = new Map([
+    ['index.html', new Blob([page(title)])],
+    ['snippet.txt', new Blob([snippet('https://example.org/this-folder/', title)])],
+    ['workspace.json', new Blob([JSON.stringify(manifest, null, 2)])],
+    ...own,
+    ...app,
+  ]);
+  if ([...files.values()].reduce((sum, { size }) => sum + size, 0) > LARGEST_BYTES)
+    throw new LochanError(
+      'limit_exceeded',
+      'The folder is over 4 GB. Publish a view with fewer rows or columns, or leave the data on its host.',
+    );
+  return { name: 'published.zip', type: 'application/zip', stream: zipped(files, signal) };
 }

@@ -1,5 +1,6 @@
 /** The queries that readers of published charts will cause, found by drawing the charts. */
 import type { Lochan, QueryOptions } from '../../client';
+import { present } from '../../core/errors';
 import { underShared } from '../dashboards/dashboard';
 import type { Model } from '../explore/model/fields';
 import { loadModel } from '../explore/model/load';
@@ -10,7 +11,6 @@ import { Source } from '../explore/queries/source';
 import { spelledOut, type Sql } from '../explore/queries/statement';
 import type { Filter, View } from '../explore/state/view';
 import type { Manifest } from '../manifest/schema';
-import { present } from '../../core/errors';
 
 export interface Probe {
   /** What a reader would be looking at. */
@@ -39,7 +39,10 @@ async function choicesIn(db: Lochan, model: Model, names: ReadonlySet<string>, s
   return filters;
 }
 
-/** Those with more filters come first, since what covers them covers the others. */
+/**
+ * A chart comes first as it opens, so that a reader's first sight needs only the smallest reflections. Then those with
+ * more filters come first, since what covers them covers the others.
+ */
 export async function* probesOf(
   db: Lochan,
   { charts, dashboards }: Manifest,
@@ -47,7 +50,8 @@ export async function* probesOf(
 ): AsyncGenerator<Probe> {
   const shared = dashboards.at(0) ?? { filters: [] };
   const split = new Set(charts.flatMap(({ splits }) => splits.map(({ dimension }) => dimension)));
-  for (const { name, ...chart } of charts) {
+  const passes = ['first sight', 'filtered'] as const;
+  for (const [pass, { name, ...chart }] of passes.flatMap((pass) => charts.map((chart) => [pass, chart] as const))) {
     const model = await loadModel(
       db,
       present(await describe(db, chart.dataset), "a chart's dataset"),
@@ -55,7 +59,9 @@ export async function* probesOf(
     );
     const view: View = underShared(chart, shared, model).value;
     const choices = await choicesIn(db, model, split, signal);
-    for (const added of [...(choices.length > 1 ? [choices] : []), ...choices.map((choice) => [choice]), []]) {
+    for (const added of pass === 'first sight'
+      ? [[]]
+      : [...(choices.length > 1 ? [choices] : []), ...choices.map((choice) => [choice])]) {
       const source = new RecordingSource(db, model);
       await ask(questionOf({ ...view, filters: [...view.filters, ...added] }, model), source, signal);
       const by = new Intl.ListFormat('en').format(added.map(({ dimension }) => dimension));

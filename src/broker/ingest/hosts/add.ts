@@ -2,7 +2,7 @@
 import { LochanError } from '../../../core/errors';
 import { newId } from '../../../core/ids';
 import { fingerprintOf } from '../../../sources/fingerprint';
-import { isInStore } from '../../../segments/segment';
+import { isInStore, type Segment } from '../../../segments/segment';
 import { countRows } from '../../../segments/statistics';
 import type { HostOptions } from '../../../sources/host-options';
 import { LOCAL_SCHEME } from '../../../sources/leaf';
@@ -31,16 +31,21 @@ async function openIfFew(described: Described, context: StatementContext): Promi
   const { origin } = described;
   if (!hasSet(origin)) return described;
   const count = origin.set.files.length;
-  if (count <= FEW_FILES) return openAll(origin, context);
+  // Their names tell their rows, and are enough for an exported reflection.
+  const areKnown = !origin.url.startsWith(LOCAL_SCHEME) && described.segments.every(({ provenance }) => provenance);
+  if (count <= FEW_FILES && !areKnown) return openAll(origin, context);
   return {
     ...described,
     notes: [`${count.toLocaleString('en')} files were listed. Each is opened when a query needs it.`],
   };
 }
 
-/** The rows of files that are not open yet are only guessed. */
+/** The rows of files that are not open yet are only guessed, unless their names tell them. */
+const knownRows = (segments: readonly Segment[]): number =>
+  countRows(segments.filter(({ unopened, provenance }) => !unopened || provenance));
+
 const counted = (added: Added, loaded: Loaded | undefined): Added =>
-  loaded ? { ...added, rowCount: countRows(loaded.segments.filter(({ unopened }) => !unopened)) } : added;
+  loaded ? { ...added, rowCount: knownRows(loaded.segments) } : added;
 
 export async function addUrls(
   hosts: Hosts,
@@ -68,7 +73,7 @@ export async function addUrls(
     });
     await hosts.refresh(known.id, context);
     const segments = hosts.holderOf(known.id)?.table.segments ?? [];
-    return { rowCount: countRows(segments.filter(({ unopened }) => !unopened)), notes: [] };
+    return { rowCount: knownRows(segments), notes: [] };
   }
 
   const host = hosts.access.hostFor(hostOptions);

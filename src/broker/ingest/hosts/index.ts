@@ -108,6 +108,15 @@ export class Hosts {
     return this.holderOf(tableId)?.table.version !== holder.table.version;
   }
 
+  /** Opens all the files of a table, if it has `count` of them, and gives it unless that has changed its version. */
+  async openAll({ id, version }: Table, count: number, context: StatementContext): Promise<Table | undefined> {
+    const holder = this.holderOf(id);
+    if (!hasSet(holder?.origin) || holder.origin.set.files.length !== count) return undefined;
+    await openHeld(holder, unopenedIn(holder.origin), context);
+    const table = this.holderOf(id)?.table;
+    return table?.version === version ? table : undefined;
+  }
+
   peek(
     url: string,
     options: ReadOptions & HostOptions,
