@@ -67,13 +67,14 @@ async function limited(query: Query, rowLimit: number, scope: Scope, leniency?: 
 }
 
 function leniencyOf(
-  { slowLeaf, minScanFraction, takesPartial }: Request,
+  { slowLeaf, wholeTree, minScanFraction, takesPartial }: Request,
   { job, settings }: Scope,
   heading: () => Heading,
 ): Leniency {
   return {
     minScanFraction: minScanFraction ?? settings.min_scan_fraction,
     slowLeaf,
+    wholeTree,
     onPartial(fraction) {
       job.partial.add('early');
       job.scannedFraction = fraction;

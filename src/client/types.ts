@@ -73,6 +73,8 @@ export interface SubmitOptions extends QueryOptions {
   readonly reflections?: boolean;
   /** Makes one leaf a straggler, so that an aggregation shows how the serving tree gives its work to others. */
   readonly slowLeaf?: SlowLeaf;
+  /** Runs an aggregation as a serving tree with all of its levels. Otherwise the root does the last merges itself. */
+  readonly wholeTree?: boolean;
   /** In place of the setting `min_scan_fraction`. */
   readonly minScanFraction?: number;
 }

@@ -37,7 +37,8 @@ export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOp
   const tables = nodes.flatMap((node) => (node.kind === 'scan' ? [node.table] : []));
   const plan = planPhysical(logical, leaves.runners.length, tuning.spread);
   const segments = operatorsIn(plan.root).flatMap((operator) => (operator.kind === 'scan' ? operator.segments : []));
-  const isAsked = tuning.treeAlways || leniency?.slowLeaf || (leniency?.minScanFraction ?? 1) < 1;
+  const isAsked =
+    tuning.treeAlways || leniency?.wholeTree || leniency?.slowLeaf || (leniency?.minScanFraction ?? 1) < 1;
   const isRemote = tables.some(({ stored }) => !stored);
   const aggregates = nodes.some(({ kind }) => kind === 'aggregate');
 

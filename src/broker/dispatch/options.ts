@@ -19,6 +19,8 @@ export interface Leniency {
   /** Takes the answer from the segments that are scanned so far. */
   readonly onRunningResult?: (batches: Batch[]) => void;
   readonly slowLeaf?: SlowLeaf;
+  /** It runs as a tree, whose root waits for every merge. */
+  readonly wholeTree?: boolean;
 }
 
 export interface DispatchOptions {

@@ -112,7 +112,9 @@ export class ServingTree {
         signal.throwIfAborted();
         if (this.#failure) throw this.#failure.error;
         if (this.#hasTooManyGroups) return false;
-        if (this.#segmentsDone >= Math.max(1, needed)) break;
+        const awaitsMerges =
+          leniency?.wholeTree && this.#fraction === 1 && this.#root.children.some(({ isDone }) => !isDone);
+        if (this.#segmentsDone >= Math.max(1, needed) && !awaitsMerges) break;
         this.#assign();
         if (leniency?.onRunningResult && this.#segmentsDone > 0 && performance.now() > previewAt) {
           previewAt = Infinity;

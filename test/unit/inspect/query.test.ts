@@ -58,11 +58,18 @@ test('fragments end at exchanges, and a small query has one', async () => {
     },
     { leafCount: 1, plan: expect.stringMatching(/Merge partial groups\n +Receive from fragment 1$/) },
   ]);
-  const selfJoin = await db.inspect.query(
-    'SELECT a.k FROM sales a JOIN (SELECT k FROM sales GROUP BY k HAVING count(*) > 1) b USING (k)',
-  );
-  expect(selfJoin.fragments.map(({ sends }) => sends?.exchange)).toEqual(['hash', 'broadcast', undefined]);
   expect((await db.inspect.query('SELECT count(name) FROM shops')).fragments).toMatchObject([{ leafCount: 1 }]);
+});
+
+test.each([
+  ['broadcast', [{ exchange: 'broadcast', to: 1 }, undefined]],
+  ['partition', [{ exchange: 'hash', to: 2 }, { exchange: 'hash', to: 2 }, undefined]],
+] as const)('a join is cut where its rows are sent by %s', async (spread, sends) => {
+  const own = await openEngine({ workers: 2, segmentRows: 2, tuning: { spread } });
+  await own.sql('CREATE TABLE t AS FROM range(6)');
+  const { fragments } = await own.inspect.query('FROM t a JOIN t b USING (range)');
+  expect(fragments.map(({ sends }) => sends)).toEqual(sends);
+  await own.close();
 });
 
 test('the modules are the very ones that were compiled, even once they are cached', async () => {
@@ -116,6 +123,19 @@ test('a part is the answer from some segments', async () => {
   expect(await db.rows(sql)).toEqual([{ k: 0, k_1: 59_999, n: 60_000 }]);
   await expect(db.inspect.part(sql, 'sales', [7])).rejects.toThrow('from 1 to 6');
   await expect(db.inspect.part('FROM shops', 'sales', [1])).rejects.toThrow('does not read');
+});
+
+test('a whole tree does every merge, also past a slow leaf', async () => {
+  const job = db.submit('SELECT count(*) AS n FROM sales WHERE amount > 0', {
+    wholeTree: true,
+    slowLeaf: { leaf: 0, delayMillis: 60_000 },
+  });
+  expect(await db.rows('FROM sys.result', { over: job })).toEqual([{ n: 59_400 }]);
+  const { tasks } = (await db.profile(job.id))!.queries![0];
+  // Six scans, two merges and the root.
+  expect(tasks.flatMap(({ id, outcome }) => (outcome === 'used' ? id : [])).sort()).toEqual([
+    0, 1, 2, 3, 4, 5, 6, 7, 8,
+  ]);
 });
 
 test('minScanFraction holds for one job, whose used tasks tell which part it is of', async () => {

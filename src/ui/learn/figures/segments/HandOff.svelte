@@ -101,6 +101,7 @@
     padding-right: 10px;
     font-weight: 400;
     text-align: left;
+    white-space: nowrap;
   }
   .segments {
     width: 100%;

@@ -1,7 +1,9 @@
 <!-- @component Events, and the rows that are stored of them at a granularity. -->
 <script lang="ts">
+  import { isNumeric } from '../../../../core/types';
   import { formatCount } from '../../../figures';
   import Rows from '../../Rows.svelte';
+  import { textsOf } from '../../result';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';
   import Funnel from './Funnel.svelte';
@@ -43,14 +45,19 @@
 </div>
 
 <Drawn {drawing}>
-  {#snippet children({ eventCount, rowCount, columns, rows, events })}
+  {#snippet children({ eventCount, rowCount, stored, events })}
     <p role="status">
       <strong>{formatCount(eventCount, 'event')} in {formatCount(rowCount, 'row')}</strong>
       {#if rowCount > 0}<span class="badge good">{(eventCount / rowCount).toFixed(1)} to a row</span>{/if}
       {#if events.length < eventCount}<span class="detail">The first {events.length} are drawn.</span>{/if}
     </p>
     {#if events.length > 0}<Funnel {events} />{/if}
-    <Rows {columns} {rows} label="Stored rows" />
+    <Rows
+      label="Stored rows"
+      columns={stored.fields.map(({ name }) => name)}
+      numeric={stored.fields.map(({ type }) => isNumeric(type))}
+      rows={stored.rows.map((row) => textsOf(stored, row))}
+    />
   {/snippet}
 </Drawn>
 

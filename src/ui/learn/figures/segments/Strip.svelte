@@ -52,7 +52,7 @@
     gap: 2px;
   }
   span {
-    flex: 0 1 30px;
+    flex: 0 1 40px;
     min-width: 0;
     overflow: hidden;
     border-radius: 3px;

@@ -3,7 +3,7 @@ import { LochanError, type Lochan } from '../../../../client';
 import { granularities } from '../../../../core/granularity';
 import { isNumeric } from '../../../../core/types';
 import { quoteName } from '../../../../sql/names';
-import { resultOf, textsOf } from '../../result';
+import { resultOf, type Result } from '../../result';
 
 /** The stops of the slider. */
 export const GRAINS = {
@@ -33,9 +33,8 @@ export interface Rolled {
   readonly dimensions: readonly string[];
   readonly eventCount: number;
   readonly rowCount: number;
-  readonly columns: readonly string[];
-  /** The first ones. */
-  readonly rows: readonly (readonly (string | null)[])[];
+  /** The first rows. */
+  readonly stored: Result;
   /** The first ones, each with the place of the row that it went into. */
   readonly events: readonly { readonly millis: number; readonly row: number }[];
 }
@@ -74,6 +73,5 @@ export async function rollUp(
       { signal },
     ),
   ]);
-  const columns = stored.fields.map(({ name }) => name);
-  return { dimensions, ...counts, columns, rows: stored.rows.map((row) => textsOf(stored, row)), events };
+  return { dimensions, ...counts, stored, events };
 }

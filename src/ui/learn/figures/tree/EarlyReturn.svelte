@@ -105,6 +105,9 @@
 </Drawn>
 
 <style>
+  label {
+    flex-wrap: wrap;
+  }
   .segments {
     display: flex;
     gap: min(2px, 0.4%);

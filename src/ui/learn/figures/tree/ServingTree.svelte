@@ -12,11 +12,12 @@
 
   const { workspace, options, sql }: FigureProps = $props();
 
+  let round = $state(0);
   let share = $state(1);
   let chosen = $state<number>();
   const drawing = new Drawing(
     () => workspace,
-    async (db, signal) => ({ sql, run: await runTree(db, sql, { signal }) }),
+    async (db, signal) => (void round, { sql, run: await runTree(db, sql, { signal }) }),
   );
   const selected = $derived(drawing.value?.run.nodes.find(({ id }) => id === chosen) ?? drawing.value?.run.root);
   const part = new Drawing(
@@ -35,7 +36,7 @@
 <Drawn {drawing}>
   {#snippet children({ run })}
     <Tree {run} now={share < 1 ? share * run.millis : undefined} {selected} onselect={({ id }) => (chosen = id)} />
-    <div class="controls"><Replay bind:share /></div>
+    <div class="controls"><button onclick={() => round++}>Run again</button><Replay bind:share /></div>
     <p role="status">{selected && describeNode(selected)}</p>
     <Drawn drawing={part}>
       <Rows

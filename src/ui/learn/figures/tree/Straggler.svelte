@@ -14,12 +14,13 @@
 
   let leaf = $derived(Number(options.slow) - 1);
   let stop = $state(DELAYS.indexOf(1000));
+  let round = $state(0);
   let chosen = $state<number>();
   const delayMillis = $derived(DELAYS[stop]);
   const delay = $derived(delayMillis ? formatDuration(delayMillis) : 'nothing');
   const drawing = new Drawing(
     () => workspace,
-    (db, signal) => runTree(db, sql, { slowLeaf: { leaf, delayMillis }, signal }),
+    (db, signal) => (void round, runTree(db, sql, { slowLeaf: { leaf, delayMillis }, signal })),
   );
 
   function summaryOf({ millis, nodes }: TreeRun): string {
@@ -42,6 +43,7 @@
     <input type="range" aria-label="Delay" aria-valuetext={delay} min="0" max={DELAYS.length - 1} bind:value={stop} />
     <strong aria-hidden="true">{delay}</strong> a task
   </label>
+  <button onclick={() => round++}>Run again</button>
 </div>
 
 <Drawn {drawing}>

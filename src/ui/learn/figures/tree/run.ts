@@ -55,14 +55,13 @@ function nodesOf(tasks: readonly TreeTask[]): TreeNode[] {
   return nodes;
 }
 
-/** A leaf that is slow by no time at all still makes the query a tree. */
 export async function runTree(
   db: Lochan,
   sql: string,
   options: SubmitOptions & { signal: AbortSignal },
 ): Promise<TreeRun> {
   if (!isOneQuery(sql)) throw new LochanError('invalid_query', 'This figure takes one query.');
-  const job = db.submit(sql, { slowLeaf: { leaf: 0, delayMillis: 0 }, reflections: false, ...options });
+  const job = db.submit(sql, { wholeTree: true, reflections: false, ...options });
   options.signal.addEventListener('abort', () => job.release());
   await job.profile();
   const profile = (await db.profile(job.id))?.queries?.at(-1);
