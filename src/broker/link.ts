@@ -1,6 +1,7 @@
 /** Calls between threads, over Comlink. */
 import { expose, transferHandlers, wrap, type Endpoint } from 'comlink';
 import { LochanError, present, type ErrorCode, type Span } from '../core/errors';
+import { errorOfStore, faultOf, type StoreFault } from '../store/faults';
 
 /** How browsers word the TypeError of a failed `import()`. */
 const FAILED_IMPORT = /dynamically imported module|module script/;
@@ -26,18 +27,20 @@ interface SentError {
   readonly message: string;
   readonly span?: Span;
   readonly stack?: string;
+  readonly fault?: StoreFault;
 }
 
 // Comlink's own handler keeps only an error's name and message.
 transferHandlers.set('throw', {
   canHandle: present(transferHandlers.get('throw'), "Comlink's handler of errors").canHandle,
   serialize(thrown) {
-    const { code, message, span, stack } = toLochanError((thrown as { value: unknown }).value);
-    return [{ code, message, span, stack } satisfies SentError, []];
+    const error = toLochanError((thrown as { value: unknown }).value);
+    const { code, message, span, stack } = error;
+    return [{ code, message, span, stack, fault: faultOf(error) } satisfies SentError, []];
   },
   deserialize(sent) {
-    const { code, message, span, stack } = sent as SentError;
-    const error = new LochanError(code, message, span);
+    const { code, message, span, stack, fault } = sent as SentError;
+    const error = fault ? errorOfStore(code, message, fault) : new LochanError(code, message, span);
     if (code === 'internal') error.stack = stack;
     throw error;
   },
@@ -48,6 +51,16 @@ const UNREADABLE = 0;
 
 const unreadable = (): LochanError =>
   new LochanError('limit_exceeded', 'A message between threads was too large or too deeply nested to be read.');
+
+/** The other side's errors arrive as LochanErrors, so any other is that of a call that could not be sent. */
+function unsent(error: unknown): LochanError {
+  if (error instanceof RangeError) return unreadable();
+  if ((error as Error).name !== 'DataCloneError') return toLochanError(error);
+  return new LochanError(
+    'invalid_argument',
+    'A value holds a function, a symbol or a proxy, which cannot be sent to a worker. Give plain values.',
+  );
+}
 
 export function serve(api: object, endpoint: Endpoint): void {
   endpoint.addEventListener('messageerror', () => endpoint.postMessage(UNREADABLE));
@@ -96,7 +109,7 @@ export class Link<Api extends object> {
         if (this.#failure) return reject(this.#failure);
         this.#pending.add(reject);
         void method(...args)
-          .then(resolve, (error) => reject(toLochanError(error)))
+          .then(resolve, (error) => reject(unsent(error)))
           .finally(() => this.#pending.delete(reject));
       });
   }

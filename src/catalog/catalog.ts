@@ -3,6 +3,7 @@ import type { Segment } from '../segments/segment';
 import type { Store } from '../store/store';
 import { Draft } from './draft';
 import { fromRecords, retiredSegments, segmentsRemovedBy, toRecords } from './records';
+import { commitEvenIfFull } from './room';
 import { Snapshot, type Edits } from './snapshot';
 import { Sweeper } from './sweeper';
 
@@ -41,7 +42,10 @@ export class Catalog {
   static async open(store: Store): Promise<Catalog> {
     const catalog = new Catalog(store);
     await catalog.reread();
-    await catalog.#dropTemporaries();
+    // A workspace must open where storage is full, so that the user can make room.
+    await catalog
+      .#dropTemporaries()
+      .catch((error: unknown) => console.warn('Lochan could not drop old temporary tables.', error));
     catalog.#sweeper.suspectOrphans();
     return catalog;
   }
@@ -102,6 +106,11 @@ export class Catalog {
     return result;
   }
 
+  /** Deletes at once the segments that nobody needs. */
+  sweep(): Promise<void> {
+    return this.#sweeper.sweep();
+  }
+
   /** Whether segments that a commit of this tab unlisted are still in the store. */
   retains(commit: number): boolean {
     return this.#sweeper.holds(commit);
@@ -138,7 +147,7 @@ export class Catalog {
       const result = change(draft);
       const records = toRecords(base, draft);
       if (records.size === 0) return result;
-      if (!(await this.#store.commit(draft.commit, records, draft.enclosed))) continue;
+      if (!(await commitEvenIfFull(this.#store, draft.commit, records, draft.enclosed))) continue;
       this.#sweeper.discard(segmentsRemovedBy(records), draft.commit);
       // A query that began meanwhile may have read this commit from the store already.
       if (this.#snapshot === base) this.#advance(draft.commit, draft);

@@ -41,7 +41,7 @@ export class Sweeper {
 
   async writing<T>(work: () => Promise<T>): Promise<T> {
     // In memory, the room that a DROP or a failure has freed is needed at once, and freeing it takes no time.
-    if (this.store.kind === 'memory' && this.#timer) await this.#start();
+    if (this.store.kind === 'memory' && this.#timer) await this.sweep();
     try {
       return await (this.store.locks?.whileWriting(work) ?? work());
     } catch (error) {
@@ -69,16 +69,17 @@ export class Sweeper {
   wake(delay = DELAY_MILLIS): void {
     if (this.#closed || (this.#timer && this.#timer.delay <= delay)) return;
     clearTimeout(this.#timer?.handle);
-    this.#timer = { handle: setTimeout(() => void this.#start(), delay), delay };
+    this.#timer = { handle: setTimeout(() => void this.sweep(), delay), delay };
   }
 
   /** Sweeps a last time. */
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#start();
+    await this.sweep();
   }
 
-  #start(): Promise<void> {
+  /** Deletes now what can be deleted. */
+  sweep(): Promise<void> {
     clearTimeout(this.#timer?.handle);
     this.#timer = undefined;
     const { locks } = this.store;

@@ -67,11 +67,10 @@ interface Directory {
   readonly nested?: readonly NestedEntry[];
 }
 
+export class DamagedSegment extends LochanError {}
+
 export const damagedSegment = (cause: string): LochanError =>
-  new LochanError(
-    'storage',
-    `Stored data is damaged: ${cause}. Drop or replace the table that this statement reads, and import its data again.`,
-  );
+  new DamagedSegment('storage', `Stored data is damaged: ${cause}.`);
 
 function cutBody(blockLengths: readonly number[], hasLeaves: boolean): number[] {
   const total = blockLengths.reduce((a, b) => a + b, 0);

@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction, type StoreNames } from 'idb';
 import { LochanError } from '../core/errors';
+import { errorOfStore } from './faults';
 
 /** The version of everything in docs/storage.md. It is the database's own, so IndexedDB refuses a newer one for us. */
 const FORMAT_VERSION = 1;
@@ -18,7 +19,14 @@ interface Schema extends DBSchema {
 
 export type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, StoreNames<Schema>[], Mode>;
 
-const megabytes = (bytes = 0): string => `${Math.ceil(bytes / 1e6).toLocaleString('en')} MB`;
+const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6).toLocaleString('en')} MB`;
+
+/** A browser may report a quota far above what it grants, so as not to tell the size of the disk. */
+async function sizesInUse(): Promise<string> {
+  const { usage, quota = Infinity } = (await globalThis.navigator?.storage?.estimate()) ?? {};
+  if (usage === undefined) return '';
+  return ` (${megabytes(usage)} used${usage > quota / 2 ? ` of ${megabytes(quota)}` : ''})`;
+}
 
 /** The connection to one workspace. It opens again if the browser closes it, and words every failure for users. */
 export class Database {
@@ -102,11 +110,10 @@ export class Database {
       );
     }
     if (name === 'QuotaExceededError') {
-      const estimate = await globalThis.navigator?.storage?.estimate();
-      const sizes = estimate ? ` (${megabytes(estimate.usage)} used of ${megabytes(estimate.quota)})` : '';
-      return new LochanError(
+      return errorOfStore(
         'limit_exceeded',
-        `The browser's storage for this site is full${sizes}, so nothing was changed. Drop tables or reflections, or free some disk space.`,
+        `The browser's storage for this site is full${await sizesInUse()}, so nothing was changed. Drop tables or reflections, or free some disk space.`,
+        { kind: 'full' },
       );
     }
     return new LochanError(

@@ -91,10 +91,10 @@ export class FetchedColumns {
     return total?.bytes ?? 0;
   }
 
+  /** It puts nothing, which a full store would refuse. */
   clear(): Promise<void> {
-    return this.#change(async (transaction) => {
+    return this.database.write(['fetched', 'fetchedUse'], async (transaction) => {
       await Promise.all([transaction.objectStore('fetched').clear(), transaction.objectStore('fetchedUse').clear()]);
-      return 0;
     });
   }
 

@@ -1,3 +1,4 @@
+import { unwrap } from 'idb';
 import { Database } from './database';
 import { FetchedColumns } from './fetched';
 import { journalIn } from './journal';
@@ -25,10 +26,19 @@ function gathering<Item, Result>(work: (items: readonly Item[]) => Promise<Resul
   };
 }
 
+/** A browser keeps a large value in a file of its own. Where that is gone, the chunk counts as missing. */
+function unlessLost(reading: Promise<ArrayBuffer | undefined>): Promise<ArrayBuffer | undefined> {
+  const request = unwrap(reading);
+  const isLost = (): boolean => request.error?.name === 'NotReadableError';
+  // The other reads of the transaction go on.
+  request.addEventListener('error', (event) => isLost() && (event.preventDefault(), event.stopPropagation()));
+  return reading.catch((error: Error) => (isLost() ? undefined : Promise.reject(error)));
+}
+
 function chunksIn(database: Database): ChunkStore {
   const readSmall = gathering((segments: readonly string[]) =>
     database.read(['small'], (transaction) =>
-      Promise.all(segments.map((segment) => transaction.objectStore('small').get(segment))),
+      Promise.all(segments.map((segment) => unlessLost(transaction.objectStore('small').get(segment)))),
     ),
   );
   const writeSmall = gathering((items: readonly (readonly [string, ArrayBuffer])[]) =>
@@ -43,7 +53,7 @@ function chunksIn(database: Database): ChunkStore {
         if (chunk) return [chunk];
       }
       return database.read(['chunks'], (transaction) =>
-        Promise.all(numbers.map((number) => transaction.objectStore('chunks').get([segment, number]))),
+        Promise.all(numbers.map((number) => unlessLost(transaction.objectStore('chunks').get([segment, number])))),
       );
     },
 

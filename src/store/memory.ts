@@ -1,4 +1,4 @@
-import { LochanError } from '../core/errors';
+import { errorOfStore } from './faults';
 import { memoryJournal } from './journal';
 import type { ChunkStore, Locks, Store } from './store';
 
@@ -61,9 +61,10 @@ export function memoryStore(limit = Infinity): Store {
 
   function admit(chunks: readonly ArrayBuffer[]): void {
     if (used + sizeOf(chunks) > limit) {
-      throw new LochanError(
+      throw errorOfStore(
         'out_of_memory',
         `This workspace is kept in memory, and its data would pass the ${Math.round(limit / 1e6)} MB that memoryLimit leaves for it. Drop tables or reflections, raise memoryLimit, or let this site store data.`,
+        { kind: 'full' },
       );
     }
     used += sizeOf(chunks);

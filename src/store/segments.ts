@@ -4,7 +4,15 @@ import { isNested } from '../core/nested';
 import type { Batch } from '../core/vector';
 import { nullStripe } from '../segments/encode';
 import { encodeFlat } from '../segments/flat';
-import { damagedSegment, extentsOf, parseHead, serializeSegment, verified, type Block } from '../segments/format';
+import {
+  DamagedSegment,
+  damagedSegment,
+  extentsOf,
+  parseHead,
+  serializeSegment,
+  verified,
+  type Block,
+} from '../segments/format';
 import { encodeNested, type EncodedColumn } from '../segments/nested/column';
 import { flatReading, nestedReading, type Reading } from '../segments/reading';
 import type {
@@ -16,6 +24,7 @@ import type {
   StripeRequest,
 } from '../segments/segment';
 import type { Stripe } from '../segments/stripe';
+import { errorOfStore } from './faults';
 import type { ChunkStore } from './store';
 
 /** Makes one segment of some batches, whose vectors stand for `columns` by position. */
@@ -68,8 +77,7 @@ function joined(pieces: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-/** Reads stored segments, and of each only the chunks that hold the columns and leaves asked for. */
-export const stripeReader =
+const verifyingReader =
   (store: Pick<ChunkStore, 'read'>): StripeReader =>
   async ({ id, rowCount }, requests, signal) => {
     const [head] = await readChunks(store, id, [0]);
@@ -96,6 +104,15 @@ export const stripeReader =
     const bytesRead = chunks.reduce((total, chunk) => total + chunk.byteLength, head.byteLength);
     return { stripes: readings.map((reading) => reading.finish(bytesOf)), bytesFetched: 0, bytesRead };
   };
+
+/** Reads stored segments, and of each only the chunks that hold the columns and leaves asked for. */
+export const stripeReader =
+  (store: Pick<ChunkStore, 'read'>): StripeReader =>
+  (segment, requests, signal) =>
+    verifyingReader(store)(segment, requests, signal).catch((error: unknown) => {
+      if (!(error instanceof DamagedSegment)) throw error;
+      throw errorOfStore(error.code, error.message, { kind: 'damaged', segment: segment.id });
+    });
 
 /** The same store, which hands the flat columns of each segment that it has written to `offer`, ready to be read. */
 export const offeringWrites = (

@@ -22,7 +22,7 @@ export interface Build {
   readonly refresh: Refresh;
 }
 
-const countBytes = (segments: readonly Segment[] = []): number =>
+export const countBytes = (segments: readonly Segment[] = []): number =>
   segments.flatMap(({ statistics }) => Object.values(statistics)).reduce((sum, { byteCount }) => sum + byteCount, 0);
 
 /** What plans call a materialization. */

@@ -119,7 +119,10 @@ export function candidateFor(
   const added = rowsToAdd(materialization, definition.inputs, statement.snapshot);
   if (!candidate || !added) {
     onStale();
-    return unavailable(`What it reads has changed since it was built. ${outlook(reflection, statement.snapshot)}`);
+    const cause = materialization.damaged
+      ? 'Its stored rows were damaged'
+      : 'What it reads has changed since it was built';
+    return unavailable(`${cause}. ${outlook(reflection, statement.snapshot)}`);
   }
   if (hasExpired(materialization, statement.snapshot))
     return unavailable('It has expired. REFRESH REFLECTIONS renews it.');

@@ -2,6 +2,7 @@ import type { Snapshot } from '../../catalog/catalog';
 import type { Draft } from '../../catalog/draft';
 import type { Reflection } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
+import { errorOfStore, faultOf } from '../../store/faults';
 import type { Background, StatementContext } from '../context';
 import type { JobPurpose } from '../history/record';
 import { allRowsOf, datasetOf } from './binding';
@@ -82,7 +83,7 @@ const naming =
   ({ name }: Reflection) =>
   (error: unknown): never => {
     if (!(error instanceof LochanError) || ['cancelled', 'closed', 'source_changed'].includes(error.code)) throw error;
-    throw new LochanError(error.code, `Reflection "${name}" could not be refreshed. ${error.message}`);
+    throw errorOfStore(error.code, `Reflection "${name}" could not be refreshed. ${error.message}`, faultOf(error));
   };
 
 /** Brings reflections up to date and enables them, all or none. */

@@ -158,7 +158,10 @@ export class Refresher {
       jobId: '',
       inputs: versionsNow(reflection.materialization, snapshot),
     };
-    async function work(statement: StatementContext, reflection: Reflection): Promise<void> {
+    async function work(statement: StatementContext): Promise<void> {
+      // An attempt before this one may have dropped it for room, or found it damaged.
+      const reflection = statement.snapshot.reflections.get(id);
+      if (!reflection) return;
       attempt.jobId = statement.job.id;
       const definition = await currentDefinition(reflection, statement);
       attempt.inputs = definition.inputs;
@@ -169,7 +172,7 @@ export class Refresher {
       });
     }
     try {
-      await job.run((statement) => work(statement, reflection), signal, timeZone);
+      await job.run(work, signal, timeZone);
     } catch (error) {
       if (signal.aborted || isAmong(error, INTERRUPTIONS)) throw error;
       await catalog.commit((draft) => putFailure(draft, id, error, attempt));

@@ -24,7 +24,7 @@ function requireSource({ path, span }: DatasetName, { snapshot }: StatementConte
 }
 
 /** Describes a dataset anew, without what was learned or cached. It keeps its id, and so its reflections and notes. */
-async function forget(hosts: Hosts, id: string, context: StatementContext): Promise<void> {
+export async function forget(hosts: Hosts, id: string, context: StatementContext): Promise<void> {
   const dataset = context.snapshot.datasets.get(id);
   if (isInTrino(dataset)) return (await hosts.named.trino()).forget(dataset, context);
   const holder = hosts.holderOf(id);
