@@ -130,7 +130,7 @@ export class Broker {
       streams: new LazyStreams(() => this.#engine),
       folder: new Folder(),
       plans: new PlanMemory(),
-      settings: defaultSettings,
+      settings: options.settings ?? defaultSettings,
     };
     catalog.subscribe(() => parts.plans.clear());
     const engine = { options, page: this.page, store, catalog, leaves, history, reflections, ...parts };
@@ -195,7 +195,9 @@ export class Broker {
   }
 
   async pull(job: string): Promise<Part | undefined> {
-    const { value: part } = await present(this.#streams.get(job), 'a stream').next();
+    const stream = this.#streams.get(job);
+    if (!stream) throw new LochanError('closed', 'The workers that ran this query have ended. Run it again.');
+    const { value: part } = await stream.next();
     return part ? moved(part, [part.batch]) : undefined;
   }
 

@@ -6,6 +6,7 @@ import type { OptimizerOptions } from '../plan/optimize';
 import type { FilePiece, WriteOptions } from '../sources/export/options';
 import type { SlowLeaf } from './dispatch/options';
 import type { Profile, SentProgress } from './profile';
+import type { Settings } from './settings';
 
 export type { FileHeading, FilePiece, WriteOptions } from '../sources/export/options';
 export type { Findings, PreviewOptions } from '../sources/preview';
@@ -30,6 +31,8 @@ export interface EngineOptions {
   readonly fetchCacheBytes?: number;
   /** The page is asked about each host. */
   readonly guardsHosts?: boolean;
+  /** Those of the broker that this one takes over from. */
+  readonly settings?: Settings;
   /** This and the next two change no answer. Tests set them to reach rare paths. */
   readonly tuning?: Tuning;
   readonly segmentRows?: number;
@@ -51,6 +54,7 @@ export interface Request {
   /** The caller shows a result's marks, and so may get one from a part of the rows: at the end, or also while it runs. */
   readonly takesPartial?: 'final' | 'running';
   readonly slowLeaf?: SlowLeaf;
+  readonly wholeTree?: boolean;
   readonly minScanFraction?: number;
   /** Has the result sent as a file. */
   readonly output?: WriteOptions;
@@ -137,6 +141,7 @@ export interface PageApi {
   mayContact(place: string): Promise<boolean>;
   /** Where a URL that redirects ends. Nothing, if that may not be found out. */
   follow(url: string, headers: Record<string, string>): Promise<string | undefined>;
+  keepSettings(settings: Settings): Promise<void>;
   progress(job: string, progress: SentProgress): Promise<void>;
   /** Resolves when the page is ready for more. */
   receive(job: string, piece: FilePiece): Promise<void>;

@@ -43,7 +43,11 @@ export class Results {
 
   batchesOf(job: string): Batch[] {
     const result = this.#held.get(job);
-    if (!result) throw new LochanError('closed', 'The job was released. Run the query again to read it.');
+    if (!result)
+      throw new LochanError(
+        'closed',
+        'The job was released, or its workers have ended. Run the query again to read it.',
+      );
     return result.batches;
   }
 

@@ -8,14 +8,15 @@ import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
 import { toRows } from '../core/rows';
 import { documentsOf } from './documents';
-import { explainUnsent, toEvents } from './events';
+import { toEvents } from './events';
 import { fetchFrom } from './fetch';
 import { FileReceiver } from './files';
 import { hostPolicy } from './hosts';
 import { inspectorOf } from './inspect';
 import { SubmittedJob, type Listener } from './job';
 import { toParameters } from './parameters';
-import { Threads, type Spawn } from './threads';
+import { Supervisor } from './supervisor';
+import type { Spawn } from './threads';
 import type { AddOptions, Job, Lochan, OpenOptions, Preview, QueryOptions, RowsOptions, SubmitOptions } from './types';
 
 type Query = QueryOptions & Pick<Request, 'output' | 'takesPartial'>;
@@ -31,7 +32,14 @@ function lend(job: Job): Promise<Request['over']> {
   throw new LochanError('invalid_argument', 'The option over takes a job that submit() gave.');
 }
 
-function toLimits({ rowLimit, sampleRows, reflections, slowLeaf, minScanFraction }: SubmitOptions): Partial<Request> {
+function toLimits({
+  rowLimit,
+  sampleRows,
+  reflections,
+  slowLeaf,
+  wholeTree,
+  minScanFraction,
+}: SubmitOptions): Partial<Request> {
   for (const [name, count] of Object.entries({ rowLimit, sampleRows })) {
     if (count !== undefined && !(Number.isSafeInteger(count) && count > 0))
       throw new LochanError('invalid_argument', `The option ${name} must be a whole number from 1.`);
@@ -43,7 +51,7 @@ function toLimits({ rowLimit, sampleRows, reflections, slowLeaf, minScanFraction
     );
   if (minScanFraction !== undefined && !(minScanFraction > 0 && minScanFraction <= 1))
     throw new LochanError('invalid_argument', 'minScanFraction must be above 0 and at most 1.');
-  return { rowLimit, sampleRows, reflections, slowLeaf, minScanFraction, takesPartial: 'running' };
+  return { rowLimit, sampleRows, reflections, slowLeaf, wholeTree, minScanFraction, takesPartial: 'running' };
 }
 
 function toBlob(file: Blob | ArrayBuffer | ArrayBufferView): Blob {
@@ -83,7 +91,7 @@ export async function connect(
   const listeners = new Map<string, Listener>();
   const receivers = new Map<string, FileReceiver>();
   const subscribers = new Set<(change: Change) => void>();
-  const threads = new Threads({ ...options, guardsHosts: policy !== undefined }, spawn, {
+  const threads = new Supervisor({ ...options, guardsHosts: policy !== undefined }, spawn, {
     // Each is called by itself, so that one that throws is reported and stops no other.
     changed: async (change) =>
       subscribers.forEach((tell) => queueMicrotask(() => subscribers.has(tell) && tell(change))),
@@ -172,7 +180,7 @@ export async function connect(
 
     async append(name, rows, options = {}) {
       for (const part of [name].flat()) demandText(part, "A dataset's name");
-      return broker.append([name].flat(), toEvents(rows), options).catch(explainUnsent);
+      return broker.append([name].flat(), toEvents(rows), options);
     },
 
     async addSource(name, url, { signal, ...options } = {}) {

@@ -19,6 +19,8 @@ type Storage = Lochan['storage'];
 /** How long a broker that is too busy to answer may hold up closing. Ending it is safe, as commits are atomic. */
 const CLOSING_MS = 2000;
 
+export const wasClosed = (): LochanError => new LochanError('closed', 'This workspace was closed. Call open() again.');
+
 /** A port from each of `count` threads to each other. */
 function mesh(count: number): (MessagePort | undefined)[][] {
   const ports = Array.from({ length: count }, () => new Array<MessagePort | undefined>(count).fill(undefined));
@@ -36,12 +38,15 @@ export class Threads {
   #leaves: { readonly thread: Thread; readonly link: Link<LeafThread> }[] = [];
   #storage: Storage = 'memory';
   #leavesStarted = false;
+  #isOpen = false;
   #ended = false;
 
+  /** `onFailure` is told when the threads are beyond saving, and gives the error that their calls end with. */
   constructor(
     private readonly options: EngineOptions,
     private readonly spawn: Spawn,
     private readonly page: PageApi,
+    private readonly onFailure: (reason: string) => LochanError,
   ) {
     this.#brokerThread = spawn('broker', (reason) => this.#fail(reason));
     this.#link = new Link(this.#brokerThread.endpoint);
@@ -52,6 +57,7 @@ export class Threads {
   async start(): Promise<Storage> {
     try {
       await this.#startLeaves(async (ports) => (this.#storage = await this.broker.open(this.options, ports)));
+      this.#isOpen = true;
       return this.#storage;
     } catch (error) {
       this.#end(error as LochanError);
@@ -60,10 +66,11 @@ export class Threads {
   }
 
   async close(): Promise<void> {
-    const end = (): void => this.#end(new LochanError('closed', 'This workspace was closed. Call open() again.'));
+    const end = (): void => this.#end(wasClosed());
     const timer = setTimeout(end, CLOSING_MS);
     try {
-      await this.broker.close();
+      // A broker that is still opening has nothing to finish.
+      if (this.#isOpen) await this.broker.close();
     } catch (error) {
       if (!this.#ended) throw error;
     } finally {
@@ -95,13 +102,13 @@ export class Threads {
   #replaceLeaves(reason: string): void {
     if (!this.#leavesStarted) return this.#fail(reason);
     for (const { thread } of this.#leaves) thread.end();
-    this.#startLeaves((ports) => this.broker.replaceLeaves(ports, reason)).catch((error: LochanError) =>
-      this.#end(error),
+    this.#startLeaves((ports) => this.broker.replaceLeaves(ports, reason)).catch(({ message }: LochanError) =>
+      this.#fail(message),
     );
   }
 
   #fail(reason: string): void {
-    this.#end(new LochanError('closed', `Lochan has stopped: ${reason} Stored data is safe; reload the page.`));
+    if (!this.#ended) this.#end(this.onFailure(reason));
   }
 
   #end(error: LochanError): void {

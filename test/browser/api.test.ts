@@ -94,12 +94,12 @@ for (const [dies, die] of Object.entries(deaths)) {
     expect(await rows(page, 'SELECT sum(i) AS s FROM t')).toEqual([{ s: 10 }]);
   });
 
-  test(`a broker that ${dies} fails every call`, async ({ page, site }) => {
-    await openLibrary(page, site.url, { workers: 1 });
+  test(`a broker that ${dies} with its tables in memory fails every call`, async ({ page, site }) => {
+    await openLibrary(page, site.url, { workers: 1, storage: 'memory' });
     await startEndless(page);
     await workersOf(page, 'broker')[0].evaluate(die);
     expect(await page.evaluate(() => ended)).toMatchObject({ code: 'closed' });
-    await expect(rows(page, 'SELECT 1')).rejects.toThrow(/has stopped/);
+    await expect(rows(page, 'SELECT 1')).rejects.toThrow(/has stopped.*were in memory/);
     await page.evaluate(() => db.close());
   });
 }

@@ -49,7 +49,7 @@ export async function execute(statement: Statement, scope: Scope): Promise<Rows 
       return (await import('../export/copy')).copyTo(statement, scope);
     case 'set':
       engine.settings = { ...engine.settings, ...changeOf(statement, scope.environment) };
-      return;
+      return engine.page.keepSettings(engine.settings);
     case 'alter':
       return alter(statement, scope);
     case 'source':
