@@ -12,22 +12,27 @@ export const valuesOf = (rows: readonly Row[]) =>
     .map((row) => `(${row.id}, ${row.g}, ${row.n}, '${dayOf(row)}')`)
     .join(', ')}) AS v(${COLUMNS})`;
 
-const csvOf = (rows: readonly Row[]) =>
-  new Blob(['id,g,n,day\n', ...rows.map((row) => `${row.id},${row.g},${row.n},${dayOf(row)}\n`)]);
+export const csvOf = (rows: readonly Row[]) =>
+  `id,g,n,day\n${rows.map((row) => `${row.id},${row.g},${row.n},${dayOf(row)}\n`).join('')}`;
 
 export const totalsQuery = (name: string) =>
   `SELECT g, count(*)::INTEGER AS count, sum(n)::INTEGER AS total FROM ${name} GROUP BY g ORDER BY g`;
 export const rowsQuery = (name: string, filter = 'true') =>
   `SELECT id, g, n FROM ${name} WHERE ${filter} ORDER BY id, g, n`;
 
-/** `plain`, `keyed` and `events` are always there. `one` and `two` come and go, and `remote` is a file on a host. */
-export const setUp = (url: string) => [
+/** `plain`, `keyed` and `events` are always there. `one` and `two` come and go, and `remote` and `text` are files on a host. */
+export const setUp = (origin: string) => [
   `CREATE TABLE plain (${TYPED})`,
   `CREATE TABLE keyed (${TYPED}, PRIMARY KEY (id))`,
   `CREATE TABLE events (${TYPED}) PARTITIONED BY FLOOR(day TO DAY)`,
   'CREATE VIEW odd AS SELECT id, g, n FROM plain WHERE id % 2 = 1',
-  (db) => db.addUrl('remote', url),
+  (db) => db.addUrl('remote', `${origin}/remote.parquet`),
+  (db) => db.addUrl('text', `${origin}/text.csv`),
 ];
+
+/** It polls a file that gains a few events in every round, and must store each once. */
+export const streamFrom = (origin: string) =>
+  `CREATE TABLE fed (id BIGINT); CREATE STREAM feed INTO fed FROM POLL '${origin}/feed.json' (offset 'id', seconds 1)`;
 
 function tableIn(state: State, name: string): Table {
   if (!state[name]) throw new Refusal('not_found');
@@ -54,7 +59,7 @@ function replace(state: State, name: string, rows: readonly Row[]) {
 
 const sql = (text: string, apply: Action['apply'] = () => undefined): Action => ({
   text,
-  run: (db) => db.rows(text),
+  run: (db, signal) => db.rows(text, { signal }),
   apply,
 });
 
@@ -71,7 +76,7 @@ export function actionsFrom(choices: Choices) {
   const lasting = () => choices.pick(['plain', 'keyed', 'events']);
   const passing = () => choices.pick(['one', 'two']);
   const stored = () => (choices.chance(75) ? lasting() : passing());
-  const any = () => (choices.chance(20) ? 'remote' : stored());
+  const any = () => (choices.chance(25) ? choices.pick(['remote', 'text']) : stored());
 
   const insert = (name = stored(), rows = newRows()) =>
     sql(`INSERT INTO ${name} (${COLUMNS}) ${valuesOf(rows)}`, (state) => add(state, name, rows));
@@ -136,7 +141,7 @@ export function actionsFrom(choices: Choices) {
 
   const importFile = (name = passing(), rows = newRows()): Action => ({
     text: `import ${rows.length} rows as ${name}`,
-    run: (db) => db.addFile(name, csvOf(rows), { format: 'csv', replace: true }),
+    run: (db, signal) => db.addFile(name, new Blob([csvOf(rows)]), { format: 'csv', replace: true, signal }),
     apply: (state) => replace(state, name, rows),
   });
 

@@ -42,6 +42,7 @@ export class Tab {
   /** Gives the name of the error with which a transaction is to fail, if it is to. */
   refusal?: (mode: string) => string | undefined;
   #page: Thread;
+  #jobs = new AbortController();
 
   async open(options: HarnessOptions) {
     const spawn = (role, onDeath) => {
@@ -61,16 +62,21 @@ export class Tab {
   }
 
   /** Gives `killed` if the tab ends first. */
-  call(work: (db) => Promise<unknown>) {
+  call(work: (db, signal: AbortSignal) => Promise<unknown>) {
     const page = this.#page;
     return new Promise((resolve, reject) => {
       const killed = () => reject(Object.assign(new Error('The tab was killed.'), { code: 'killed' }));
       page.holdings.add(killed);
       running
-        .run(page, async () => work(this.db))
+        .run(page, async () => work(this.db, this.#jobs.signal))
         .then(resolve, reject)
         .finally(() => page.holdings.delete(killed));
     });
+  }
+
+  cancel() {
+    this.#jobs.abort();
+    this.#jobs = new AbortController();
   }
 
   kill() {
@@ -88,6 +94,14 @@ function abort(transaction, name: string) {
   if (transaction._state !== 'finished' && transaction._state !== 'committing') transaction._abort(name);
 }
 
+/** A full store refuses only these transactions. */
+const growing = new WeakSet();
+const putting = (original) =>
+  function (value, key) {
+    growing.add(this.transaction);
+    return original.call(this, value, key);
+  };
+
 const transacting = (original) =>
   function (stores, mode, options) {
     const thread = running.getStore();
@@ -101,7 +115,10 @@ const transacting = (original) =>
     const refusal = thread.tab.refusal?.(mode);
     // A write fails once some of it is done, and a read before it gives anything.
     if (refusal && mode === 'readonly') queueMicrotask(() => queueMicrotask(() => abort(transaction, refusal)));
-    else if (refusal) transaction.addEventListener('success', () => setImmediate(abort, transaction, refusal), true);
+    else if (refusal) {
+      const isRefused = () => refusal !== 'QuotaExceededError' || growing.has(transaction);
+      transaction.addEventListener('success', () => isRefused() && setImmediate(abort, transaction, refusal), true);
+    }
     setImmediate(() => thread.tab.onEvent?.());
     return transaction;
   };
@@ -189,6 +206,7 @@ export function startBrowser() {
   replace(globalThis, 'setInterval', hurried);
   replace(Date, 'now', () => () => realNow() + skippedMillis + gained());
   replace(IDBDatabase.prototype, 'transaction', transacting);
+  for (const name of ['put', 'add']) replace(IDBObjectStore.prototype, name, putting);
   replace(MessagePort.prototype, 'addEventListener', listening);
   replace(console, 'warn', () => (text, error) => running.getStore()?.isDead || warnings.push({ text, error }));
   return {

@@ -1,3 +1,4 @@
+import { openDB } from 'idb';
 import type { Choices } from '../fuzz/choices';
 import type { startHost } from '../unit/sources/host';
 import type { Tab } from './browser';
@@ -19,7 +20,12 @@ const BAD_HABITS = {
 export function faultFrom(choices: Choices, tab: number): Fault {
   const upTo = (most: number) => choices.below(1 + choices.below(most));
 
-  const atEvent = (text: string, codes: string[], strike: (tab: Tab) => void, count = upTo(40)): Fault => ({
+  const atEvent = (
+    text: string,
+    codes: string[],
+    strike: (tab: Tab) => void,
+    count = upTo(choices.pick([20, 60, 200])),
+  ): Fault => ({
     text: `${text} of tab ${tab} at its event ${count}`,
     codes,
     inject(tabs) {
@@ -59,5 +65,26 @@ export function faultFrom(choices: Choices, tab: number): Fault {
     [2, () => inStorage('readwrite', 'UnknownError')],
     [2, () => inStorage('readonly', 'UnknownError')],
     [2, onHost],
+    [1, () => atEvent('cancel the jobs', ['cancelled'], (victim) => victim.cancel())],
   );
+}
+
+/** Changes a byte of something that can be made again: a reflection, the copy of a remote text, or a cached column. */
+export async function damageDerived(choices: Choices): Promise<string> {
+  const [which, where] = [choices.below(1000), choices.below(1000)];
+  const database = await openDB('lochan/test');
+  const transaction = database.transaction(['records', 'small', 'fetched'], 'readwrite');
+  const records = await transaction.objectStore('records').getAll();
+  const tables = records.flatMap((record) => (record.origin ? record.table : record.materialization?.table) ?? []);
+  const targets = [
+    ...tables.filter(({ stored }) => stored).flatMap(({ name, segments }) => segments.map((id) => ['small', id, name])),
+    ...(await transaction.objectStore('fetched').getAllKeys()).map((key) => ['fetched', key, 'the cache']),
+  ];
+  const [store, key, name] = targets[which % targets.length];
+  const value = await transaction.objectStore(store).get(key);
+  const bytes = new Uint8Array([value].flat()[0]);
+  bytes[where % bytes.length] += 1;
+  await Promise.all([transaction.objectStore(store).put(value, key), transaction.done]);
+  database.close();
+  return `a byte of ${name} is damaged`;
 }

@@ -25,7 +25,7 @@ export class Refusal extends Error {
 
 export interface Action {
   readonly text: string;
-  run(db): Promise<unknown>;
+  run(db, signal: AbortSignal): Promise<unknown>;
   /** Changes the state, and gives what `run` must give, if that is known. It throws a `Refusal` where `run` must fail. */
   apply(state: State): unknown;
 }

@@ -5,9 +5,9 @@ import { expect } from 'vitest';
 import { Choices } from '../fuzz/choices';
 import { parquetOf } from '../unit/reflections/parquet';
 import { startHost } from '../unit/sources/host';
-import { actionsFrom, rowsQuery, setUp, totalsQuery, valuesOf } from './actions';
+import { actionsFrom, csvOf, rowsQuery, setUp, streamFrom, totalsQuery, valuesOf } from './actions';
 import { clearRealTimeout, realTimeout, startBrowser, Tab } from './browser';
-import { faultFrom } from './faults';
+import { damageDerived, faultFrom } from './faults';
 import { canonical, serialOutcomes, totalsOf, type Outcome, type State } from './model';
 
 const ROUNDS = 30;
@@ -17,6 +17,8 @@ const REFUSALS = ['not_found', 'already_exists', 'constraint'];
 const remoteRows = (version: number) =>
   Array.from({ length: 10 + version }, (_, i) => ({ id: 1e6 + 100 * version + i, g: i % 4, n: i + version }));
 const remoteFiles = await Promise.all([0, 1, 2].map((version) => parquetOf(valuesOf(remoteRows(version)))));
+
+const eventsUpTo = (round: number) => Array.from({ length: 3 * round }, (_, id) => ({ id }));
 
 function inTime<T>(promise: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -31,7 +33,7 @@ async function observe(db): Promise<State> {
   const reflections = await db.rows('FROM sys.reflections');
   const offsets = await db.rows('FROM sys.offsets');
   const state: State = {};
-  for (const name of ['plain', 'keyed', 'events', 'one', 'two', 'remote']) {
+  for (const name of ['plain', 'keyed', 'events', 'one', 'two', 'remote', 'text']) {
     const own = columns.filter((column) => column.table_name === name);
     if (own.length === 0) continue;
     const rows = await db.rows(rowsQuery(name).replace('SELECT', 'SELECT /*+ NO_REFLECTIONS */'));
@@ -76,6 +78,7 @@ export async function simulate(seed: number, log: (line: string) => void) {
   const nextAction = actionsFrom(choices);
   const options = { workers: 1 + choices.below(2), segmentRows: choices.pick([4, 16, 64, undefined]) };
   const tabs = choices.several(1, 3, () => new Tab());
+  const hasStream = choices.chance(40);
   const [host, browser] = [await startHost(), startBrowser()];
   log(`${tabs.length} tabs with ${JSON.stringify(options)}`);
   let state: State = {
@@ -83,12 +86,16 @@ export async function simulate(seed: number, log: (line: string) => void) {
     keyed: { rows: [] },
     events: { rows: [] },
     remote: { rows: remoteRows(0) },
+    text: { rows: remoteRows(0) },
   };
 
   async function round() {
-    const calls = choices.several(1, 4, () => ({ tab: choices.below(tabs.length), action: nextAction() }));
+    let calls = choices.several(1, 4, () => ({ tab: choices.below(tabs.length), action: nextAction() }));
     const fault = choices.chance(60) ? faultFrom(choices, calls[0].tab) : undefined;
     if (fault) log(`fault: ${fault.text}`);
+    // Where storage is full, a DROP that fails may have deleted its rows, and must be repeated.
+    const drop = fault?.codes.includes('limit_exceeded') && calls.find(({ action }) => action.text.startsWith('DROP'));
+    if (drop) calls = [drop];
     fault?.inject(tabs, host);
     const ended = await Promise.all(
       calls.map(async ({ tab, action }) => {
@@ -100,10 +107,13 @@ export async function simulate(seed: number, log: (line: string) => void) {
         return [action, outcome] as const;
       }),
     );
+    // The fault may then strike the work that statements leave to the background.
+    if (choices.chance(20)) await new Promise((resolve) => realTimeout(resolve, 50));
     for (const tab of tabs) tab.onEvent = tab.refusal = undefined;
     host.habit = undefined;
-    for (const tab of tabs)
-      if (tab.isKilled || fault?.text.includes('broker')) (tab.kill(), await inTime(tab.open(options)));
+    for (const tab of tabs) if (tab.isKilled) await inTime(tab.open(options));
+    if (drop && ended[0][1] === 'hindered')
+      ended[0] = [drop.action, { value: await inTime(tabs[drop.tab].call(drop.action.run)) }];
 
     const found = await inTime(choices.pick(tabs).call(observe));
     const allowed = Array.from(serialOutcomes(state, ended as never), canonical);
@@ -121,17 +131,25 @@ export async function simulate(seed: number, log: (line: string) => void) {
 
   try {
     for (const tab of tabs) await tab.open(options);
-    for (const step of setUp(host.publish('/remote.parquet', remoteFiles[0])))
+    host.publish('/remote.parquet', remoteFiles[0]);
+    host.publish('/text.csv', csvOf(remoteRows(0)));
+    for (const step of setUp(host.origin))
       await tabs[0].call((db) => (typeof step === 'string' ? db.sql(step) : step(db)));
+    host.publish('/feed.json', '[]');
+    if (hasStream) await tabs[0].call((db) => db.sql(streamFrom(host.origin)));
     for (let number = 1; number <= ROUNDS; number++) {
       log(`round ${number}`);
+      host.publish('/feed.json', JSON.stringify(eventsUpTo(number)));
       if (choices.chance(8)) await changeRemote();
+      if (choices.chance(15)) log(await damageDerived(choices));
       await round();
     }
     log('all tabs are killed, and one is opened');
     for (const tab of tabs) tab.kill();
     await tabs[0].open(options);
     expect(await inTime(tabs[0].call(observe))).toEqual(state);
+    const fed = () => tabs[0].call((db) => db.rows('FROM fed ORDER BY id'));
+    if (hasStream) await expect.poll(fed, { timeout: PATIENCE_MILLIS }).toEqual(eventsUpTo(ROUNDS));
     await expect.poll(strays, { timeout: PATIENCE_MILLIS }).toEqual([]);
     expect(browser.warnings.filter(({ error }) => !error?.code || error.code === 'internal')).toEqual([]);
   } finally {
