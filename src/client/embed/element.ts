@@ -3,7 +3,9 @@ import { Connection } from './connection';
 import type { EmbedApi, EmbedEvents, Height } from './protocol';
 
 /** The attributes that become parameters of the frame's address. */
-const OPTIONS = 'workspace mode sql query chart dataset dashboard kind theme readonly dimensions hosts'.split(' ');
+const OPTIONS = 'workspace lesson mode sql query chart dataset dashboard kind theme readonly dimensions hosts'.split(
+  ' ',
+);
 const FIRST_HEIGHT = 360;
 const HOST_STYLE = ':host(:not([hidden])) { display: block }';
 
@@ -81,7 +83,9 @@ export class LochanEmbed extends Base implements EmbedApi {
     const url = new URL('embed.html', src === null ? script : this.#absolute(src.replace(/(?<!\/|\.html)$/, '/')));
     for (const name of OPTIONS) {
       const value = this.getAttribute(name);
-      if (value !== null) url.searchParams.set(name, name === 'workspace' ? this.#absolute(value).href : value);
+      if (value === null) continue;
+      const isUrl = name === 'workspace' || (name === 'lesson' && /[./]/.test(value));
+      url.searchParams.set(name, isUrl ? this.#absolute(value).href : value);
     }
     // The embedder's own files need no leave.
     if (/^https?:/.test(origin)) url.searchParams.append('hosts', origin);

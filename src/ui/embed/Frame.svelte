@@ -7,7 +7,7 @@
   import type { Embed } from './embed.svelte';
 
   const { embed }: { embed: Embed } = $props();
-  const { loaded, subject, error, dialogs } = $derived(embed);
+  const { loaded, subject, lesson, error, dialogs } = $derived(embed);
   const db = $derived(loaded?.engine.db);
 
   const params = new URLSearchParams(location.search);
@@ -32,7 +32,7 @@
   /** While there is nothing to show, the frame keeps its height, so that the page around it does not jump. */
   let height = $state(0);
   $effect(() => {
-    if (grows && (db || error) && height > 0)
+    if (grows && (db || lesson || error) && height > 0)
       parent.postMessage({ type: 'lochan-height', height } satisfies Height, '*');
   });
 </script>
@@ -40,6 +40,8 @@
 <main class={{ grows }} {@attach followSight} bind:offsetHeight={height}>
   {#if error}
     <p class="failure box" role="alert">This cannot be shown. {error.message}</p>
+  {:else if lesson}
+    <Lazy load={() => import('../learn/LessonPage.svelte')} source={lesson} guest={embed.guest} {dialogs} />
   {:else if !db || !loaded || !subject}
     <p class="empty waiting" role="status">Loading…</p>
   {:else if subject.kind === 'sql'}

@@ -5,11 +5,17 @@ import { LochanError } from '../../core/errors';
 import { asLochanError } from '../activity.svelte';
 import { viewSchema } from '../explore/state/view';
 import { checked } from '../manifest/schema';
-import { withFilters, type Embed } from './embed.svelte';
+import { withFilters, type Embed, type Loaded } from './embed.svelte';
 import { onlyReads } from './engine.svelte';
 
 function apiOf(embed: Embed): EmbedApi {
-  const engine = async () => (await embed.load()).engine;
+  async function load(): Promise<Loaded> {
+    const loaded = await embed.load();
+    if (embed.lesson)
+      throw new LochanError('unsupported', 'An embedded lesson takes no calls. Put its data in its file.');
+    return loaded;
+  }
+  const engine = async () => (await load()).engine;
   return {
     addFile: async (...args) => (await engine()).add((db) => db.addFile(...args)),
     addRows: async (name, rows, options) => (await engine()).add((db) => db.append(name, rows, options), rows?.length),
@@ -26,14 +32,14 @@ function apiOf(embed: Embed): EmbedApi {
     },
 
     async setSql(sql) {
-      await embed.load();
+      await load();
       if (embed.subject?.kind !== 'sql')
         throw new LochanError('unsupported', 'This embed shows no SQL. Use setFilters.');
       [embed.subject, embed.draft] = [{ ...embed.subject, sql: checked(v.string(), sql, 'sql') }, undefined];
     },
 
     async setFilters(filters) {
-      await embed.load();
+      await load();
       if (!embed.subject || embed.subject.kind === 'sql')
         throw new LochanError('unsupported', 'An embed of SQL has no filters. Use setSql.');
       embed.subject = withFilters(embed.subject, checked(viewSchema.entries.filters, filters, 'filters'));

@@ -3,6 +3,7 @@ import type { Notice } from '../../client/embed/protocol';
 import { asLochanError } from '../activity.svelte';
 import { Dialogs } from '../dialogs.svelte';
 import type { Filter } from '../explore/state/view';
+import type { Source } from '../learn/shelf.svelte';
 import { Guest, manifestUrl } from '../manifest/guest';
 import { Engine } from './engine.svelte';
 import { headStart } from './head-start';
@@ -41,6 +42,8 @@ export class Embed {
   readonly guest = new Guest(this.dialogs);
   loaded = $state.raw<Loaded>();
   subject = $state.raw<Subject>();
+  /** Shown in place of the subject. It has a workspace of its own. */
+  lesson = $state.raw<Source>();
   /** What the reader has typed into a cell and not run. */
   draft = $state<string>();
   error = $state.raw<LochanError>();
@@ -60,12 +63,13 @@ export class Embed {
   async show(hidden: Promise<void>): Promise<void> {
     try {
       const { engine } = await this.load();
-      await engine.use(() => {
+      const whileShown = (): Promise<void> => {
         this.error = undefined;
         if (!this.#isReady) this.#tell({ type: 'ready', detail: null });
         this.#isReady = true;
         return hidden;
-      });
+      };
+      await (this.lesson ? whileShown() : engine.use(whileShown));
     } catch (error) {
       const { code, message } = (this.error = asLochanError(error));
       this.#tell({ type: 'failure', detail: { code, message } });
@@ -86,6 +90,7 @@ export class Embed {
     if (parent !== window) {
       for (const url of workspace === null ? hosts : [...hosts, manifestUrl(workspace).href]) this.guest.trust(url);
     }
+    if (options.lesson) this.lesson = await (await import('../learn/embedded')).lessonNamed(options.lesson, this.guest);
     const invitation = await this.guest.read(workspace, share === undefined ? undefined : location.hash.slice(1));
     const first = (this.subject = subjectOf(options, invitation.manifest));
     void headStart().then(() => fetchPictures(first));

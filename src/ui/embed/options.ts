@@ -13,6 +13,7 @@ const names = v.pipe(
 const optionsSchema = v.object({
   workspace: name,
   share: name,
+  lesson: name,
   mode: v.optional(v.picklist(['sql', 'result', 'chart', 'explorer', 'dashboard'])),
   sql: name,
   query: name,

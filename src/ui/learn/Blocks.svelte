@@ -60,7 +60,6 @@
   .pair {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
-    align-items: start;
     gap: 12px;
   }
   @container lesson (width > 1000px) {

@@ -5,7 +5,7 @@
   import TypeIcon from './TypeIcon.svelte';
   import { OUTCOME_NAMES } from './wording';
 
-  const { outcomes }: { outcomes: readonly ReflectionOutcome[] } = $props();
+  const { outcomes, ageless }: { outcomes: readonly ReflectionOutcome[]; ageless?: boolean } = $props();
 
   const TYPES = { raw: 'RAW', aggregate: 'AGGREGATION', external: 'EXTERNAL' } as const;
   const ORDER = Object.keys(OUTCOME_NAMES);
@@ -22,7 +22,7 @@
       </span>
       <span class={['badge', { good: outcome === 'used' }]}>{OUTCOME_NAMES[outcome]}</span>
       <span class="detail reason">{reason}</span>
-      {#if ageMillis !== undefined}<span class="detail">{formatAge(ageMillis)} old</span>{/if}
+      {#if ageMillis !== undefined && !ageless}<span class="detail">{formatAge(ageMillis)} old</span>{/if}
     </li>
   {/each}
 </ul>

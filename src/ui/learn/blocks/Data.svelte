@@ -47,6 +47,7 @@
 
 <style>
   textarea {
+    flex: auto;
     padding: 10px 14px;
     border: 0;
     border-radius: 0;

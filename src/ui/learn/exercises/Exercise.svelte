@@ -85,7 +85,7 @@
       </div>
     {:else if marking}
       <ResultRows label="Your rows" result={marking.answer} />
-      {#if block.mustAccelerate}<Outcomes outcomes={marking.answer.profile.reflections} />{/if}
+      {#if block.mustAccelerate}<Outcomes outcomes={marking.answer.profile.reflections} ageless />{/if}
     {/if}
   </div>
   {#if activity.running}<div class="wait"><Progress {activity} label="Checking" /></div>{/if}
@@ -124,8 +124,13 @@
     margin-bottom: 14px;
   }
   .difference {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
+    display: flex;
+    flex-wrap: wrap;
     gap: 16px;
+
+    & > div {
+      flex: auto;
+      min-width: 40%;
+    }
   }
 </style>

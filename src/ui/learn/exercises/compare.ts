@@ -50,14 +50,19 @@ function without(rows: readonly Row[], keys: readonly string[], others: readonly
   });
 }
 
-export function compare(answer: Result, reference: Result): Difference {
+/** Rows that are equal in the columns of `sortKeys` may come in any order. */
+export function compare(answer: Result, reference: Result, sortKeys?: readonly number[]): Difference {
   const digits = (column: number): number =>
     Math.min(...[answer, reference].flatMap(({ fields }) => (fields[column] ? digitsOf(fields[column].type) : [])));
-  const [given, wanted] = [answer, reference].map(({ fields, rows }) => {
-    const precisions = fields.map((_, column) => digits(column));
-    return rows.map((row) => JSON.stringify(row.map((value, at) => keyOf(value, fields[at].type, precisions[at]))));
-  });
+  const keysBy = (columns?: readonly number[]): string[][] =>
+    [answer, reference].map(({ fields, rows }) => {
+      const parts = (columns ?? [...fields.keys()]).map((at) => ({ at, type: fields[at].type, digits: digits(at) }));
+      return rows.map((row) => JSON.stringify(parts.map(({ at, type, digits }) => keyOf(row[at], type, digits))));
+    });
+  const [given, wanted] = keysBy();
   const [missing, extra] = [without(reference.rows, wanted, given), without(answer.rows, given, wanted)];
-  const misplaced = missing.length + extra.length > 0 ? -1 : given.findIndex((key, index) => key !== wanted[index]);
+  if (missing.length + extra.length > 0 || given.length === 0) return { missing, extra };
+  const [order, wantedOrder] = keysBy(sortKeys);
+  const misplaced = order.findIndex((key, index) => key !== wantedOrder[index]);
   return { missing, extra, misplaced: misplaced < 0 ? undefined : misplaced };
 }

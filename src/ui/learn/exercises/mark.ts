@@ -8,6 +8,7 @@ import type { ExerciseBlock } from '../format/lesson';
 import { blame, MistakeAt, mistakeText } from '../format/mistakes';
 import { resultOf, type Result } from '../result';
 import { compare, type Difference } from './compare';
+import { sortKeysOf } from './sort-keys';
 
 const MOST_ROWS = 10_000;
 
@@ -59,6 +60,7 @@ export async function mark(db: Lochan, exercise: ExerciseBlock, sql: string, con
       controls.signal.throwIfAborted();
       throw new LochanError('invalid_query', mistakeText(blame(error, exercise.reference)));
     });
-  const marking = { answer, reference, ...compare(answer, reference) };
+  const sortKeys = sortKeysOf(exercise.reference.text, reference.fields);
+  const marking = { answer, reference, ...compare(answer, reference, sortKeys) };
   return { ...marking, fault: faultOf(exercise, marking) };
 }

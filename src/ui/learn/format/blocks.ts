@@ -100,6 +100,8 @@ export class BlockReader {
     if (!task.text.trim()) throw fence.mistake('An exercise begins with its task, in words.');
     if (!reference) throw fence.mistake('An exercise needs a line "--- answer", and a query below that.');
     checkSql(reference, 'one query');
+    if (isOrdered && !parse(reference.text).some((query) => query.kind === 'query' && query.orderBy))
+      throw new MistakeAt(reference.line, 'The answer of an ordered exercise needs an ORDER BY.');
     const html = ({ text }: Passage): string => htmlOf(tokensOf(text), this.#bases);
     return {
       kind: 'exercise',
@@ -146,8 +148,9 @@ export class BlockReader {
   #sharedQuery(fence: Fence): Query {
     const name = fence.option('shares');
     const earlier = name === undefined ? undefined : this.#shared.get(name);
-    if (earlier) this.#demandEmpty(fence);
-    const query = earlier ?? this.#query(fence);
+    const own = this.#query(fence);
+    if (earlier && own.text.trim()) throw new MistakeAt(own.line, `The first figure that shares ${name} has its SQL.`);
+    const query = earlier ? { ...earlier, alternatives: own.alternatives } : own;
     if (!query.text.trim()) throw fence.mistake('This figure needs SQL below its first line.');
     if (name !== undefined) this.#shared.set(name, query);
     return query;

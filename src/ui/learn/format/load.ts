@@ -3,7 +3,7 @@ import type { Lochan } from '../../../client';
 import { quoteName } from '../../../sql/names';
 import { parse } from '../../../sql/parser';
 import { LochanError } from '../../../core/errors';
-import { exercisesOf, type DataBlock, type Editable, type Lesson, type Mistake, type Passage } from './lesson';
+import { exercisesOf, type DataBlock, type Editable, type Lesson, type Mistake } from './lesson';
 import { blame } from './mistakes';
 
 const creation = ({ table }: DataBlock): string => `CREATE OR REPLACE TABLE ${quoteName(table)} AS `;
@@ -27,22 +27,20 @@ export async function loadTable(
 
 /** Loads the lesson as its teacher wrote it. A failure is a `MistakeAt`. */
 export async function loadLesson(db: Lochan, { blocks }: Lesson, signal?: AbortSignal): Promise<void> {
-  const blaming = (passage: Passage, work: Promise<unknown>, prefix?: string): Promise<unknown> =>
-    work.catch((error) => {
-      signal?.throwIfAborted();
-      throw blame(error, passage, prefix);
-    });
   await db.sql('SET auto_reflections = false');
   for (const block of blocks) {
-    if (block.kind === 'setup') await blaming(block.body, db.sql(block.body.text, { signal }));
-    else if (block.kind === 'remote')
-      await blaming({ text: '', line: block.line }, db.addUrl([block.table], block.url, { signal }));
-    else if (block.kind === 'data')
-      await blaming(
-        block.body,
-        loadTable(db, block, ({ text }) => text, signal),
-        creation(block),
-      );
+    try {
+      if (block.kind === 'setup') await db.sql(block.body.text, { signal });
+      else if (block.kind === 'remote') await db.addUrl([block.table], block.url, { signal });
+      else if (block.kind === 'data') await loadTable(db, block, ({ text }) => text, signal);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (block.kind === 'setup') throw blame(error, block.body);
+      if (block.kind === 'remote') throw blame(error, { text: '', line: block.line });
+      if (block.kind !== 'data') throw error;
+      const isOfSchema = (error as Error).message.startsWith('The option schema');
+      throw blame(error, (isOfSchema && block.schema) || block.body, creation(block));
+    }
   }
 }
 

@@ -19,7 +19,7 @@ export function blame(error: unknown, { text, line }: Passage, prefix = ''): Mis
   const within = span
     ? text.slice(0, Math.max(0, span.start - prefix.length)).split('\n').length
     : Number(/\bline (\d+)/i.exec(message)?.[1] ?? 1);
-  return new MistakeAt(line + within - 1, message);
+  return new MistakeAt(line + Math.min(within, text.split('\n').length) - 1, message);
 }
 
 export const mistakeText = ({ line, message }: Mistake): string => `Line ${line} of the lesson: ${message}`;

@@ -63,7 +63,9 @@
     {:else}
       <p class="detail">No join of {options.reflection} has been tested.</p>
     {/if}
-    {#if outcomes.length > 0}<Outcomes {outcomes} />{:else}<p class="detail">It reads no table of this query.</p>{/if}
+    {#if outcomes.length > 0}<Outcomes {outcomes} ageless />{:else}<p class="detail">
+        It reads no table of this query.
+      </p>{/if}
   {/snippet}
 </Drawn>
 

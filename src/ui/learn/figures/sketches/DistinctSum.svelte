@@ -50,7 +50,8 @@
             checked={!unticked.has(name)}
             onchange={() => unticked.delete(name) || unticked.add(name)}
           />
-          {name}
+          {options.by}
+          {name}:
           <strong>{spelled(size)}</strong>
         </label>
       {/each}
