@@ -20,7 +20,7 @@ import { execute } from './statements';
 /** A heading starts a result, and takes the place of any that came before it. */
 export type Output = Heading | Batch;
 
-/** Dashboards send the same texts again and again, with other parameters. */
+/** Dashboards send the same texts again and again. */
 const parsed = new Recent<ReturnType<typeof parse>>(256);
 
 /** Repeated names become `k`, `k_1`, and so on, clear of the names that the query gave. */
@@ -95,7 +95,7 @@ export async function* runScript(
   result?: Table,
 ): AsyncGenerator<Output, void> {
   const start = performance.now();
-  const statements = request.parameters ? parsed.get(request.text, () => parse(request.text)) : parse(request.text);
+  const statements = parsed.get(request.text, () => parse(request.text));
   job.planned(start);
   job.hasParameters = request.parameters !== undefined;
   job.isQuery = statements.length === 1 && statements[0].kind === 'query';

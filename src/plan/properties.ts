@@ -29,6 +29,16 @@ function reachOf(expr: Application, args: readonly Facts[]): Range | undefined {
   return overloadOf(expr).range?.(described, expr.type);
 }
 
+/** For a function of one timestamp: how many microseconds of the wall clock at a time its result holds for. */
+export function periodOf(expr: Expr): bigint | undefined {
+  if (expr.kind !== 'call' && expr.kind !== 'cast') return undefined;
+  const varying = expr.args.filter(({ kind }) => kind !== 'literal');
+  if (varying.length !== 1 || !varying[0].type.kind.startsWith('timestamp')) return undefined;
+  return overloadOf(expr).period?.(
+    expr.args.map((arg) => ({ type: arg.type, constant: arg.kind === 'literal' ? arg.value : undefined })),
+  );
+}
+
 /** What is proven of every value that `expr` gives, when it gives one and does not fail. */
 export function factsOf(expr: Expr, factsOfColumn: FactsOfColumn): Facts {
   if (expr.kind === 'column') return factsOfColumn(expr.id);

@@ -49,7 +49,8 @@ export class ModuleBuilder {
       indexOf(i),
       list(unlikely.map((offset) => [unsigned(offset), 1, 0])),
     ]);
-    const memory = [name('env'), name('memory'), 0x02, 0x00, 0];
+    // At least one page, which spares a check on each access where the engine has no guard pages.
+    const memory = [name('env'), name('memory'), 0x02, 0x00, 1];
     const section = (id: number, content: Code): Code => [id, sized(content)];
 
     // Each function has the type with its own index.

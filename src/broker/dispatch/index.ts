@@ -2,7 +2,7 @@ import type { Batch } from '../../core/vector';
 import type { Progress } from '../../exec/protocol';
 import type { Plan } from '../../plan/logical';
 import { planPhysical } from '../../plan/physical';
-import { operatorsIn } from '../../plan/physical/operators';
+import { operatorsIn, type PhysicalPlan } from '../../plan/physical/operators';
 import { nodesOf } from '../../plan/traversal';
 import { countRows } from '../../segments/statistics';
 import type { Leaves } from '../leaves';
@@ -16,6 +16,9 @@ const JUDGED_MILLIS = 200;
 const FEWEST_SEGMENTS = 4;
 /** A download is too dear to start again, so a query of this many remote rows is a tree from the start. */
 const MANY_REMOTE_ROWS = 20_000_000;
+
+/** A repeated query comes with the very plan that it had before. */
+const lowered = new WeakMap<Plan, PhysicalPlan>();
 
 const treeFor = async (leaves: Leaves, logical: Plan, options: DispatchOptions): Promise<ServingTree | undefined> =>
   (await import('./tree')).ServingTree.plan(leaves, logical, options);
@@ -35,7 +38,8 @@ export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOp
   const { session, tuning, isBackground, execution, onProgress, leniency } = options;
   const nodes = nodesOf(logical);
   const tables = nodes.flatMap((node) => (node.kind === 'scan' ? [node.table] : []));
-  const plan = planPhysical(logical, leaves.runners.length, tuning.spread);
+  const plan = lowered.get(logical) ?? planPhysical(logical, leaves.runners.length, tuning.spread);
+  lowered.set(logical, plan);
   const segments = operatorsIn(plan.root).flatMap((operator) => (operator.kind === 'scan' ? operator.segments : []));
   const isAsked =
     tuning.treeAlways || leniency?.wholeTree || leniency?.slowLeaf || (leniency?.minScanFraction ?? 1) < 1;

@@ -1,8 +1,10 @@
 import { rowLayout } from '../../codegen/layout';
+import { layoutOf } from '../../core/values';
 import type { OperatorOf, Verdict } from '../../plan/physical/operators';
 import { collectRows, trade } from '../exchange';
 import type { Opener } from '../open';
 import { extend, type Pipeline } from '../pipeline/pipeline';
+import { dropRepeats } from '../pipeline/repeats';
 import { drain } from '../pipeline/run';
 import type { Query } from '../query';
 import { sliceRuns, type Rows } from '../rows/rows';
@@ -21,7 +23,7 @@ function hintsFrom(join: Join, table: JoinTable): Hint[] {
   return join.keys.flatMap(({ probe }, i) => {
     const set = table.sets[i];
     return set && probe.kind === 'column'
-      ? [{ id: probe.id, bounds: () => set.bounds(), set: set.bitmap ? set : undefined }]
+      ? [{ id: probe.id, bounds: () => set.bounds, set: set.bitmap ? set : undefined }]
       : [];
   });
 }
@@ -32,6 +34,16 @@ function hintsAcross(join: Join, hints: readonly Hint[]): Hint[] {
   return join.keys.flatMap(({ probe, build }) =>
     hints.filter(({ id }) => probe.kind === 'column' && probe.id === id).map((hint) => ({ ...hint, id: build })),
   );
+}
+
+/** A join that only asks whether a text has a match needs one build row for it. */
+function withoutRepeats(join: Join, build: Pipeline[]): Pipeline[] {
+  const onlyAsks = join.probeGives === 'matched' || join.probeGives === 'unmatched' || join.probeGives === 'marked';
+  if (!onlyAsks || !join.buildColumns.some(({ type }) => layoutOf(type) === 'bytes')) return build;
+  return extend(build, ({ scope }, next, downstream) => {
+    dropRepeats(scope, idsOf(join.buildColumns), next);
+    downstream(next);
+  });
 }
 
 /** Each leaf has seen the matches of its own probe rows only. This tells each of them about all. */
@@ -74,7 +86,7 @@ export async function openJoin(query: Query, join: Join, hints: readonly Hint[],
   // A hint rejects NULL, so a row that it turns from matched into padded is dropped by the hint's owner all the same.
   const buildHints = join.probeGives === 'single' ? [] : [...hints, ...hintsAcross(join, hints)];
   const collect = async (): Promise<Rows> =>
-    collectRows(query, await open(join.build, buildHints), ids, layout, join.route);
+    collectRows(query, withoutRepeats(join, await open(join.build, buildHints)), ids, layout, join.route);
   const rows = await (join.route ? collect() : query.alone(collect));
   const keys = join.keys.map(({ build, nullsMatch }) => ({ field: layout.fields[ids.indexOf(build)], nullsMatch }));
   const table = await buildTable(query, rows, keys, tracksMatches);

@@ -14,10 +14,6 @@ const BITS_PER_ROW = 1024;
 const LEAST_BITS = 1 << 23;
 const MOST_BITS = 1 << 28;
 
-/** Whether the field holds integers that fit 64 bits and compare as they are stored. */
-export const isSmallInteger = ({ form, facts }: RowField): boolean =>
-  (form === 'i32' || form === 'i64') && facts.type.kind !== 'interval';
-
 /** Writes, for each word of a bitmap, how many bits are set before it. Gives how many are set in all. */
 const countBits = routine('countBits', ['i32', 'i32', 'i32'], 'i32', (f, bitmap, size, ranks) => {
   const count = f.variable(i32(0));
@@ -35,18 +31,24 @@ export class KeySet {
   /** Zero where there is no bitmap. */
   readonly bitmap: number;
   readonly density: number;
+  readonly bounds: readonly Bound[];
   readonly #memory: Memory;
   readonly #bitmapBytes: number;
   #ranks = 0;
 
   constructor(
     private readonly query: Query,
-    private readonly field: RowField,
+    field: RowField,
     private readonly range: Range,
     rowCount: number,
   ) {
     this.size = Number(range[1] - range[0] + 1n);
     this.density = Math.min(1, rowCount / this.size);
+    const [min, max] = range.map((end) => fromInteger(end, field.facts.type));
+    this.bounds = [
+      { op: '>=', value: min },
+      { op: '<=', value: max },
+    ];
     this.#memory = query.runtime.memory;
     // One more bit, never set, stands for every value outside the range.
     this.#bitmapBytes = 4 * Math.ceil((this.size + 1) / 32);
@@ -56,14 +58,6 @@ export class KeySet {
 
   get least(): bigint {
     return this.range[0];
-  }
-
-  bounds(): Bound[] {
-    const [min, max] = this.range.map((end) => fromInteger(end, this.field.facts.type));
-    return [
-      { op: '>=', value: min },
-      { op: '<=', value: max },
-    ];
   }
 
   /** Whether some key may lie from `min` to `max`. It looks no further than the first word with a key. */
@@ -91,12 +85,6 @@ export class KeySet {
     }
     if (value.isNull) isInside = isInside.and(value.isNull.isZero());
     return f.let(isInside.select(place, size));
-  }
-
-  emitAdd(emitter: Emitter, value: Compiled): void {
-    const place = this.emitPlace(emitter, value);
-    const word = emitter.f.let(emitter.parameter(this.bitmap).add(place.shrU(5).shl(2)));
-    emitter.f.store(word, word.loadI32().or(i32(1).shl(place)));
   }
 
   emitContains(emitter: Emitter, value: Compiled): I32 {

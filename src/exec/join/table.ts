@@ -2,14 +2,15 @@ import type { Emitter } from '../../codegen/emitter';
 import type { RowLayout } from '../../codegen/layout';
 import { Program } from '../../codegen/program';
 import { loadField } from '../../codegen/slots';
-import { asI64, INT64, nullFlag, type Compiled } from '../../codegen/value';
+import { INT64, type Compiled } from '../../codegen/value';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
 import { inBatches } from '../pipeline/batches';
 import type { Query } from '../query';
 import type { Rows } from '../rows/rows';
 import { arrayIndex, hashIndex, type KeyIndex, type TableKey } from './indexes';
-import { isSmallInteger, KeySet } from './key-set';
+import { KeySet } from './key-set';
+import { markKeys, widenEnds, type KeySweep } from './key-sweeps';
 
 /** A build row starts with the address of the next row of the same keys, and then a word that is 1 once it has matched. */
 export const NEXT = 0;
@@ -32,84 +33,56 @@ export interface JoinTable extends Block {
   emitFirst(emitter: Emitter, values: readonly Compiled[]): I32;
 }
 
-/** Generates a function over some of the rows and runs it on all. Tells whether any call gave other than 0. */
-async function sweep(
-  query: Query,
-  { count }: Block,
-  emit: (emitter: Emitter, from: I32, to: I32) => I32 | void,
-): Promise<boolean> {
-  const program = new Program(query);
-  const call = program.define('sweep', emit);
-  let result = 0;
-  await inBatches(query, count, (from, to) => (result |= call(from, to)));
-  program.release();
-  return result !== 0;
-}
-
-const rowAt = (emitter: Emitter, { address, layout }: Block, index: I32): I32 =>
-  emitter.f.let(emitter.parameter(address).add(index.mul(layout.stride)));
-
 function emitSkipNulls({ f }: Emitter, keys: readonly TableKey[], values: readonly Compiled[], label: Label): void {
   values.forEach(({ isNull }, i) => isNull && !keys[i].nullsMatch && f.jumpIf(isNull, label));
 }
 
-async function findSets(query: Query, block: Block, keys: readonly TableKey[]): Promise<(KeySet | undefined)[]> {
-  const fields = keys.map(({ field, nullsMatch }) => (isSmallInteger(field) && !nullsMatch ? field : undefined));
-  if (!fields.some(Boolean)) return [];
-  const forEachKey = (emitter: Emitter, from: I32, to: I32, key: number, body: (value: Compiled) => void): void => {
-    const field = fields[key];
-    if (!field) return;
-    emitter.f.for(from, to, 1, (index, next) => {
-      const value = loadField(emitter.f, rowAt(emitter, block, index), field);
-      emitter.f.jumpIf(nullFlag(value), next);
-      body(value);
-    });
-  };
-
-  const ends = query.arena.allocate(16 * fields.length);
-  const view = (): BigInt64Array => new BigInt64Array(query.runtime.memory.wasm.buffer, ends, 2 * fields.length);
-  view().set(fields.flatMap(() => [INT64[1], INT64[0]]));
-  await sweep(query, block, (emitter, from, to) => {
-    const { f } = emitter;
-    const state = emitter.parameter(ends);
-    for (const key of fields.keys()) {
-      const [min, max] = [f.variable(state.loadI64(16 * key)), f.variable(state.loadI64(16 * key + 8))];
-      forEachKey(emitter, from, to, key, (value) => {
-        f.set(min, asI64(value).lt(min).select(asI64(value), min));
-        f.set(max, asI64(value).gt(max).select(asI64(value), max));
-      });
-      f.store(state, min, 16 * key);
-      f.store(state, max, 16 * key + 8);
-    }
-  });
-  const found = [...view()];
+async function findSet(
+  query: Query,
+  { address, count, layout }: Block,
+  { field, nullsMatch }: TableKey,
+): Promise<KeySet | undefined> {
+  const { form, offset, presentAt = offset, facts } = field;
+  if ((form !== 'i32' && form !== 'i64') || facts.type.kind === 'interval' || nullsMatch) return undefined;
+  const { stride } = layout;
+  const ends = query.arena.allocate(16);
+  const view = (): BigInt64Array => new BigInt64Array(query.runtime.memory.wasm.buffer, ends, 2);
+  const run = (sweep: KeySweep, bitmap = 0): Promise<void> =>
+    inBatches(query, count, (from, to) =>
+      query.runtime.routine(sweep)(
+        address + from * stride + offset,
+        (to - from) * stride,
+        stride,
+        presentAt - offset,
+        ends,
+        bitmap,
+      ),
+    );
+  view().set([INT64[1], INT64[0]]);
+  await run(widenEnds[form]);
+  const [min, max] = view();
   // Where no row has a key, any range will do, since no bit of it is set.
-  const rangeOf = (key: number): [bigint, bigint] =>
-    found[2 * key] <= found[2 * key + 1] ? [found[2 * key], found[2 * key + 1]] : [0n, 0n];
-  const sets = fields.map((field, key) => field && new KeySet(query, field, rangeOf(key), block.count));
-  await sweep(query, block, (emitter, from, to) =>
-    sets.forEach(
-      (set, key) => set?.bitmap && forEachKey(emitter, from, to, key, (value) => set.emitAdd(emitter, value)),
-    ),
-  );
-  return sets;
+  const set = new KeySet(query, field, min <= max ? [min, max] : [0n, 0n], count);
+  if (set.bitmap) await run(markKeys[form], set.bitmap);
+  return set;
 }
 
 /** Tells whether any keys repeat. */
-function chainRows(
+async function chainRows(
   query: Query,
-  block: Block,
+  { address, count, layout }: Block,
   keys: readonly TableKey[],
   index: KeyIndex,
   tracksMatches: boolean,
 ): Promise<boolean> {
-  return sweep(query, block, (emitter, from, to) => {
+  const program = new Program(query);
+  const chain = program.define('chain', (emitter, from, to) => {
     const { f } = emitter;
     const repeats = f.variable(i32(0));
     f.for(from, to, 1, (done, next) => {
       // Backwards, so that each chain lists its rows in their order.
-      const position = f.let(emitter.parameter(block.count - 1).sub(done));
-      const row = rowAt(emitter, block, position);
+      const position = f.let(emitter.parameter(count - 1).sub(done));
+      const row = f.let(emitter.parameter(address).add(position.mul(emitter.parameter(layout.stride))));
       if (tracksMatches) f.store(row, i32(0), MATCHED);
       const values = keys.map(({ field }) => loadField(f, row, field));
       emitSkipNulls(emitter, keys, values, next);
@@ -119,6 +92,10 @@ function chainRows(
     });
     return repeats;
   });
+  let repeats = 0;
+  await inBatches(query, count, (from, to) => (repeats |= chain(from, to)));
+  program.release();
+  return repeats !== 0;
 }
 
 export async function buildTable(
@@ -128,7 +105,8 @@ export async function buildTable(
   tracksMatches: boolean,
 ): Promise<JoinTable> {
   const block = { layout: rows.layout, address: rows.compact(), count: rows.count };
-  const sets = await findSets(query, block, keys);
+  const sets: (KeySet | undefined)[] = [];
+  for (const key of keys) sets.push(await findSet(query, block, key));
   const only = keys.length === 1 && sets[0]?.bitmap && !query.constantHash ? sets[0] : undefined;
   const index = only
     ? arrayIndex(query, only, block.count)

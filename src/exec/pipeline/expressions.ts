@@ -14,6 +14,7 @@ import type { Label } from '../../wasm/function';
 import { emitOperation } from '../nested/operations';
 import { emitMembership } from './membership';
 import { canMemoize, memoize } from './memo';
+import { periodOrigin } from './periods';
 import { Scope, type Binding, type Origin } from './scope';
 
 const isText = (expr: Expr): boolean => layoutOf(expr.type) === 'bytes';
@@ -86,8 +87,9 @@ export class Expressions {
 
   /** The codes that together decide an expression, if some do. A leaf of a nested column has codes of its own. */
   originsIn(expr: Expr): readonly Origin[] | undefined {
-    if (!someNode(expr, looksInside)) return this.scope.originsIn(expr);
-    if (looksInside(expr)) return this.#stored(expr)?.origins;
+    if (expr.kind === 'column' || looksInside(expr)) return this.#stored(expr)?.origins;
+    const period = periodOrigin(this.scope, expr);
+    if (period) return [period];
     const parts = expr.args.map((arg) => this.originsIn(arg));
     return parts.includes(undefined) ? undefined : [...new Set(parts.flatMap((origins) => origins ?? []))];
   }

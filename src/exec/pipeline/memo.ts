@@ -1,4 +1,5 @@
 import { Heap } from '../../codegen/arena';
+import type { Emitter } from '../../codegen/emitter';
 import { rowLayout } from '../../codegen/layout';
 import { loadField, storeField } from '../../codegen/slots';
 import { factsOfCompiled, type Compiled } from '../../codegen/value';
@@ -8,12 +9,18 @@ import type { Origin, Scope } from './scope';
 /** Past this many combinations of codes, clearing a table for each segment costs more than it saves. */
 const MOST_ENTRIES = 1 << 17;
 
-const entryCount = (origins: readonly Origin[]): number => origins.reduce((count, origin) => count * origin.count(), 1);
+export const combinationCount = (origins: readonly Origin[]): number =>
+  origins.reduce((count, origin) => count * origin.count(), 1);
+
+export const combinedCode = (emitter: Emitter, [first, ...rest]: readonly Origin[]): I32 =>
+  rest.reduce((sum, origin) => sum.mul(emitter.parameter(() => origin.count())).add(origin.code()), first.code());
 
 /** Whether a table with an entry for each combination of these codes is small enough. */
 export function canMemoize({ emitter }: Scope, origins: readonly Origin[] | undefined): origins is readonly Origin[] {
   return (
-    origins !== undefined && origins.length > 0 && emitter.program.assume(() => entryCount(origins) <= MOST_ENTRIES)
+    origins !== undefined &&
+    origins.length > 0 &&
+    emitter.program.assume(() => combinationCount(origins) <= MOST_ENTRIES)
   );
 }
 
@@ -28,14 +35,9 @@ export function memoEntry({ emitter }: Scope, origins: readonly Origin[], stride
     generation = environment.heap.generation;
     arena.free(table);
     onClear?.();
-    return (table = arena.zeroed(entryCount(origins) * stride));
+    return (table = arena.zeroed(combinationCount(origins) * stride));
   });
-  const [first, ...rest] = origins;
-  const index = rest.reduce(
-    (sum, origin) => sum.mul(emitter.parameter(() => origin.count())).add(origin.code()),
-    first.code(),
-  );
-  return emitter.f.let(base.add(index.mul(stride)));
+  return emitter.f.let(base.add(combinedCode(emitter, origins).mul(stride)));
 }
 
 /** Runs `compute` only for the first row that has each combination of codes. */

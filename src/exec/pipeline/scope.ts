@@ -2,7 +2,8 @@ import type { Emitter } from '../../codegen/emitter';
 import type { Compiled } from '../../codegen/value';
 import type { Lazy } from '../../codegen/views';
 import { present } from '../../core/errors';
-import { columnsIn, type ColumnId, type Expr } from '../../plan/expression';
+import type { Range } from '../../core/facts';
+import type { ColumnId } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
 import type { Region } from '../../wasm/function';
 
@@ -22,6 +23,8 @@ export interface Origin {
 export interface Binding extends Lazy {
   /** Absent where no codes decide the value. */
   readonly origins?: readonly Origin[];
+  /** Bounds an integer's values in the current segment. */
+  readonly span?: () => Range;
   /** For a struct that lies in stripes: one of its fields, without emitting any code. */
   readonly field?: (index: number) => Binding;
   /** The value lies in the current segment, which does not change. */
@@ -75,9 +78,5 @@ export class Scope {
       for (const origin of origins) found.add(origin);
     }
     return [...found];
-  }
-
-  originsIn(expr: Expr): Origin[] | undefined {
-    return this.originsOf(columnsIn([expr]));
   }
 }

@@ -35,7 +35,10 @@ export const computeStep =
       if (isVolatile(expr) || isSummary || weight > (isNested(expr.type) ? HEAVIEST_VIEWED : HEAVIEST_DEFERRED))
         scope.bindValue(id, expressions.value(expr));
       else if (isNested(expr.type) && expr.kind === 'column') scope.bind(id, scope.binding(expr.id));
-      else scope.bind(id, { ...expressions.lazy(expr), origins: expressions.originsIn(expr), weight });
+      else {
+        const span = expr.kind === 'column' ? scope.binding(expr.id).span : undefined;
+        scope.bind(id, { ...expressions.lazy(expr), origins: expressions.originsIn(expr), span, weight });
+      }
     }
     downstream(next);
   };

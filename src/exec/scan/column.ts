@@ -1,7 +1,7 @@
 import type { Emitter } from '../../codegen/emitter';
 import { bytes, floating, INT32, INT64, integer, nullWhere, type Compiled } from '../../codegen/value';
 import { assert, present } from '../../core/errors';
-import { clamp, within, type Range } from '../../core/facts';
+import { clamp, spanOf, within, type Range } from '../../core/facts';
 import { layoutOf } from '../../core/values';
 import type { Kept } from '../../plan/physical/operators';
 import type { Encoding } from '../../segments/stripe';
@@ -22,10 +22,22 @@ const packedRange = ({ base, step, codeCount }: EncodingOf<'packed'>): Range => 
   base + step * BigInt(Math.max(0, codeCount - 1)),
 ];
 
+const spanIn = (encoding: EncodingOf<'packed' | 'plain'>): Range =>
+  encoding.kind === 'packed' ? packedRange(encoding) : spanOf([...(encoding.zones as BigInt64Array)]);
+
+/** All that code is specialized to. */
+function shapeOf({ encoding, nullCount }: LoadedStripe): string {
+  const packing = encoding.kind === 'packed' ? `${encoding.step === 1n}${within(packedRange(encoding), INT32)}` : '';
+  return `${encoding.kind}${'width' in encoding ? encoding.width : ''}${nullCount > 0}${packing}`;
+}
+
+const shapes = new WeakMap<LoadedStripe, string>();
+
 /** A column of a scan. Code is specialized to how it is encoded, and reads the rest from the frame. */
 export class ScannedColumn {
   #stripe?: LoadedStripe;
   #shape = '';
+  #span?: Range;
 
   constructor(readonly column: Kept) {}
 
@@ -34,9 +46,10 @@ export class ScannedColumn {
   }
 
   set stripe(stripe: LoadedStripe) {
-    const { encoding, nullCount } = (this.#stripe = stripe);
-    const packing = encoding.kind === 'packed' ? `${encoding.step === 1n}${within(packedRange(encoding), INT32)}` : '';
-    this.#shape = `${encoding.kind}${'width' in encoding ? encoding.width : ''}${nullCount > 0}${packing}`;
+    this.#stripe = stripe;
+    this.#span = undefined;
+    this.#shape = shapes.get(stripe) ?? shapeOf(stripe);
+    shapes.set(stripe, this.#shape);
   }
 
   /** The current encoding, which the caller knows to be of these kinds. */
@@ -76,10 +89,14 @@ export class ScannedColumn {
   /** The value in one row. `named` may keep its code from being loaded twice. */
   at(emitter: Emitter, row: I32, named = (emit: () => I32): I32 => emitter.f.let(emit())): Binding {
     const encoding = this.specialize(emitter);
-    if (!isCoded(encoding)) return { load: () => nullWhere(this.#read(emitter, row), this.#isMasked(emitter, row)) };
+    const isInteger =
+      encoding.kind === 'packed' || (encoding.kind === 'plain' && encoding.zones instanceof BigInt64Array);
+    const span = isInteger ? (): Range => (this.#span ??= spanIn(this.encoding())) : undefined;
+    if (!isCoded(encoding))
+      return { load: () => nullWhere(this.#read(emitter, row), this.#isMasked(emitter, row)), span };
     const code = (): I32 => named(() => this.emitAddress(emitter).element(row, encoding.width));
     const origin = { code, count: () => this.encoding<'packed'>().codeCount + 1, perMorsel: true };
-    return { load: () => this.decode(emitter, code()), origins: [origin] };
+    return { load: () => this.decode(emitter, code()), origins: [origin], span };
   }
 
   /** The value that a code stands for. */

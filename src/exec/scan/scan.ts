@@ -150,8 +150,14 @@ export class Scan implements Source {
   }
 
   #morsel({ rowCount }: ScanSegment, sequence: number): Morsel {
-    const zones = Array.from({ length: Math.ceil(rowCount / ZONE_ROWS) }, (_, zone) => this.#filter.wants(zone));
-    this.#mark(rowCount, Math.min(rowCount, ZONE_ROWS * zones.filter(Boolean).length));
+    const zones: boolean[] = [];
+    let rowsToScan = 0;
+    for (let from = 0; from < rowCount; from += ZONE_ROWS) {
+      const isWanted = this.#filter.wants(zones.length);
+      zones.push(isWanted);
+      if (isWanted) rowsToScan += Math.min(ZONE_ROWS, rowCount - from);
+    }
+    this.#mark(rowCount, rowsToScan);
     const wanted = (from: number, to: number): boolean => {
       if (!zones[Math.floor(from / ZONE_ROWS)]) return false;
       this.query.progress.rowsScanned += to - from;

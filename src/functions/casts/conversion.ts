@@ -15,6 +15,7 @@ export interface Converted {
 export type Conversion = {
   readonly total?: boolean;
   readonly range?: (range: Range) => Range | undefined;
+  readonly period?: bigint;
 } & (
   | { readonly emit: (emitter: Emitter, value: Compiled, session: Session) => Converted }
   | { readonly prepare: (session: Session) => (value: never) => Value | undefined }

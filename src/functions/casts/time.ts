@@ -45,6 +45,7 @@ export function timeConversion(from: SqlType, to: SqlType): Conversion | undefin
     return {
       total: true,
       range: (range) => dayRange(from, range),
+      period: MICROS_PER_DAY,
       emit: (emitter, value, { timeZone }) => ({ value: toDate(emitter, value, requireZone(timeZone)) }),
     };
   if (isTimestamp(from) && to.kind === 'time')

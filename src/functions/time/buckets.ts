@@ -1,7 +1,7 @@
 import type { Emitter } from '../../codegen/emitter';
 import { exactConstant, subtract } from '../../codegen/exact';
 import { asI64, integer, rangeOf, type Compiled } from '../../codegen/value';
-import { daysOfCivil, joinTimestamp } from '../../core/calendar';
+import { daysOfCivil, joinTimestamp, MICROS_PER_MINUTE } from '../../core/calendar';
 import { LochanError } from '../../core/errors';
 import { formatValue } from '../../core/format';
 import { DATE, HUGEINT, INTERVAL, TIMESTAMP, TIMESTAMPTZ, VARCHAR, type SqlType } from '../../core/types';
@@ -9,7 +9,7 @@ import { MICROS_PER_DAY, type Interval } from '../../core/values';
 import { requireZone, toInstant, UTC } from '../../core/zones';
 import { i64, type I64 } from '../../wasm/expressions';
 import type { CallSite, ScalarOverload } from '../definition';
-import { emitted, refuse, scalar, takes, type Emit, type Rule } from '../entries';
+import { emitted, refuse, scalar, takes, type Emit, type Rule, type Traits } from '../entries';
 import { addInterval } from './arithmetic';
 import { civilOf, floorRemainder, monthNumber, monthStart } from './civil';
 import {
@@ -104,8 +104,18 @@ const bucketing =
     );
   };
 
+/** The origin lies on a multiple of `longest`, so the buckets' edges lie on multiples of what divides it and their width. */
+const periodWithin = (longest: bigint): Traits => ({
+  period([{ constant }]) {
+    let [divisor, rest] = [longest, (constant as Interval | null | undefined)?.micros ?? -1n];
+    if (rest < 0n) return undefined;
+    while (rest > 0n) [divisor, rest] = [rest, divisor % rest];
+    return divisor;
+  },
+});
+
 const overloadsFor = (type: SqlType): ScalarOverload[] => [
-  emitted(takes([INTERVAL, type], type), bucketing(plain)),
+  emitted(takes([INTERVAL, type], type), bucketing(plain), periodWithin(MICROS_PER_DAY)),
   emitted(takes([INTERVAL, type, INTERVAL], type), bucketing(shifted)),
   emitted(takes([INTERVAL, type, type], type), bucketing(fromOrigin), { givesNulls: true }),
 ];
@@ -119,5 +129,5 @@ const zoneRule: Rule = ([, , zone]) => {
 export const timeBucket = scalar(
   'time_bucket(width, value[, offset | origin | zone])',
   'The start of the bucket of that width that the value is in. Buckets count from 2000-01-03, or 2000-01-01 for months.',
-  [...calendarTypes.flatMap(overloadsFor), emitted(zoneRule, bucketing(inZone))],
+  [...calendarTypes.flatMap(overloadsFor), emitted(zoneRule, bucketing(inZone), periodWithin(MICROS_PER_MINUTE))],
 );

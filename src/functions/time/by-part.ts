@@ -17,6 +17,7 @@ export interface PartFunction {
   returns(part?: DatePart): SqlType;
   emit(emitter: Emitter, part: DatePart, args: readonly Compiled[], site: CallSite): Compiled;
   range?(part: DatePart, args: readonly Facts[]): Range | undefined;
+  period?(part: DatePart): bigint | undefined;
   readonly traits?: Traits;
 }
 
@@ -53,6 +54,7 @@ export function partOverloads(choices: readonly PartFunction[]): ScalarOverload[
       emitted(constantRule, emitConstant, {
         ...choice.traits,
         range: ([{ constant }, ...args]) => choice.range?.(requirePart(choice, constant as string), args),
+        period: ([{ constant }]) => choice.period?.(requirePart(choice, constant as string)),
       }),
       emitted(signature, emitVarying, { ...choice.traits, total: false }),
     ];

@@ -85,6 +85,16 @@ const JULIAN_DAY_OF_1970 = 2_440_588;
 const timeParts: DatePart[] = ['hour', 'minute', 'second', 'millisecond', 'microsecond', 'epoch'];
 const zoneParts = dateParts.filter((part) => part.startsWith('timezone'));
 
+/** The parts that change within a day. */
+const periods: Partial<Record<DatePart, bigint>> = {
+  hour: MICROS_PER_HOUR,
+  minute: MICROS_PER_MINUTE,
+  second: MICROS_PER_SECOND,
+};
+
+const partPeriod = (part: DatePart): bigint | undefined =>
+  timeParts.includes(part) || part === 'julian' ? periods[part] : MICROS_PER_DAY;
+
 const momentParts = (type: SqlType): PartFunction => ({
   name: 'date_part',
   args: [type],
@@ -92,6 +102,7 @@ const momentParts = (type: SqlType): PartFunction => ({
   returns,
   traits: { total: true, givesNulls: type.kind !== 'time' },
   range: (part, [value]) => partRange(part, type, storedRange(value)),
+  period: partPeriod,
   emit: (emitter, part, [value], site) =>
     nullIfInfinite(emitter, [value], site.returns, () => {
       if (part === 'epoch') {

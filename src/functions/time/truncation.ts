@@ -73,6 +73,7 @@ function momentTruncation(type: SqlType): PartFunction {
     parts: measurableParts,
     returns: () => returns,
     range: (part, [value]) => truncatedRange(part, type, storedRange(value)),
+    period: (part) => units[unitOf(part)].micros || MICROS_PER_DAY,
     emit: (emitter, part, args, site) =>
       unlessInfinite(emitter, args[0], returns, () => {
         const { f } = emitter;

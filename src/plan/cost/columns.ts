@@ -2,7 +2,7 @@ import { rangeOfType } from '../../core/facts';
 import type { Value } from '../../core/values';
 import { usesColumns } from '../analysis/scope';
 import { columnRef, mapArgs, type ColumnId, type Expr } from '../expression';
-import { factsOf } from '../properties';
+import { factsOf, periodOf } from '../properties';
 
 /** A table, stored or computed. Its columns may form a key together. */
 export interface Origin {
@@ -57,12 +57,24 @@ export function spreadOf(expr: Expr, ofColumn: SpreadOfColumn): Spread {
   );
 }
 
+const fewerThan = (spread: Spread, count: number): Spread => ({
+  ...spread,
+  distinct: Math.min(spread.distinct, count),
+  domain: Math.min(spread.domain, count),
+});
+
 /** A function of one column, such as `year(day)`, has no more values than lie within the bounds that it gives. */
 function throughFunction(expr: Expr, operand: Spread): Spread {
   const { min, max } = operand;
-  const unbounded = { ...operand, min: undefined, max: undefined };
   const varying = expr.args.filter(usesColumns);
-  if (min === undefined || max === undefined || min > max || varying.length !== 1) return unbounded;
+  if (min === undefined || max === undefined || min > max || varying.length !== 1)
+    return { ...operand, min: undefined, max: undefined };
+  const period = periodOf(expr);
+  const unbounded = {
+    ...(period ? fewerThan(operand, (max - min) / Number(period) + 1) : operand),
+    min: undefined,
+    max: undefined,
+  };
   const [{ type }] = varying;
   if (!rangeOfType(type)) return unbounded;
   const overOperand = mapArgs(expr, (arg) => (arg === varying[0] ? columnRef({ id: 0, type }) : arg));
@@ -73,14 +85,7 @@ function throughFunction(expr: Expr, operand: Spread): Spread {
   }));
   if (!range || range[0] === rangeOfType(expr.type)?.[0]) return unbounded;
   const [low, high] = range.map(Number);
-  const count = high - low + 1;
-  return {
-    ...operand,
-    min: low,
-    max: high,
-    distinct: Math.min(operand.distinct, count),
-    domain: Math.min(operand.domain, count),
-  };
+  return { ...fewerThan(unbounded, high - low + 1), min: low, max: high };
 }
 
 type KeyPair = readonly [Spread, Spread];

@@ -18,17 +18,10 @@ export function lowerScan(
   let firstRow = 0;
   scan.table.segments.forEach((segment, index) => {
     const { id, rowCount, rowGroup, held, adapter } = segment;
+    // Even an absent property takes time to send to each leaf.
+    const whereabouts = rowGroup || held || adapter ? { rowGroup, held, adapter } : undefined;
     if (surviving.has(segment))
-      segments.push({
-        id,
-        rowCount,
-        rowGroup,
-        held,
-        adapter,
-        firstRow,
-        place: index,
-        leaf: index % lowering.leafCount,
-      });
+      segments.push({ id, rowCount, firstRow, place: index, leaf: index % lowering.leafCount, ...whereabouts });
     firstRow += rowCount;
   });
   const read = columnsIn(conditions, new Set(live));
