@@ -188,7 +188,7 @@ export class Emitter {
   ): Compiled {
     const { f, program } = this;
     const { memory } = program.arena;
-    program.isHosted ||= returns.kind !== 'null';
+    program.mayBeSlow ||= returns.kind !== 'null';
     const { fields, stride } = rowLayout([factsOfType(returns, nullable), ...args.map(factsOfCompiled)]);
     const row = f.let(this.frame.add(program.reserve(stride)));
     args.forEach((arg, i) => storeField(f, row, fields[i + 1], arg));

@@ -3,7 +3,7 @@ import type { SqlType } from '../core/types';
 import { decodeText, encodeText, encodeTextInto } from '../core/utf8';
 import { fromInteger, layoutOf, toInteger, type Value } from '../core/values';
 import type { Heap } from './arena';
-import { COUNT_SIZE, packedLayout, type RowField } from './layout';
+import { COUNT_SIZE, formSizes, packedLayout, type RowField } from './layout';
 import type { Memory } from './memory';
 
 export type FieldReader = (row: number) => Value;
@@ -60,6 +60,24 @@ export function fieldReader(memory: Memory, field: RowField, isPacked = false): 
   const read = valueReader(memory, field, isPacked);
   const { presentAt } = field;
   return presentAt === undefined ? read : (row) => (memory.bytes[row + presentAt] ? read(row) : null);
+}
+
+/** Copies a value between fields of one type. The target's form is at least as wide as the source's. */
+export function copyField(
+  source: DataView,
+  from: number,
+  read: RowField,
+  target: DataView,
+  to: number,
+  written: RowField,
+): void {
+  const [known, size] = [formSizes[read.form], formSizes[written.form]];
+  for (let at = 0, word = 0; at < size; at += 4) {
+    word = at < known ? source.getInt32(from + read.offset + at, true) : word >> 31;
+    target.setInt32(to + written.offset + at, word, true);
+  }
+  if (written.presentAt !== undefined)
+    target.setUint8(to + written.presentAt, read.presentAt === undefined ? 1 : source.getUint8(from + read.presentAt));
 }
 
 /** Where a nested value is packed, since its size is known only afterwards. It is both a memory and a heap. */
@@ -124,6 +142,8 @@ function bytesWriter(
   const draft = heap instanceof Draft ? heap : new Draft();
   const pack = packer(draft, type);
   return (value) => {
+    // It is packed already.
+    if (value instanceof Uint8Array) return copy(value);
     const start = draft.end;
     pack(value as readonly Value[]);
     written.length = draft.end - start;

@@ -4,7 +4,7 @@ import { ModuleBuilder } from '../wasm/module';
 import { Heap, type Arena } from './arena';
 import { Emitter } from './emitter';
 import type { Routine } from './routine';
-import type { Callback, Exports, Runtime } from './runtime';
+import type { Callback, CompiledFunction, Exports, Runtime } from './runtime';
 
 /** What compiled code runs in. */
 export interface Environment {
@@ -34,8 +34,8 @@ export class Program {
   readonly arena: Arena;
   /** For text that is needed only during one call. */
   readonly scratch: Heap;
-  /** Whether it has TypeScript compute values, which may take any time. */
-  isHosted = false;
+  /** Whether one row may take any time, as it may with TypeScript or a loop over a list. */
+  mayBeSlow = false;
 
   readonly #setters: ((frame: number) => void)[] = [];
   readonly #assumptions: (() => boolean)[] = [];
@@ -63,11 +63,12 @@ export class Program {
       (f, frame, ...args) => body(new Emitter(this, f, frame), ...args) ?? i32(0),
     );
     const { runtime } = this.environment;
+    let compiled: CompiledFunction | undefined;
     return (a = 0, b = 0, c = 0) => {
-      const exports = this.#exports ?? this.#link();
+      compiled ??= (this.#exports ?? this.#link())[name];
       const outer = runtime.callbacks;
       runtime.callbacks = this.callbacks;
-      const result = exports[name](this.#frame, a, b, c);
+      const result = compiled(this.#frame, a, b, c);
       runtime.callbacks = outer;
       return result >>> 0;
     };

@@ -2,7 +2,7 @@ import { Heap } from '../codegen/arena';
 import { rowLayout } from '../codegen/layout';
 import { present } from '../core/errors';
 import type { Operator, OperatorOf } from '../plan/physical/operators';
-import { Aggregation } from './aggregate/aggregate';
+import { openAggregate } from './aggregate/open';
 import { collectRows } from './exchange';
 import { openRange, openValues } from './generated';
 import { openJoin } from './join/join';
@@ -95,10 +95,8 @@ async function pipelinesOf(query: Query, operator: Operator, hints: readonly Hin
     }
     case 'join':
       return openJoin(query, operator, hints, open);
-    case 'aggregate': {
-      const input = await open(operator.input, hints);
-      return new Aggregation(query, operator).run(input);
-    }
+    case 'aggregate':
+      return openAggregate(query, operator, hints, open);
     case 'window':
       return openWindow(
         query,

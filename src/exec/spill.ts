@@ -1,9 +1,11 @@
-import type { Arena } from '../codegen/arena';
+import { Heap, type Arena } from '../codegen/arena';
+import type { RowLayout } from '../codegen/layout';
 import { LochanError, present } from '../core/errors';
 import { checksum } from '../segments/checksum';
 import type { OverflowFile } from '../store/overflow';
-import type { Resources } from './query';
-import type { Packed } from './rows/packing';
+import type { Query, Resources } from './query';
+import { unpackRuns, type Packed } from './rows/packing';
+import { countOf, Rows, type Run } from './rows/rows';
 
 /** Rows that are in storage. */
 export interface Spilled {
@@ -12,6 +14,9 @@ export interface Spilled {
   readonly byteCount: number;
   readonly checksum: number;
 }
+
+/** Rows in memory or in storage. */
+export type Block = Run | Spilled;
 
 /** Blocks are written once this many bytes of them wait. */
 const WRITE_BYTES = 1 << 23;
@@ -35,9 +40,13 @@ export class Spill {
     private readonly always = false,
   ) {}
 
+  get isPossible(): boolean {
+    return this.leaf.openOverflow !== undefined && !this.isBarred;
+  }
+
   /** Whether the operator that holds `arena` must spill. `overhead` is what more it needs to grow or to finish. */
   isDue(arena: Arena, overhead: () => number = () => 0): boolean {
-    if (!this.leaf.openOverflow || this.isBarred) return false;
+    if (!this.isPossible) return false;
     if (this.always) return true;
     const { used, limit } = arena.memory;
     const busy = used - this.leaf.stripes.byteCount;
@@ -81,5 +90,39 @@ export class Spill {
     // A failure is thrown by the next write or read.
     this.#written.catch(() => undefined);
     await before;
+  }
+}
+
+/** Brings blocks into memory, where they stay until it is cleared. */
+export class BlockReader {
+  readonly #rows: Rows;
+  readonly #heap: Heap;
+
+  constructor(
+    private readonly query: Query,
+    arena: Arena,
+    layout: RowLayout,
+  ) {
+    [this.#rows, this.#heap] = [new Rows(arena, layout), new Heap(arena)];
+  }
+
+  async read(block: Block): Promise<Run> {
+    if ('address' in block) return block;
+    const first = this.#rows.runs.length;
+    unpackRuns(this.query.runtime, this.#rows, this.#heap, await this.query.spill.get(block));
+    return { ...this.#rows.runs[first], count: countOf(block.runs) };
+  }
+
+  /** Each is gone once the next is asked for. */
+  async *stream(blocks: readonly Block[]): AsyncGenerator<Run, undefined> {
+    for (const block of blocks) {
+      yield await this.read(block);
+      this.clear();
+    }
+  }
+
+  clear(): void {
+    this.#rows.clear();
+    this.#heap.reset();
   }
 }

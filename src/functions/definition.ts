@@ -5,6 +5,8 @@ import type { Facts, Range } from '../core/facts';
 import type { Session } from '../core/session';
 import type { SqlType } from '../core/types';
 import type { Value } from '../core/values';
+import type { Work } from '../core/work';
+import type { Column } from './aggregates/column';
 
 /** An argument as overloads see it. `constant` is there for a literal, whose type is more pliable than a column's. */
 export interface Argument {
@@ -47,6 +49,8 @@ interface ScalarTraits extends Overload {
   readonly total?: boolean;
   /** Bounds the result, given what is known of the arguments. What lies outside the result's type is an error. */
   readonly range?: (args: readonly (Facts & Argument)[], returns: SqlType) => Range | undefined;
+  /** For a function of one timestamp and constants: its result holds for this many microseconds of the wall clock at a time. */
+  readonly period?: (args: readonly Argument[]) => bigint | undefined;
   readonly library?: Library;
 }
 
@@ -137,8 +141,12 @@ interface AggregateTraits extends Overload {
 export type AggregateOverload = AggregateTraits &
   (
     | { readonly accumulate: (site: AggregateSite) => Accumulator }
-    /** For what needs all of a group at once: gets one array for each argument, which it may reorder. */
-    | { readonly collect: (site: CallSite) => (...columns: never[][]) => Value }
+    /** For what needs all of a group at once: gets a column for each argument. */
+    | {
+        readonly collect: (site: CallSite) => (...columns: Column<never>[]) => Work<Value>;
+        /** The order of its rows is nothing to it, and it mostly asks for the `nth` of its first argument. */
+        readonly isByRank?: boolean;
+      }
     /** For what is made of other aggregates, as AVG is of SUM and COUNT. They take over DISTINCT and FILTER. */
     | {
         readonly derive: <E>(

@@ -1,5 +1,6 @@
 import { Heap } from '../../codegen/arena';
-import { rowLayout, type RowField } from '../../codegen/layout';
+import { rowLayout, type RowField, type RowLayout } from '../../codegen/layout';
+import { Program } from '../../codegen/program';
 import { fieldSlot, loadField, storeField, type Slot } from '../../codegen/slots';
 import { integer, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
@@ -8,20 +9,23 @@ import type { Accumulator } from '../../functions/definition';
 import type { Call, OperatorOf } from '../../plan/physical/operators';
 import type { I32 } from '../../wasm/expressions';
 import { canMemoize, memoEntry } from '../pipeline/memo';
+import { dropRepeats } from '../pipeline/repeats';
 import type { Pipeline, Sink, Stage } from '../pipeline/pipeline';
-import { drain } from '../pipeline/run';
+import { drain, Runner } from '../pipeline/run';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
-import { idsOf, readField, readRows } from '../rows/source';
+import type { Run } from '../rows/rows';
+import { idsOf, readField, readRows, rowSource, type Relation } from '../rows/source';
+import { BlockReader, type Spilled } from '../spill';
 import { accumulatorOf, emitIfCounted } from './calls';
-import { collector } from './collector';
+import { collector, finishGroups, type Collector } from './collector';
 import { Groups, HASH } from './groups';
 import { Merging } from './merging';
 import { Staging } from './staging';
 
 interface Measure {
   readonly call: Call;
-  readonly accumulator: Accumulator;
+  readonly accumulator: Accumulator | Collector;
   readonly fields: readonly RowField[];
   /** For DISTINCT: the combinations of a group and arguments that were seen. */
   readonly seen?: Groups;
@@ -55,6 +59,7 @@ export class Aggregation {
       groups: this.#groups,
       arena,
       heap: this.#heap,
+      makeRoom: () => this.#makeRoom(),
       emitMerge: (...args) => this.#emitMerge(...args),
     });
     const stateFields = layout.fields.slice(groups.length);
@@ -79,6 +84,45 @@ export class Aggregation {
       seen?.rows.release();
     }
 
+    return this.#read(relation);
+  }
+
+  /** For input that was spilled in parts of whole groups. Each part is aggregated when the one before has been read. */
+  runInParts(layout: RowLayout, parts: readonly Spilled[][]): Promise<Pipeline[]> {
+    const [{ query, operator }, groups, heap] = [this, this.#groups, this.#heap];
+    const tables = [groups, ...this.#measures.flatMap(({ seen }) => seen ?? [])];
+    const reader = new BlockReader(query, query.arena, layout);
+    const input: { -readonly [Key in keyof Relation]: Relation[Key] } = { layout, runs: [], isFleeting: true };
+    const source = rowSource(query, input, idsOf(operator.inputs));
+    const runner = new Runner(query, { source, steps: [] }, { ...this.#sink(), heap });
+    async function* runs(): AsyncGenerator<Run> {
+      for (const blocks of parts) {
+        for (const table of tables) table.forget();
+        for (const table of tables) table.rows.clear();
+        heap.reset();
+        input.runs = reader.stream(blocks);
+        await runner.run();
+        yield* groups.rows.runs;
+      }
+    }
+    return this.#read({ layout: groups.layout, runs: { [Symbol.asyncIterator]: runs }, isFleeting: true });
+  }
+
+  #makeRoom(): Promise<void> | undefined {
+    const crowded = this.#groups.isCrowded ? this.#groups : this.#measures.find(({ seen }) => seen?.isCrowded)?.seen;
+    return crowded && this.query.inTurns(crowded.makeRoom());
+  }
+
+  async #read(groups: Relation): Promise<Pipeline[]> {
+    const { query, operator } = this;
+    const finishers = this.#measures.flatMap(({ accumulator, fields }) =>
+      'finisher' in accumulator ? accumulator.finisher(fields, groups.layout.stride, this.#heap) : [],
+    );
+    const isOwn =
+      finishers.length > 0 && operator.merge === 'hash'
+        ? new Program(query).define('isOwn', (emitter, row) => this.#merging.emitIsOwn(emitter, row))
+        : () => 1;
+    const relation = finishers.length > 0 ? await finishGroups(query, groups, finishers, isOwn) : groups;
     return readRows(query, relation, idsOf(operator.groups), (scope, row, next) => {
       const { emitter } = scope;
       if (operator.merge === 'hash') emitter.f.jumpIf(this.#merging.emitIsOwn(emitter, row).isZero(), next);
@@ -100,18 +144,20 @@ export class Aggregation {
   #sink(): Sink {
     const { query, operator } = this;
     const keys = idsOf(operator.groups);
-    if (!this.#groups.isHashed || keys.length === 0) return { emit: (stage) => this.#emitUpdate(stage) };
+    if (!this.#groups.isHashed || keys.length === 0)
+      return { emit: (stage) => this.#emitUpdate(stage), settle: () => this.#makeRoom() };
     const staging = new Staging(query, operator.inputs, keys, this.#groups, this.#heap, (stage, keyHash) =>
       this.#emitUpdate(stage, keyHash),
     );
     return {
       emit: (stage, next) => {
         const { emitter, scope } = stage;
-        const isStaged =
-          !canMemoize(scope, scope.originsOf(keys)) && emitter.program.assume(() => this.#groups.isLarge);
+        const isMemoized = operator.calls.length > 0 && canMemoize(scope, scope.originsOf(keys));
+        if (operator.calls.length === 0) dropRepeats(scope, keys, next);
+        const isStaged = !isMemoized && emitter.program.assume(() => this.#groups.isLarge);
         return isStaged ? staging.emit(stage, next) : this.#emitUpdate(stage);
       },
-      settle: () => (this.#groups.isLarge ? staging.flush() : undefined),
+      settle: () => (this.#groups.isLarge ? staging.flush().then(() => this.#makeRoom()) : this.#makeRoom()),
     };
   }
 

@@ -7,6 +7,7 @@ import { loadField, storeField } from '../../codegen/slots';
 import { asI32, type Compiled } from '../../codegen/value';
 import { present } from '../../core/errors';
 import type { Facts } from '../../core/facts';
+import { complete, inSteps, type Work } from '../../core/work';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Query } from '../query';
 import { Rows } from '../rows/rows';
@@ -21,6 +22,8 @@ const ENTRY_SIZE = 8;
 const FIRST_BITS = 6;
 /** From this size of the index on, the groups no longer fit the processor's own caches. */
 const LARGE_BITS = 17;
+const SLOW_TO_GROW_BITS = 20;
+const STEP_BYTES = 1 << 19;
 
 /** Where a row that is staged or may be sent to another leaf keeps the hash of its keys. */
 export const HASH = 0;
@@ -161,6 +164,16 @@ export class Groups {
     return this.#isDirect ? 0 : 2 * ENTRY_SIZE * 2 ** this.#bits;
   }
 
+  /** Whether the index is large and nearly due to grow, which would take too long within a call of compiled code. */
+  get isCrowded(): boolean {
+    if (this.#bits < SLOW_TO_GROW_BITS) return false;
+    return this.query.runtime.memory.view.getUint32(this.#index + ROOM, true) < 2 ** (this.#bits - 6);
+  }
+
+  *makeRoom(): Work {
+    if (this.isCrowded) yield* this.#growing();
+  }
+
   /** Forgets the groups. Their rows stay until `rows` is cleared. */
   forget(): void {
     this.#freeEntries();
@@ -190,17 +203,24 @@ export class Groups {
     }, i32(0));
   }
 
-  /** Keeps the index at most half full. */
   #grow(): void {
+    complete(this.#growing());
+  }
+
+  /** Keeps the index at most half full. */
+  *#growing(): Work {
     const [{ arena }, { runtime }] = [this, this.query];
     const oldSlots = this.#bits && 2 ** this.#bits;
     this.#bits = this.#bits ? this.#bits + (this.#bits < 18 ? 2 : 1) : FIRST_BITS;
     const slots = 2 ** this.#bits;
-    const entries = arena.zeroed(slots * ENTRY_SIZE);
+    const entries = arena.allocate(slots * ENTRY_SIZE);
+    const clear = (from: number, to: number): unknown => runtime.memory.bytes.fill(0, entries + from, entries + to);
+    yield* inSteps(slots * ENTRY_SIZE, clear, STEP_BYTES);
     const state = runtime.memory.words(this.#index, 4);
     const old = state[ENTRIES / 4];
-    state.set([entries, 32 - this.#bits, slots - 1, (slots - oldSlots) / 2]);
-    if (old) runtime.routine(rehash)(old, oldSlots * ENTRY_SIZE, this.#index);
+    state.set([entries, 32 - this.#bits, slots - 1, state[ROOM / 4] + (slots - oldSlots) / 2]);
+    const move = (from: number, to: number): unknown => runtime.routine(rehash)(old + from, to - from, this.#index);
+    yield* inSteps(oldSlots * ENTRY_SIZE, move, STEP_BYTES);
     arena.free(old);
   }
 }

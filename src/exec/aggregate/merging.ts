@@ -30,6 +30,8 @@ export interface Table {
   readonly groups: Groups;
   readonly arena: Arena;
   readonly heap: Heap;
+  /** Grows the indexes that are about to, in turns. */
+  makeRoom(): Promise<void> | undefined;
   /** Emits the code that adds a partial group, whose keys are in scope, to its group. */
   emitMerge(scope: Scope, partial: I32, keyHash?: I32): void;
 }
@@ -152,7 +154,7 @@ export class Merging {
               table.emitMerge(scope, row, row.loadI32(HASH)),
             )
           : { source: rowSource(query, incoming, keys, (scope, row) => table.emitMerge(scope, row)), steps: [] };
-      return new Runner(query, pipeline, { emit: () => undefined, heap: table.heap });
+      return new Runner(query, pipeline, { emit: () => undefined, settle: () => table.makeRoom(), heap: table.heap });
     });
     await this.#merger.run();
     incoming.clear();

@@ -1,71 +1,111 @@
+import type { Heap } from '../../codegen/arena';
 import { fieldReader, fieldWriter } from '../../codegen/fields';
 import type { RowField } from '../../codegen/layout';
 import { assert } from '../../core/errors';
-import { compareValues, type Value } from '../../core/values';
+import { zeros } from '../../core/sketch';
+import type { Value } from '../../core/values';
+import { inSteps, STEP_ROWS, type Work } from '../../core/work';
+import { Column } from '../../functions/aggregates/column';
 import { aggregateOverload } from '../../functions/registry';
 import type { ColumnId } from '../../plan/expression';
-import type { Call, Ordering } from '../../plan/physical/operators';
+import type { Call } from '../../plan/physical/operators';
 import type { Query } from '../query';
+import { countOf, type Stretch } from '../rows/rows';
+import { Sorter } from '../sort/sorter';
 import { accumulatorOf, skipsNull } from './calls';
-import { States } from './states';
+import { States, type StoredCall } from './states';
+import { StoredColumn, StoredField } from './stored-column';
 
-/** Aggregates the rows at some addresses, which it may reorder, and writes the result into the row at `target`. */
-export type Reducer = (rows: number[], target: number) => void;
+type RowTest = (row: number) => boolean;
 
-function compareBy({ descending, nullsFirst }: Ordering, a: Value, b: Value): number {
-  const order = compareValues(a, b);
-  return (a === null || b === null ? nullsFirst : descending) ? -order : order;
-}
+/** Aggregates some rows, or those of them that it `keeps`, and writes the result into the row at `target`. */
+export type Reducer = (stretches: readonly Stretch[], target: number, keeps?: RowTest) => Work;
 
-/** A loop of its own keeps the doubles unboxed. */
-function readDoubles(view: DataView, rows: readonly number[], offset: number): number[] {
-  const values = new Array<number>(rows.length).fill(0.5);
-  for (let i = 0; i < rows.length; i++) values[i] = view.getFloat64(rows[i] + offset, true);
-  return values;
-}
-
-/** For aggregates that see a group whole: those written in TypeScript, and any with an ORDER BY of its own. */
-export function reducerFor(query: Query, call: Call, fieldOf: (id: ColumnId) => RowField, result: RowField): Reducer {
+/** Whether a row passes the FILTER and has no NULL that the aggregate skips. Absent where all do. */
+export function countedRows(query: Query, call: Call, fieldOf: (id: ColumnId) => RowField): RowTest | undefined {
   const { memory } = query.runtime;
-  const readerOf = (id: ColumnId): ((row: number) => Value) => fieldReader(memory, fieldOf(id));
-  const keyReaders = call.orderBy.map(({ id }) => readerOf(id));
-  const ordered = (rows: number[]): number[] => {
-    if (keyReaders.length === 0) return rows;
-    const keys = keyReaders.map((read) => rows.map(read));
-    const compare = (a: number, b: number): number =>
-      call.orderBy.reduce((order, key, i) => order || compareBy(key, keys[i][a], keys[i][b]), 0);
-    return [...rows.keys()].sort(compare).map((index) => rows[index]);
-  };
+  const passes = call.filter === undefined ? undefined : fieldReader(memory, fieldOf(call.filter));
+  const flags = call.args.flatMap((id, i) => (skipsNull(call, i) ? (fieldOf(id).presentAt ?? []) : []));
+  if (!passes && flags.length === 0) return undefined;
+  return (row) => flags.every((at) => memory.bytes[row + at] === 1) && (!passes || passes(row) === true);
+}
 
+/** The implementation of an aggregate that is written in TypeScript. */
+export function collectOf(
+  { session }: Query,
+  { name, overload: index, site }: Call,
+): (...columns: Column[]) => Work<Value> {
+  const overload = aggregateOverload(name, index);
+  assert('collect' in overload, 'an aggregate that the binder did not replace');
+  return overload.collect({ args: site.args, returns: site.returns, session }) as (...columns: Column[]) => Work<Value>;
+}
+
+function listAddresses(rows: Uint32Array, at: number, address: number, count: number, stride: number): void {
+  for (let i = 0; i < count; i++) rows[at + i] = address + i * stride;
+}
+
+/** Gives the addresses of the rows that are kept, in the order that the call asks for. */
+function lister(query: Query, { call, fieldOf, stride }: StoredCall) {
+  const keys = call.orderBy.map((key) => ({ ...key, field: fieldOf(key.id) }));
+  const sorter = keys.length > 0 ? new Sorter(query, stride, keys) : undefined;
+  return function* (stretches: readonly Stretch[], keeps?: RowTest): Work<Uint32Array> {
+    const rows = zeros(Uint32Array, countOf(stretches));
+    let length = 0;
+    if (sorter && rows.length > 1) {
+      yield* sorter.order(stretches);
+      yield* inSteps(rows.length, (from, to) => {
+        for (let i = from; i < to; i++) rows[i] = sorter.rowAt(i);
+      });
+    } else {
+      for (const { address, count } of stretches) {
+        if (count <= STEP_ROWS) listAddresses(rows, length, address, count, stride);
+        else
+          yield* inSteps(count, (from, to) =>
+            listAddresses(rows, length + from, address + from * stride, to - from, stride),
+          );
+        length += count;
+      }
+    }
+    if (!keeps) return rows;
+    length = 0;
+    yield* inSteps(rows.length, (from, to) => {
+      for (let i = from; i < to; i++) if (keeps(rows[i])) rows[length++] = rows[i];
+    });
+    return rows.subarray(0, length);
+  };
+}
+
+/**
+ * For aggregates that see a group whole: those written in TypeScript, and any with an ORDER BY of its own. The former
+ * read no field for a constant argument, and put their result's text in `heap`.
+ */
+export function reducerFor(query: Query, stored: StoredCall, heap: Heap): Reducer {
+  const { call, fieldOf, result, stride } = stored;
+  const list = lister(query, stored);
   const accumulator = accumulatorOf(call);
   if (accumulator) {
-    const states = new States(query, call, accumulator, fieldOf, result);
+    const states = new States(query, stored, accumulator);
     const state = states.allocate(1);
-    return (rows, target) => {
+    return function* (stretches, target, keeps) {
+      const rows = yield* list(stretches, keeps);
       states.clear(state);
-      for (const row of ordered(rows)) states.update(state, row);
+      yield* inSteps(rows.length, (from, to) => {
+        for (let i = from; i < to; i++) states.update(state, rows[i], rows[i] + stride);
+      });
       states.finish(state, target);
     };
   }
 
-  const overload = aggregateOverload(call.name, call.overload);
-  assert('collect' in overload, 'an aggregate that the binder did not replace');
-  const collect = overload.collect({ args: call.site.args, returns: call.site.returns, session: query.session });
-  const readers = call.args.map((id, i): ((rows: readonly number[]) => Value[]) => {
+  const collect = collectOf(query, call);
+  const write = fieldWriter(query.runtime.memory, result, heap);
+  const columns = call.args.map((id, i): ((rows: Uint32Array) => Column) => {
     const { constant } = call.site.args[i];
-    if (constant !== undefined) return (rows) => new Array<Value>(rows.length).fill(constant);
-    const [field, read] = [fieldOf(id), readerOf(id)];
-    return field.form === 'f64' && skipsNull(call, i)
-      ? (rows) => readDoubles(memory.view, rows, field.offset)
-      : (rows) => rows.map((row) => read(row));
+    if (constant !== undefined) return (rows) => new Column(rows.length, () => constant, true);
+    const field = new StoredField(query, fieldOf(id));
+    return (rows) => new StoredColumn(field, rows);
   });
-  const write = fieldWriter(memory, result, query.heap);
-  const passes = call.filter === undefined ? undefined : readerOf(call.filter);
-  const flags = call.args.flatMap((id, i) => (skipsNull(call, i) ? (fieldOf(id).presentAt ?? []) : []));
-  const counts = (row: number): boolean =>
-    flags.every((at) => memory.bytes[row + at] === 1) && (!passes || passes(row) === true);
-  return (rows, target) => {
-    const counted = ordered(passes || flags.length > 0 ? rows.filter(counts) : rows);
-    write(target, collect(...(readers.map((read) => read(counted)) as never[][])));
+  return function* (stretches, target, keeps) {
+    const rows = yield* list(stretches, keeps);
+    write(target, yield* collect(...columns.map((column) => column(rows))));
   };
 }

@@ -7,40 +7,51 @@ import type { Call } from '../../plan/physical/operators';
 import type { Query } from '../query';
 import { emitIfCounted } from './calls';
 
+/** A call whose arguments are fields of stored rows, and whose result is a field of some other row. */
+export interface StoredCall {
+  readonly call: Call;
+  readonly fieldOf: (id: ColumnId) => RowField;
+  /** Of the rows that have the arguments. */
+  readonly stride: number;
+  readonly result: RowField;
+}
+
 /** An accumulator's code as functions that TypeScript calls, on states that it keeps in memory. All take addresses. */
 export class States {
   readonly size: number;
-  readonly update: (state: number, row: number) => void;
-  readonly merge: (state: number, later: number) => void;
+  /** Takes in the rows from `from` up to `to`. */
+  readonly update: (state: number, from: number, to: number) => void;
+  /** The same for the states of later rows. */
+  readonly merge: (state: number, from: number, to: number) => void;
   /** Writes the result into a row. */
   readonly finish: (state: number, row: number) => void;
   readonly #program: Program;
 
-  constructor(
-    query: Query,
-    call: Call,
-    accumulator: Accumulator,
-    fieldOf: (id: ColumnId) => RowField,
-    result: RowField,
-  ) {
-    const { fields, stride } = rowLayout(accumulator.state);
+  constructor(query: Query, { call, fieldOf, stride, result }: StoredCall, accumulator: Accumulator) {
+    const { fields, stride: size } = rowLayout(accumulator.state);
     const program = (this.#program = new Program(query));
-    this.size = stride;
-    this.update = program.define('update', (emitter, state, row) => {
-      const slots = fields.map((field) => fieldSlot(emitter.f, state, field));
-      emitIfCounted(
-        emitter,
-        call,
-        (id) => loadField(emitter.f, row, fieldOf(id)),
-        (args) => accumulator.update(emitter, slots, args),
+    this.size = size;
+    this.update = program.define('update', (emitter, state, from, to) => {
+      const { f } = emitter;
+      const slots = fields.map((field) => fieldSlot(f, state, field));
+      f.for(from, to, stride, (row) =>
+        emitIfCounted(
+          emitter,
+          call,
+          (id) => loadField(f, row, fieldOf(id)),
+          (args) => accumulator.update(emitter, slots, args),
+        ),
       );
     });
-    this.merge = program.define('merge', (emitter, state, later) => {
-      const slots = fields.map((field) => fieldSlot(emitter.f, state, field));
-      accumulator.merge(
-        emitter,
-        slots,
-        fields.map((field) => loadField(emitter.f, later, field)),
+    this.merge = program.define('merge', (emitter, state, from, to) => {
+      const { f } = emitter;
+      const slots = fields.map((field) => fieldSlot(f, state, field));
+      f.for(from, to, size, (later) =>
+        accumulator.merge(
+          emitter,
+          slots,
+          fields.map((field) => loadField(f, later, field)),
+        ),
       );
     });
     this.finish = program.define('finish', (emitter, state, row) => {
@@ -62,7 +73,7 @@ export class States {
   }
 
   clear(state: number): void {
-    const { bytes } = this.#program.arena.memory;
-    for (let i = 0; i < this.size; i++) bytes[state + i] = 0;
+    const { view } = this.#program.arena.memory;
+    for (let at = 0; at < this.size; at += 4) view.setInt32(state + at, 0);
   }
 }

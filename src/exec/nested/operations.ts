@@ -36,6 +36,7 @@ export function emitOperation(operands: Operands, expr: Operation): Lazy {
   const { emitter } = operands;
   const { type, args } = expr;
   const input = (): View => operands.view(args[0]);
+  emitter.program.mayBeSlow ||= ['transform', 'filter', 'reduce', 'summary'].includes(expr.op);
   switch (expr.op) {
     case 'build':
       return viewed(emitter, type, () => build(operands, expr));

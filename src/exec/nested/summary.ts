@@ -6,6 +6,8 @@ import { assert } from '../../core/errors';
 import { factsOfType } from '../../core/facts';
 import { listType, structType } from '../../core/nested';
 import { compareValues, type Value } from '../../core/values';
+import { complete } from '../../core/work';
+import { Column } from '../../functions/aggregates/column';
 import type { Accumulator } from '../../functions/definition';
 import { aggregateOverload } from '../../functions/registry';
 import type { ExprOf } from '../../plan/expression';
@@ -34,7 +36,9 @@ export function emitSummary(operands: Operands, expr: Summary): Compiled {
     const collect = overload.collect({ args: expr.arguments, returns, session: emitter.program.environment.session });
     return hosted((lists) => {
       const rows = rowsOf(lists);
-      return collect(...expr.arguments.map((_, i) => rows.map((row) => row[i] as never)));
+      return complete(
+        collect(...expr.arguments.map((_, i) => new Column(rows.length, (row) => rows[row][i] as never))),
+      );
     });
   }
   assert('accumulate' in overload, 'an aggregate that the binder did not replace');

@@ -89,7 +89,7 @@ export class Runner {
       const call = program.define('pipeline', (emitter, from, to, fuel) =>
         emitPipeline(emitter, pipeline, sink, from, to, fuel),
       );
-      if (program.isHosted) pace.beCautious();
+      if (program.mayBeSlow) pace.beCautious();
       return (from, to) => (program.scratch.reset(), call(from, to, pace.rows * FUEL_PER_ROW));
     });
   }

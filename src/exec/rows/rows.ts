@@ -136,6 +136,8 @@ export class Rows {
   }
 
   clear(): void {
+    // The next page has room for twice the rows that there were.
+    this.#pageSize = Math.max(FIRST_PAGE / 2, this.count * this.layout.stride);
     for (const page of this.#pages.splice(0)) this.#arena.free(page);
     this.#arena.memory.bytes.fill(0, this.state, this.state + 8);
     this.#runs = [];

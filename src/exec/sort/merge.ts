@@ -1,4 +1,3 @@
-import { Heap, type Arena } from '../../codegen/arena';
 import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
 import type { RowLayout } from '../../codegen/layout';
@@ -6,14 +5,13 @@ import { Program } from '../../codegen/program';
 import { loadField } from '../../codegen/slots';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Query } from '../query';
-import { unpackRuns } from '../rows/packing';
-import { Rows, type Run } from '../rows/rows';
+import type { Run } from '../rows/rows';
 import type { Relation } from '../rows/source';
-import type { Spilled } from '../spill';
+import { BlockReader, type Block } from '../spill';
 import { emitOrder, type SortField } from './order';
 
 /** Sorted rows, in blocks that are in memory or in storage. */
-export type Stream = (Run | Spilled)[];
+export type Stream = Block[];
 
 // A cursor has the address of its stream's next row, the end of that block, and the stream's number.
 const AT = 0;
@@ -49,32 +47,6 @@ function emitSift(emitter: Emitter, keys: readonly SortField[], heap: I32, size:
     f.set(at, child);
     f.set(child, child.shl(1).add(CURSOR));
   });
-}
-
-/** Reads one stream, with at most one of its spilled blocks in memory. */
-class Reader {
-  readonly #rows: Rows;
-  readonly #heap: Heap;
-  #next = 0;
-
-  constructor(
-    private readonly query: Query,
-    arena: Arena,
-    layout: RowLayout,
-    private readonly stream: Stream,
-  ) {
-    [this.#rows, this.#heap] = [new Rows(arena, layout), new Heap(arena)];
-  }
-
-  /** Gives the next block, and frees the one before. */
-  async read(): Promise<Run | undefined> {
-    const block: Run | Spilled | undefined = this.stream[this.#next++];
-    this.#rows.clear();
-    this.#heap.reset();
-    if (!block || 'address' in block) return block;
-    unpackRuns(this.query.runtime, this.#rows, this.#heap, await this.query.spill.get(block));
-    return this.#rows.runs[0];
-  }
 }
 
 /** The rows of all streams in one order, a page at a time as they are asked for. No block may be empty. */
@@ -115,9 +87,9 @@ export function mergeStreams(
   });
 
   async function* runs(): AsyncGenerator<Run> {
-    const readers = streams.map((stream) => new Reader(query, program.arena, layout, stream));
+    const readers = streams.map((stream) => new BlockReader(query, program.arena, layout).stream(stream));
     const advance = async (cursor: number, stream: number): Promise<boolean> => {
-      const block = await readers[stream].read();
+      const { value: block } = await readers[stream].next();
       if (block) memory.words(cursor, 3).set([block.address, block.address + block.count * stride, stream]);
       return block !== undefined;
     };

@@ -12,7 +12,6 @@ import { emitOrder, type SortField } from './order';
 export interface Workspace {
   entries: number;
   spare: number;
-  size: number;
 }
 
 /** Two sorted stretches of `source` that lie side by side, with how far each has been taken into `target`. */
@@ -53,7 +52,7 @@ export class Ties {
   readonly #longest: number;
   /** Where a call leaves the end of a stretch that is longer, or else zero. */
   readonly #longEndAt: number;
-  readonly #sortShort: (from: number, to: number, isOneStretch: number) => number;
+  readonly #sortShort: (from: number, to: number, bound: number) => number;
   #merger?: { readonly state: number; readonly merge: (from: number, to: number) => void };
 
   constructor(
@@ -69,25 +68,26 @@ export class Ties {
 
   /** Sorts a few entries, whatever their prefixes. */
   sortAll(from: number, to: number): void {
-    this.#sortShort(from, to, 1);
+    this.#sortShort(from, to, 0);
   }
 
-  /** Sorts each stretch of equal prefixes that starts before `end`. */
-  *settle(end: number): Work {
+  /** Sorts each stretch of equal prefixes from `start` up to `bound` that starts before `end`, but hands over the long ones. */
+  *settle(start: number, end: number, bound: number, sortLong: (start: number, end: number) => Work): Work {
     const { memory } = this.query.runtime;
-    for (let at = 0; at < end;) {
-      at = this.#sortShort(at, Math.min(end, at + this.#longest), 0);
+    for (let at = start; at < end;) {
+      at = this.#sortShort(at, Math.min(end, at + this.#longest), bound);
       const longEnd = memory.view.getUint32(this.#longEndAt, true);
       if (longEnd > 0) {
         memory.view.setUint32(this.#longEndAt, 0, true);
-        yield* this.#sortLong(at, longEnd);
+        yield* sortLong(at, longEnd);
         at = longEnd;
       }
       if (at < end) yield;
     }
   }
 
-  *#sortLong(start: number, end: number): Work {
+  /** Sorts any number of entries, whatever their prefixes. */
+  *sortMany(start: number, end: number): Work {
     const { memory } = this.query.runtime;
     const { entries, spare } = this.workspace;
     const { state, merge } = (this.#merger ??= this.#defineMerger());
@@ -123,18 +123,17 @@ export class Ties {
     return { state, merge };
   }
 
-  /** Sorts the stretches that start from `from` up to `to`, until it meets a long one. Gives how far it came. */
-  #emitShort(emitter: Emitter, from: I32, to: I32, isOneStretch: I32): I32 {
+  /** Sorts the stretches that start from `from` up to `to`, until it meets a long one, and gives how far it came. Without a `bound`, all is one stretch. */
+  #emitShort(emitter: Emitter, from: I32, to: I32, bound: I32): I32 {
     const { f } = emitter;
-    const { workspace } = this;
-    const [entries, size] = [emitter.parameter(() => workspace.entries), emitter.parameter(() => workspace.size)];
+    const entries = emitter.parameter(() => this.workspace.entries);
     const start = f.variable(from);
     f.while(start.ltU(to), (stop) => {
       const prefix = f.let(entries.add(start).loadI64());
       const end = f.variable(to);
-      f.if(isOneStretch.isZero(), () => {
+      f.if(bound, () => {
         f.set(end, start.add(ENTRY));
-        f.while(end.ltU(size).and(entries.add(end).loadI64().eq(prefix)), () => f.set(end, end.add(ENTRY)));
+        f.while(end.ltU(bound).and(entries.add(end).loadI64().eq(prefix)), () => f.set(end, end.add(ENTRY)));
         f.rarely(end.sub(start).gtU(emitter.parameter(this.#longest)), () => {
           f.store(emitter.parameter(this.#longEndAt), end);
           f.jump(stop);

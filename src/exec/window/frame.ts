@@ -3,6 +3,7 @@ import type { RowField } from '../../codegen/layout';
 import { Program } from '../../codegen/program';
 import { loadField } from '../../codegen/slots';
 import { LochanError, present } from '../../core/errors';
+import type { Work } from '../../core/work';
 import type { ColumnId } from '../../plan/expression';
 import type { Bound, FramedCall } from '../../plan/physical/operators';
 import type { Query } from '../query';
@@ -16,6 +17,9 @@ export interface Window {
   readonly orderBy: readonly SortField[];
   readonly fieldOf: (id: ColumnId) => RowField;
 }
+
+/** Writes a call's value for the current row, or gives the work that does, where that may be long. */
+export type Filler = () => Work | void;
 
 /** The first row whose key is not before the bound's value, or for an end, is after it. It seldom moves far. */
 function rangeEdge({ query, position, orderBy: [key] }: Window, bound: RowField, isEnd: boolean): () => number {
@@ -53,8 +57,10 @@ function edgeOf(
   const field = window.fieldOf(present(offset, 'an offset'));
   if (unit === 'range') return rangeEdge(window, field, isEnd);
   const read = fieldReader(window.query.runtime.memory, field);
+  const { range, nullable } = field.facts;
+  const constant = range && !nullable && range[0] === range[1] ? Number(range[0]) : undefined;
   const shifted = (from: number, most: number): number => {
-    const distance = read(position.addressOf(position.row));
+    const distance = constant ?? read(position.addressOf(position.row));
     if (distance === null) throw new LochanError('invalid_argument', 'The offset of a window frame must not be NULL.');
     return Math.max(
       0,

@@ -1,22 +1,9 @@
-import { fieldReader, fieldWriter, type FieldReader } from '../../codegen/fields';
-import { formSizes, type RowField } from '../../codegen/layout';
-import type { Memory } from '../../codegen/memory';
+import { copyField, fieldReader, fieldWriter, type FieldReader } from '../../codegen/fields';
 import type { Value } from '../../core/values';
 import type { WindowCursor, WindowOverload } from '../../functions/definition';
 import type { FramedCall } from '../../plan/physical/operators';
-import { frameOf, type Window } from './frame';
+import { frameOf, type Filler, type Window } from './frame';
 import type { Position } from './partition';
-
-/** Copies a value between fields of one type. The target's form is at least as wide as the source's. */
-export function copyField({ view }: Memory, from: number, source: RowField, to: number, target: RowField): void {
-  let word = 0;
-  for (let at = 0; at < formSizes[target.form]; at += 4) {
-    word = at < formSizes[source.form] ? view.getInt32(from + source.offset + at, true) : word >> 31;
-    view.setInt32(to + target.offset + at, word, true);
-  }
-  if (target.presentAt !== undefined)
-    view.setUint8(to + target.presentAt, source.presentAt === undefined ? 1 : view.getUint8(from + source.presentAt));
-}
 
 class Cursor implements WindowCursor {
   readonly #position: Position;
@@ -95,8 +82,7 @@ class Cursor implements WindowCursor {
   }
 }
 
-/** Gives a function that writes the call's value for the current row. */
-export function windowFunction(window: Window, call: FramedCall, overload: WindowOverload): () => void {
+export function windowFunction(window: Window, call: FramedCall, overload: WindowOverload): Filler {
   const { query, position, fieldOf } = window;
   const { memory } = query.runtime;
   const cursor = new Cursor(window, call);
@@ -107,7 +93,7 @@ export function windowFunction(window: Window, call: FramedCall, overload: Windo
     const target = position.addressOf(position.row);
     if ('compute' in overload) return write(target, overload.compute(cursor));
     const pick = overload.pick(cursor, args.length);
-    if (pick) copyField(memory, position.addressOf(pick.row), args[pick.argument], target, result);
+    if (pick) copyField(memory.view, position.addressOf(pick.row), args[pick.argument], memory.view, target, result);
     else write(target, null);
   };
 }

@@ -65,7 +65,7 @@ export class Position {
   constructor(
     private readonly boundaries: Uint8Array,
     private readonly address: number,
-    private readonly stride: number,
+    readonly stride: number,
   ) {
     this.groupStarts = new Int32Array(boundaries.length + 1);
   }

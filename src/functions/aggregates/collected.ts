@@ -1,55 +1,49 @@
 /** Aggregates over all the values of a group, or over how often each occurs. */
 import { listType, mapType } from '../../core/nested';
-import { BIGINT, DOUBLE, UBIGINT, type SqlType } from '../../core/types';
-import { compareValues, type Value } from '../../core/values';
+import { BIGINT, DOUBLE, UBIGINT } from '../../core/types';
+import type { Value } from '../../core/values';
+import type { Work } from '../../core/work';
 import type { AggregateOverload } from '../definition';
-import { aggregate, takes } from '../entries';
-import { tallies, type Tally } from '../lists/identity';
+import { aggregate, takes, type Rule } from '../entries';
 import { asText } from '../text/concatenation';
-import { checkLength } from '../text/shaping';
-import { checkedCount } from './top';
+import type { Column } from './column';
+import { bestRows } from './top';
 
-/** The result has the argument's type unless `returns` is given. */
-const ofTallies = (compute: (counted: Tally[], total: number) => Value, returns?: SqlType): AggregateOverload => ({
-  signature: ([value]) => value && takes([value.type], returns ?? value.type),
-  collect: () => (values: Value[]) => compute(tallies(values), values.length),
+const collecting = (signature: Rule, collect: (...columns: Column<never>[]) => Work<Value>): AggregateOverload => ({
+  signature,
+  collect: () => collect,
 });
 
-const mode = (counted: Tally[]): Value =>
-  counted.length ? counted.reduce((best, tally) => (tally.count > best.count ? tally : best)).value : null;
+function* mode(column: Column): Work<Value> {
+  const { values, counts } = yield* column.tallies();
+  let [best, most] = [0, 0];
+  yield* counts.each((count, i) => count > most && ([best, most] = [i, count]));
+  return most ? values.at(best) : null;
+}
 
-const entropy = (counted: Tally[], total: number): number =>
-  counted.reduce((sum, { count }) => sum + (count / total) * Math.log2(total / count), 0);
+function* entropy(column: Column): Work<Value> {
+  const { counts } = yield* column.tallies();
+  let sum = 0;
+  yield* counts.each((count) => (sum += (count / column.length) * Math.log2(column.length / count)));
+  return sum;
+}
 
-const histogram: AggregateOverload = {
-  signature: ([value]) => value && takes([value.type], mapType(value.type, UBIGINT)),
-  collect: () => (values: Value[]) => {
-    const counted = tallies(values).sort((a, b) => compareValues(a.value, b.value));
-    return counted.length ? counted.map(({ value, count }) => [value, BigInt(count)]) : null;
-  },
-};
+function* histogram(column: Column): Work<Value> {
+  if (column.length === 0) return null;
+  const { values, counts } = yield* column.tallies();
+  return (yield* bestRows(values, values.length, 1)).map((i) => [values.at(i), BigInt(counts.at(i))]);
+}
 
-const mostFrequent: AggregateOverload = {
-  signature: ([value]) => value && takes([value.type, BIGINT], listType(value.type)),
-  collect: () => (values: Value[], counts: Value[]) => {
-    if (values.length === 0) return null;
-    const counted = tallies(values).sort((a, b) => b.count - a.count);
-    return counted.slice(0, checkedCount(counts[0])).map(({ value }) => value);
-  },
-};
-
-function join(texts: string[], separators?: string[]): string | null {
-  if (texts.length === 0) return null;
-  return texts.reduce((joined, text, i) => {
-    checkLength('string_agg', joined.length + text.length);
-    return joined + (separators?.[i] ?? ',') + text;
-  });
+function* mostFrequent(column: Column, wanted: Column): Work<Value> {
+  if (column.length === 0) return null;
+  const { values, counts } = yield* column.tallies();
+  return (yield* bestRows(counts, wanted.at(0), -1)).map((i) => values.at(i));
 }
 
 const list: AggregateOverload = {
   signature: ([value]) => value && takes([value.type], listType(value.type)),
   takesNulls: [0],
-  collect: () => (values: Value[]) => (values.length ? values : null),
+  collect: () => (values: Column) => values.listed(),
 };
 
 export const collectedAggregates = [
@@ -57,11 +51,22 @@ export const collectedAggregates = [
   aggregate(
     'string_agg(value[, separator])',
     'Joins the text of the values, with commas unless a separator is given.',
-    [{ signature: asText(1, 2), collect: () => join }],
+    [collecting(asText(1, 2), (texts, separators?) => texts.joined(separators))],
     { aliases: ['group_concat', 'listagg'], ordered: true },
   ),
-  aggregate('mode(x)', 'The most frequent value; among equals, the first.', [ofTallies(mode)], { ordered: true }),
-  aggregate('approx_top_k(x, k)', 'A list of the k most frequent values.', [mostFrequent]),
-  aggregate('histogram(x)', 'A map from each value, in order, to how often it occurs.', [histogram]),
-  aggregate('entropy(x)', "The entropy of the values' distribution, in bits.", [ofTallies(entropy, DOUBLE)]),
+  aggregate(
+    'mode(x)',
+    'The most frequent value; among equals, the first.',
+    [collecting(([value]) => value && takes([value.type], value.type), mode)],
+    { ordered: true },
+  ),
+  aggregate('approx_top_k(x, k)', 'A list of the k most frequent values.', [
+    collecting(([value]) => value && takes([value.type, BIGINT], listType(value.type)), mostFrequent),
+  ]),
+  aggregate('histogram(x)', 'A map from each value, in order, to how often it occurs.', [
+    collecting(([value]) => value && takes([value.type], mapType(value.type, UBIGINT)), histogram),
+  ]),
+  aggregate('entropy(x)', "The entropy of the values' distribution, in bits.", [
+    collecting(([value]) => value && takes([value.type], DOUBLE), entropy),
+  ]),
 ];

@@ -1,12 +1,14 @@
 import { listType } from '../../core/nested';
 import { DOUBLE, INTERVAL, isFloating, TIMESTAMP, type SqlType } from '../../core/types';
 import { compareValues, MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
+import type { Work } from '../../core/work';
 import type { AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 import { magnitude } from '../numbers/division';
-import { select, successor, valuesWithin } from './selection';
+import { Column } from './column';
+import { valuesWithin } from './selection';
 
-type Quantile = (values: Value[], fraction: number, type: SqlType) => Value;
+type Quantile = (values: Column, fraction: number, type: SqlType) => Work<Value>;
 
 /** The type in which values are interpolated, if they can be. */
 function continuousType(type: SqlType): SqlType | undefined {
@@ -31,20 +33,20 @@ function interpolate(start: Value, end: Value, share: number, type: SqlType): Va
   return start === end ? start : type.kind === 'float' ? Math.fround(value) : value;
 }
 
-const continuous: Quantile = (values, fraction, type) => {
+function* continuous(values: Column, fraction: number, type: SqlType): Work<Value> {
   const last = values.length - 1;
   const rank = last * Math.abs(fraction);
   const share = rank % 1;
   const index = fraction < 0 ? last - Math.ceil(rank) : Math.floor(rank);
-  const low = select(values, index);
+  const low = yield* values.nth(index);
   if (share === 0) return low;
-  const high = successor(values, index);
+  const high = yield* values.nth(index + 1);
   return fraction < 0 ? interpolate(high, low, share, type) : interpolate(low, high, share, type);
-};
+}
 
 const discrete: Quantile = (values, fraction) => {
   const count = valuesWithin(values.length, Math.abs(fraction));
-  return select(values, fraction < 0 ? values.length - count : count - 1);
+  return values.nth(fraction < 0 ? values.length - count : count - 1);
 };
 
 const checkedFraction = (fraction: Value): number =>
@@ -59,16 +61,19 @@ function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlTyp
       if (fraction?.type.kind === 'list') return type && takes([type, listType(DOUBLE)], listType(type));
       return type && takes([type, DOUBLE], type);
     },
-    collect:
-      ({ args: [{ type }] }) =>
-      (values: Value[], fractions: Value[]) => {
+    collect: ({ args: [{ type }] }) =>
+      function* (values: Column, fractions: Column) {
         if (values.length === 0) return null;
-        const [wanted] = fractions;
-        if (fractions.some((other) => other !== wanted && compareValues(other, wanted) !== 0))
-          refuse('A quantile must be a constant.');
-        const at = (fraction: Value): Value => quantile(values, checkedFraction(fraction), type);
-        return Array.isArray(wanted) ? wanted.map(at) : at(wanted);
+        const wanted = fractions.at(0);
+        if (!fractions.isConstant)
+          yield* fractions.each((other) => compareValues(other, wanted) && refuse('A quantile must be a constant.'));
+        if (!Array.isArray(wanted)) return yield* quantile(values, checkedFraction(wanted), type);
+        const results: Value[] = [];
+        for (const fraction of wanted as Value[])
+          results.push(yield* quantile(values, checkedFraction(fraction), type));
+        return results;
       },
+    isByRank: true,
   };
 }
 
@@ -79,10 +84,13 @@ const median: AggregateOverload = {
     const type = value && (continuousType(value.type) ?? value.type);
     return type && takes([type], type);
   },
-  collect:
-    ({ returns }) =>
-    (values: Value[]) =>
-      values.length ? (continuousType(returns) ? continuous : discrete)(values, 0.5, returns) : null,
+  collect({ returns }) {
+    const quantile = continuousType(returns) ? continuous : discrete;
+    return function* (values: Column) {
+      return values.length ? yield* quantile(values, 0.5, returns) : null;
+    };
+  },
+  isByRank: true,
 };
 
 const deviationRule: Rule = ([value]) => {
@@ -92,15 +100,17 @@ const deviationRule: Rule = ([value]) => {
 
 const medianDeviation: AggregateOverload = {
   signature: deviationRule,
-  collect:
-    ({ args: [{ type }], returns }) =>
-    (values: Value[]) => {
+  collect: ({ args: [{ type }], returns }) =>
+    function* (values: Column) {
       if (values.length === 0) return null;
-      const middle = continuous(values, 0.5, type);
-      const distances = values.map((value) =>
-        typeof value === 'bigint' ? magnitude(value - (middle as bigint)) : Math.abs(Number(value) - Number(middle)),
-      );
-      const result = continuous(distances, 0.5, type);
+      const middle = yield* continuous(values, 0.5, type);
+      const distances = new Column(values.length, (row) => {
+        const value = values.at(row);
+        return typeof value === 'bigint'
+          ? magnitude(value - (middle as bigint))
+          : Math.abs(Number(value) - Number(middle));
+      });
+      const result = yield* continuous(distances, 0.5, type);
       if (returns.kind === 'interval') return daysAndTime(result as bigint);
       return type.kind === 'float' ? Math.fround(result as number) : result;
     },

@@ -1,6 +1,8 @@
 /** Aggregates that go by when each event happened. */
 import { BIGINT, BOOLEAN, DOUBLE, INTEGER, INTERVAL, isNumeric, NULL, TIMESTAMP, type SqlType } from '../../core/types';
 import { intervalMicros, type Interval } from '../../core/values';
+import type { Work } from '../../core/work';
+import type { Column } from '../aggregates/column';
 import type { AggregateFunction, AggregateOverload } from '../definition';
 import { aggregate, refuse, takes, type Rule } from '../entries';
 
@@ -63,11 +65,14 @@ const funnel: AggregateOverload = {
   },
 };
 
-function collectSteps([window]: (bigint | Interval)[], times: bigint[], steps: number[]): number {
+function* collectSteps(windows: Column<bigint | Interval>, times: Column<bigint>, steps: Column<number>): Work<number> {
+  if (times.length === 0) return 0;
+  const window = windows.at(0);
   if (typeof window === 'object' && window.months)
     refuse('The window of window_funnel cannot be in months, whose length varies. Give it in days.');
   const length = typeof window === 'object' ? intervalMicros(window) : window;
-  return length < 0n ? refuse('The window of window_funnel cannot be negative.') : stepsReached(length, times, steps);
+  if (length < 0n) refuse('The window of window_funnel cannot be negative.');
+  return stepsReached(length, yield* times.all(), yield* steps.all());
 }
 
 export const sequenceAggregates = [

@@ -6,11 +6,18 @@ import { checkNesting, listType, structType } from '../../core/nested';
 import { typesByName } from '../../core/type-names';
 import { decimalType, JSON_TEXT, MAX_PRECISION, VARCHAR, type SqlType } from '../../core/types';
 import type { Value } from '../../core/values';
+import type { Work } from '../../core/work';
+import { joinTexts, type Column } from '../aggregates/column';
 import type { CallSite, ScalarOverload } from '../definition';
 import { aggregate, prepared, refuse, scalar, takes, TOTAL, type Rule } from '../entries';
 import { jsonReader } from './conversion';
 import { DocumentReader, jsonAt, ROOT } from './document';
 import { takesJson } from './extraction';
+
+/** The JSON of a group's rows between a pair of brackets, or NULL for no rows. */
+function* enclosed([open, close]: string, count: number, textAt: (row: number) => string): Work<Value> {
+  return count > 0 ? open + (yield* joinTexts(count, textAt, ',')) + close : null;
+}
 
 /** Takes values of any types as they are, if there are as many as `fits` allows. */
 const anyValues =
@@ -116,7 +123,7 @@ export const jsonConstructionFunctions = [
         takesNulls: [0],
         collect(site) {
           const [write] = writersOf(site);
-          return (values: Value[]) => (values.length ? `[${values.map(write).join(',')}]` : null);
+          return (values: Column) => enclosed('[]', values.length, (row) => write(values.at(row)));
         },
       },
     ],
@@ -131,8 +138,8 @@ export const jsonConstructionFunctions = [
         takesNulls: [0, 1],
         collect(site) {
           const write = memberWriter(site, 0);
-          return (keys: Value[], values: Value[]) =>
-            keys.length ? `{${keys.map((key, i) => write(key, values[i])).join(',')}}` : null;
+          return (keys: Column, values: Column) =>
+            enclosed('{}', keys.length, (row) => write(keys.at(row), values.at(row)));
         },
       },
     ],

@@ -57,7 +57,8 @@ const accumulates = (call: AggregateCall): boolean => 'accumulate' in (implement
 function canMerge(call: AggregateCall): boolean {
   const entry = findFunction(call.name);
   const isOrdered = call.orderBy.length > 0 || (entry?.kind === 'aggregate' && entry.ordered && !entry.rollUp);
-  const collectsText = !accumulates(call) && call.args.some(({ type }) => layoutOf(type) === 'bytes');
+  const collectsText =
+    !accumulates(call) && call.args.some(({ kind, type }) => kind !== 'literal' && layoutOf(type) === 'bytes');
   return !call.distinct && !isOrdered && !collectsText;
 }
 

@@ -29,9 +29,20 @@ test.each([
   `SELECT count(*), sum(n * total % 1009), max(last), min(name) FROM
      (SELECT name, count(*) AS n, sum(i) AS total, max(name || i) AS last FROM ${ROWS} GROUP BY name)`,
   `SELECT count(*), sum(m) FROM (SELECT k * 1000003 + i % 2, median(i) AS m FROM ${ROWS} GROUP BY 1)`,
+  `SELECT count(*), sum(length(s) * (k % 13)), max(s), sum(l[1] * 3 - l[-1]) FROM
+     (SELECT k % 50021 AS k, string_agg(name, '/' ORDER BY i DESC) AS s, list(i ORDER BY name, i) AS l FROM ${ROWS} GROUP BY 1)`,
 ])('groups that outgrow the memory are spilled: %s', (sql) =>
   expectSpilledAndSwept(async () => expect(await answerOf(db, sql)).toEqual(await oracle.answer(sql))),
 );
+
+test('spilled groups keep the order in which their rows came', () =>
+  expectSpilledAndSwept(async () => {
+    const groups = `SELECT list(i) AS l, count(DISTINCT name) AS n, min(name) AS m FROM ${ROWS} GROUP BY k % 5003`;
+    const rows = await db.rows(
+      `SELECT sum(len(l))::INTEGER AS rows, sum(n)::INTEGER AS names, min(m) AS least, bool_and(l = list_sort(l)) AS ordered FROM (${groups})`,
+    );
+    expect(rows).toEqual([{ rows: 1_500_000, names: 700_001, least: 'a rather long key 0', ordered: true }]);
+  }));
 
 test('a sort that outgrows the memory is spilled, and keeps ties in their order', () =>
   expectSpilledAndSwept(async () => {
