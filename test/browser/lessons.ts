@@ -30,7 +30,7 @@ export function lessonIn(scope) {
       const exercise = lesson.exercise(number);
       await write(exercise, sql);
       await exercise.getByRole('button', { name: 'Check' }).click();
-      return exercise.locator('.verdict').innerText();
+      return (await exercise.locator('.verdict').innerText()).trim();
     },
   };
   return lesson;

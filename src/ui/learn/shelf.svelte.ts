@@ -1,4 +1,5 @@
 /** Where lessons come from: the app's own, the learner's files, and URLs. */
+import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import { LochanError } from '../../core/errors';
 import type { Guest } from '../manifest/guest';
@@ -83,7 +84,8 @@ export async function fetchLesson(origin: Origin, guest: Guest): Promise<Source>
   }
   const url = resolved(origin.url, location.href);
   if (!url || !/^https?:$/.test(url.protocol)) throw refusal(`${origin.url} is not an http or https URL.`);
-  const response = await guest.fetch(url.href, 'lesson');
+  // Asking for leave opens a dialog, which is nothing to follow.
+  const response = await untrack(() => guest.fetch(url.href, 'lesson'));
   const text = await textOf(response.body ?? new Blob().stream());
   return sourceOf(`url ${url.href}`, url.pathname.split('/').pop() || 'lesson.md', text, response.url || url.href);
 }

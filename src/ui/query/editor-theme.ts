@@ -13,6 +13,8 @@ const theme = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '20px' },
   '.cm-content': { padding: '10px 0', caretColor: 'var(--text)' },
+  // Chromium leaves a keyword's colour on a line whose text is typed over.
+  '.cm-line': { color: 'inherit !important' },
   '.cm-gutters': { border: 'none', background: 'var(--surface)', color: 'var(--muted)' },
   '.cm-lineNumbers .cm-gutterElement': { minWidth: '34px', paddingRight: '8px' },
   '.cm-placeholder': { color: 'var(--muted)' },

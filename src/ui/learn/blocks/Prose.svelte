@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { getSession } from '../session.svelte';
 
   const { html }: { html: string } = $props();
@@ -16,7 +17,7 @@
   }
 
   const fetchPictures = (prose: HTMLElement): void =>
-    prose.querySelectorAll<HTMLImageElement>('img[data-source]').forEach(fetchPicture);
+    untrack(() => prose.querySelectorAll<HTMLImageElement>('img[data-source]').forEach(fetchPicture));
 </script>
 
 <!-- eslint-disable-next-line svelte/no-at-html-tags -- It is from format/prose.ts, which escapes the lesson's own. -->

@@ -1,0 +1,81 @@
+// The lessons: a repeat visit until every figure is drawn, and an edit until the figure beside it is.
+import { launchChromium } from '../browser/site.js';
+
+const ROUNDS = 7;
+
+/** A table of each lesson, and a number in its text that is changed. */
+const EDITS = {
+  nested: ['documents', /(?<="Forward": \[)\d+/],
+  reflections: ['stores', /(?<=Hanoi)\d*/],
+  sketches: ['clicks', /(?<=% )\d+/],
+};
+
+/** Runs in the page. Resolves at the end of the first frame since a change in which nothing is waited for. */
+function whenDrawn() {
+  window.drawn = () =>
+    new Promise((resolve) => {
+      const painted = new MessageChannel();
+      painted.port1.onmessage = () => resolve(performance.now());
+      const isDrawn = () => document.querySelector('article') && !document.querySelector('[aria-busy=true]');
+      const observer = new MutationObserver(() =>
+        requestAnimationFrame(() => {
+          if (!isDrawn()) return;
+          observer.disconnect();
+          painted.port2.postMessage(null);
+        }),
+      );
+      observer.observe(document, { subtree: true, childList: true, attributeFilter: ['aria-busy'] });
+    });
+  window.loaded = window.drawn();
+  addEventListener(
+    'beforeinput',
+    ({ timeStamp }) => (window.edited = window.drawn().then((at) => at - timeStamp)),
+    true,
+  );
+}
+
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(0);
+
+async function timeLesson(page, id) {
+  const [visits, edits] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    await page.reload();
+    visits.push(await page.evaluate(() => window.loaded));
+  }
+  if (!EDITS[id]) return `${id} ${median(visits)}`;
+  const [table, number] = EDITS[id];
+  const box = page
+    .getByRole('region', { name: `Table ${table}` })
+    .getByRole('textbox')
+    .first();
+  const text = await box.evaluate((element) => element.value ?? element.innerText);
+  for (let round = 1; round <= ROUNDS; round++) {
+    await box.fill(text.replace(number, (digits) => Number(digits) + round));
+    edits.push(await page.evaluate(() => window.edited));
+  }
+  return `${id} ${median(visits)}, edit ${median(edits)}`;
+}
+
+export const lessons = {
+  name: 'lessons',
+  onlyByName: true,
+  async alone(siteUrl) {
+    const browser = await launchChromium();
+    try {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      await page.addInitScript(whenDrawn);
+      await page.goto(`${siteUrl}#/learn`);
+      const links = page.getByRole('list', { name: 'Lessons' }).getByRole('link');
+      await links.first().waitFor();
+      await page.evaluate(() => navigator.serviceWorker.ready);
+      const notes = [];
+      for (const href of await links.evaluateAll((all) => all.map((link) => link.href))) {
+        await page.goto(href);
+        notes.push(await timeLesson(page, href.split('/').pop()));
+      }
+      return `median ms of a repeat visit: ${notes.join('; ')}`;
+    } finally {
+      await browser.close();
+    }
+  },
+};
