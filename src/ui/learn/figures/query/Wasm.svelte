@@ -37,9 +37,15 @@
     return rows.indexOf(Math.max(...rows));
   }
 
+  const loopTops = (within: HTMLElement): number[] =>
+    Array.from(within.querySelectorAll<HTMLElement>('.loop'), ({ offsetTop }) => offsetTop - 8);
+
+  /** What comes before it only declares and loads variables. */
+  const showFirstLoop = (within: HTMLElement): void => void (within.scrollTop = loopTops(within).at(0) ?? 0);
+
   function showNextLoop(): void {
     if (!listing) return;
-    const tops = Array.from(listing.querySelectorAll<HTMLElement>('.loop'), ({ offsetTop }) => offsetTop - 8);
+    const tops = loopTops(listing);
     const { scrollTop, scrollHeight, clientHeight } = listing;
     const isAtEnd = scrollTop + clientHeight >= scrollHeight - 1;
     listing.scrollTop = (isAtEnd ? undefined : tops.find((top) => top > scrollTop + 1)) ?? tops.at(0) ?? 0;
@@ -67,7 +73,7 @@
       </p>
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls.) -->
       <!-- prettier-ignore -->
-      <pre bind:this={listing} role="group" aria-label="WebAssembly text" tabindex="0">{#each parts as part, index (index)}{#if index % 3 === 0}{part}{:else if part}<span class={index % 3 === 1 ? 'loop' : 'simd'}>{part}</span>{/if}{/each}</pre>
+      <pre bind:this={listing} {@attach (element) => (void text, showFirstLoop(element))} role="group" aria-label="WebAssembly text" tabindex="0">{#each parts as part, index (index)}{#if index % 3 === 0}{part}{:else if part}<span class={index % 3 === 1 ? 'loop' : 'simd'}>{part}</span>{/if}{/each}</pre>
     {:else}
       <p class="empty">This query was answered without running any code.</p>
     {/if}
