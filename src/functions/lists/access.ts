@@ -1,10 +1,11 @@
 /** The functions of lists, structs and maps that become loops over the value where it lies. */
 import { LochanError } from '../../core/errors';
-import { listType, structType } from '../../core/nested';
+import { childrenOf, listType, structType } from '../../core/nested';
 import { didYouMean } from '../../core/suggest';
-import { BIGINT, NULL, type SqlType, type StructType } from '../../core/types';
+import { BIGINT, BOOLEAN, NULL, type SqlType, type StructType } from '../../core/types';
 import type { Composer, Macro } from '../definition';
 import { macro, refuse, taking } from '../entries';
+import { isLookedUp } from './position';
 
 /** What a function of text is called when it is given a list, a struct or a map. */
 const spellings = new Map([
@@ -70,6 +71,16 @@ function has<E>(compose: Composer<E>, list: E, value: E, keyOf = (element: E): E
   return when(isNull(value), literal(null, NULL), compare('>', operation('length', matches), literal(0n, BIGINT)));
 }
 
+const contains: Macro['expand'] = (compose, [list, value], [{ type, constant }, wanted]) => {
+  const { call, compare, isNull, literal, when } = compose;
+  const { kind } = childrenOf(type)[0].type;
+  // Only for these is it sure that a comparison and `list_position` convert their arguments alike.
+  const isPlain = kind === wanted.type.kind && (kind === 'integer' || kind === 'varchar');
+  if (!isPlain || !isLookedUp(constant)) return has(compose, list, value);
+  const isAbsent = isNull(call('list_position', list, value));
+  return when(isNull(value), literal(null, NULL), compare('<>', isAbsent, literal(true, BOOLEAN)));
+};
+
 const length: Macro['expand'] = ({ operation }, [list], [, dimension]) =>
   !dimension || Number(dimension.constant) === 1 ? operation('length', list) : undefined;
 const ofEntries = (index: number): Macro['expand'] =>
@@ -110,7 +121,7 @@ export const accessFunctions = [
   macro(
     'list_contains(list, value)',
     '`value IN list`: whether an element equals the value.',
-    over('list', [2], (compose, [list, value]) => has(compose, list, value)),
+    over('list', [2], contains),
     { aliases: ['list_has', 'array_contains', 'array_has'] },
   ),
   special('list_transform(list, lambda x[, place]: value)', 'The value for each element.', [

@@ -3,8 +3,9 @@ import { listType, structType } from '../../core/nested';
 import { BIGINT, BOOLEAN, INTEGER, UBIGINT, VARCHAR } from '../../core/types';
 import { compareValues, type Value } from '../../core/values';
 import type { ScalarFunction, ScalarOverload } from '../definition';
-import { hosted, macro, prepared, refuse, scalar, takes, taking, TOTAL, type Rule } from '../entries';
+import { emitted, hosted, macro, prepared, refuse, scalar, takes, taking, TOTAL, type Rule } from '../entries';
 import { among, distinct } from './identity';
+import { emitPosition } from './position';
 import { checkedLength, elementTypeOf, generic, lists, type List } from './signatures';
 
 const SEES_NULLS = { takesNulls: true, givesNulls: true };
@@ -86,11 +87,7 @@ export const listFunctions = [
   listFunction(
     'list_position(list, x)',
     'Where x, which may be NULL, first is in the list; NULL if it is not.',
-    hosted(
-      generic(['list', 'element'], INTEGER),
-      (list: List | null, x: Value) => (list && list.findIndex((item) => compareValues(item, x) === 0) + 1) || null,
-      { ...SEES_NULLS, ...TOTAL },
-    ),
+    emitted(generic(['list', 'element'], INTEGER), emitPosition, { ...SEES_NULLS, ...TOTAL }),
     'list_indexof',
     'array_indexof',
   ),

@@ -12,6 +12,7 @@ import type { Converted } from '../casts/conversion';
 import type { CallSite } from '../definition';
 import { overflowIf, type Operation } from '../overflow';
 import { floorDivision } from './civil';
+import { emitShift } from './shifts';
 
 /** The types that lie on the calendar. */
 export const calendarTypes = [TIMESTAMP, DATE, TIMESTAMPTZ];
@@ -67,9 +68,8 @@ export function localRange(type: SqlType, range: Range): Range {
 
 function acrossZone(emitter: Emitter, micros: Compiled, zone: Zone, convert: typeof toLocal): Compiled {
   if (zone.isUtc) return micros;
-  const shiftOf = (value: bigint): number => Number(convert(value, zone) - value) / 1e6;
-  const seconds = emitter.host(shiftOf, [{ ...micros, type: HUGEINT }], INTEGER, false);
-  const shift = integer(HUGEINT, emitter.f.let(asI64(seconds).mul(1_000_000)), widened([0n, 0n]));
+  const seconds = emitShift(emitter, micros, (value) => Number(convert(value, zone) - value) / 1e6);
+  const shift = integer(HUGEINT, emitter.f.let(seconds.toI64().mul(1_000_000)), widened([0n, 0n]));
   return add(emitter, micros, shift).value;
 }
 

@@ -2,10 +2,11 @@
 import { isFiniteTimestamp } from '../../core/calendar';
 import { formatValue } from '../../core/format';
 import { DATE, INTERVAL, TIME, TIMESTAMP, TIMESTAMPTZ, VARCHAR, type SqlType } from '../../core/types';
-import { requireZone, toInstant, toLocal } from '../../core/zones';
+import { findZone, requireZone, toInstant, toLocal } from '../../core/zones';
 import type { Macro, ScalarOverload } from '../definition';
 import { emitted, macro, prepared, rememberLast, scalar, takes, taking, TOTAL } from '../entries';
 import { overflowError } from '../overflow';
+import { checkedTimestamp, instantOf, localOf, unlessInfinite } from './moment';
 
 const zoneChange = (from: SqlType, to: SqlType, convert: typeof toLocal): ScalarOverload =>
   prepared(takes([VARCHAR, from], to), () => {
@@ -18,6 +19,18 @@ const zoneChange = (from: SqlType, to: SqlType, convert: typeof toLocal): Scalar
       throw overflowError('timezone', [`'${name}'`, formatValue(micros, from)], to);
     };
   });
+
+/** For a zone that is known before the query runs. */
+const constantZoneChange = (from: SqlType, to: SqlType, convert: typeof localOf): ScalarOverload =>
+  emitted(
+    ([zone]) =>
+      typeof zone?.constant === 'string' && findZone(zone.constant) ? takes([VARCHAR, from], to) : undefined,
+    (emitter, args, site) =>
+      unlessInfinite(emitter, args[1], to, () => {
+        const micros = convert(emitter, args[1], requireZone(site.args[0].constant as string));
+        return checkedTimestamp(emitter, to, micros, { name: 'timezone', args });
+      }),
+  );
 
 const clockAs = (type: SqlType): Macro['expand'] => taking(0, ({ call, cast }) => cast(call('now'), type));
 
@@ -43,6 +56,11 @@ export const zoneFunctions = [
   scalar(
     'timezone(zone, timestamp)',
     "AT TIME ZONE: the instant at which a zone's clocks show a TIMESTAMP, or what they show at a TIMESTAMPTZ.",
-    [zoneChange(TIMESTAMP, TIMESTAMPTZ, toInstant), zoneChange(TIMESTAMPTZ, TIMESTAMP, toLocal)],
+    [
+      constantZoneChange(TIMESTAMP, TIMESTAMPTZ, instantOf),
+      constantZoneChange(TIMESTAMPTZ, TIMESTAMP, localOf),
+      zoneChange(TIMESTAMP, TIMESTAMPTZ, toInstant),
+      zoneChange(TIMESTAMPTZ, TIMESTAMP, toLocal),
+    ],
   ),
 ];

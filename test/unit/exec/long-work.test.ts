@@ -43,6 +43,7 @@ test.each([
   ),
   digest(`epoch(make_timestamp(1700000000000000 + i * 900000000) AT TIME ZONE 'Australia/Lord_Howe')`),
   digest(`[list_position(range(5, 900, 3) || [NULL, 5], nullif(n, 7)), list_position([url, NULL, 'x'], url)]`),
+  digest(`list_contains(range(5, 900, 3) || [NULL], nullif(n, 7))`),
   digest('lag(i) OVER (PARTITION BY url, g ORDER BY i)'),
   digest('sum(price) OVER (PARTITION BY g ORDER BY i ROWS BETWEEN 700 PRECEDING AND 3 FOLLOWING)'),
   digest('max(url) OVER (ORDER BY i ROWS BETWEEN n % 90 PRECEDING AND 30 FOLLOWING EXCLUDE CURRENT ROW)'),
