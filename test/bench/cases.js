@@ -89,8 +89,21 @@ const planningCase = {
   tearDown: forEachReflection(1),
 };
 
+const FETCHED = 'SELECT event_id, kind, latency, message FROM events WHERE event_id % 10 = 0';
+
+/** Ways to a result other than one Arrow table. Each gives the number of its rows. */
+function fetching(way) {
+  let count;
+  return {
+    name: `result-${way}`,
+    run: async (engine) => (count = await engine[way](FETCHED)),
+    answer: (engine) => engine.sql(`SELECT ${count}`),
+  };
+}
+
 export const cases = [
   ...Object.entries(queries).map(([name, sql]) => ({ name, isQuery: true, ...query(sql) })),
+  ...['objects', 'batches'].map(fetching),
   { name: 'plan-60-tables', ...query(`EXPLAIN ${wideJoin}`), answer: (engine) => engine.sql(wideJoin) },
   { name: 'import-csv', ...importing('events.csv') },
   // DuckDB-Wasm's package has no Parquet or JSON reader, and the benchmark downloads no extension.

@@ -1,7 +1,7 @@
 // The benchmark's data: a sales star schema and an event log. Every value is a hash of its row number.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 
 /** Rows in each of `sales` and `events`. */
@@ -80,3 +80,33 @@ export async function generate(cache, size) {
   }
   return { folder, tables: Object.keys(tables) };
 }
+
+const filesIn = (folder, ending) =>
+  readdirSync(folder)
+    .filter((file) => file.endsWith(ending))
+    .sort();
+
+/** The same for a folder of Parquet files, such as TPC-DS's. Its queries are the files in `queries`. */
+export async function adopt(cache, source) {
+  const folder = join(cache, 'adopted');
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const tables = filesIn(source, '.parquet').map((file) => basename(file, '.parquet'));
+  const instance = await DuckDBInstance.create(join(folder, 'tables.duckdb'));
+  const connection = await instance.connect();
+  for (const table of tables) {
+    const file = join(folder, `${table}.parquet`);
+    copyFileSync(join(source, `${table}.parquet`), file);
+    await connection.run(`CREATE TABLE ${table} AS FROM read_parquet($file)`, { file });
+  }
+  connection.closeSync();
+  instance.closeSync();
+  return { folder, tables };
+}
+
+export const queriesIn = (source) =>
+  filesIn(join(source, 'queries'), '.sql').map((file) => ({
+    name: `query-${basename(file, '.sql')}`,
+    isQuery: true,
+    sql: readFileSync(join(source, 'queries', file), 'utf8'),
+  }));

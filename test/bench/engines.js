@@ -4,6 +4,12 @@ import { AsyncDuckDB, DuckDBDataProtocol, VoidLogger } from '@duckdb/duckdb-wasm
 const absolute = (path) => new URL(path, location.href).href;
 const fetchData = async (file) => new File([await (await fetch(`/data/${file}`)).blob()], file);
 
+async function countRows(batches) {
+  let count = 0;
+  for await (const { numRows } of batches) count += numRows;
+  return count;
+}
+
 export async function startLochan(tables) {
   const { open } = await import(/* @vite-ignore */ absolute('/lochan/lochan.js'));
   const db = await open({ storage: 'memory' });
@@ -11,6 +17,8 @@ export async function startLochan(tables) {
   const files = new Map();
   return {
     sql: (text) => db.sql(text),
+    objects: async (text) => (await db.rows(text)).length,
+    batches: (text) => countRows(db.stream(text)),
     async fetch(path, init) {
       const response = await db.fetch(path, init);
       if (!response.ok) throw new Error(await response.text());
@@ -39,7 +47,7 @@ export async function startLochan(tables) {
   };
 }
 
-export async function startPeer(tables) {
+export async function startPeer() {
   const db = new AsyncDuckDB(new VoidLogger(), new Worker('/peer/duckdb-browser-eh.worker.js'));
   await db.instantiate(absolute('/peer/duckdb-eh.wasm'));
   const connection = await db.connect();
@@ -49,12 +57,17 @@ export async function startPeer(tables) {
 
   await sql('SET autoinstall_known_extensions = false');
   await sql('SET autoload_known_extensions = false');
-  await download('tables.duckdb');
-  await sql("ATTACH 'tables.duckdb' AS generated_tables (READ_ONLY)");
-  for (const table of tables) await sql(`CREATE TABLE ${table} AS FROM generated_tables.${table}`);
-  await sql('DETACH generated_tables');
+  async function load(tables) {
+    await download('tables.duckdb');
+    await sql("ATTACH 'tables.duckdb' AS generated_tables (READ_ONLY)");
+    for (const table of tables) await sql(`CREATE TABLE ${table} AS FROM generated_tables.${table}`);
+    await sql('DETACH generated_tables');
+  }
   return {
     sql,
+    objects: async (text) => (await sql(text)).toArray().map((row) => row.toJSON()).length,
+    batches: async (text) => countRows(await connection.send(text)),
+    load,
     download,
     importFile: (table, file) => sql(`CREATE TABLE ${table} AS FROM read_csv('${file}')`),
     exportFile: (query) => sql(`COPY (${query}) TO 'exported' (FORMAT csv)`),

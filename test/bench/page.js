@@ -3,10 +3,13 @@ import { cases } from './cases.js';
 import { difference } from './compare.js';
 import { startLochan, startPeer } from './engines.js';
 
+export { startPeer };
+
 let lochan, peer;
 
 export async function start(tables) {
-  peer = await startPeer(tables);
+  peer = await startPeer();
+  await peer.load(tables);
   lochan = await startLochan(tables);
 }
 
@@ -34,8 +37,9 @@ async function time(engine, { setUp, run, answer, reset, note, tearDown }, round
   return { result, remark, times: { first: times[0], best: Math.min(...times) } };
 }
 
-export async function measure(name, rounds) {
-  const benchmark = cases.find((candidate) => candidate.name === name);
+/** A query from a folder comes with its `sql`. */
+export async function measure(name, rounds, sql) {
+  const benchmark = sql ? { run: (engine) => engine.sql(sql) } : cases.find((candidate) => candidate.name === name);
   try {
     const theirs = benchmark.expected
       ? { result: await peer.sql(benchmark.expected) }

@@ -47,10 +47,31 @@ async function ingest(engine) {
   }
 }
 
-async function throughRest(engine, sql) {
+/** Gives the address of the results. */
+async function runJob(engine, sql) {
   const { id } = await post(engine, '/api/v3/sql', { sql });
   while (!(await engine.fetch(`/api/v3/job/${id}`)).endedAt) await new Promise((resume) => setTimeout(resume));
-  return (await engine.fetch(`/api/v3/job/${id}/results?limit=500`)).rows;
+  return `/api/v3/job/${id}/results?limit=500`;
+}
+
+const throughRest = async (engine, sql) => (await engine.fetch(await runJob(engine, sql))).rows;
+
+/** Gives the number of rows. */
+async function everyPage(engine, sql) {
+  const results = await runJob(engine, sql);
+  for (let count = 0; ;) {
+    const { rows, rowCount } = await engine.fetch(`${results}&offset=${count}`);
+    if ((count += rows.length) >= rowCount) return count;
+  }
+}
+
+function paging(sql) {
+  let count;
+  return {
+    name: 'rest-pages',
+    run: async (engine) => (count = await (engine.fetch ? everyPage(engine, sql) : engine.objects(sql))),
+    answer: (engine) => engine.sql(`SELECT ${count}`),
+  };
 }
 
 const TINY = 'SELECT region FROM regions WHERE region_id = 3';
@@ -115,4 +136,5 @@ export const protocolCases = [
   },
   asking('rest-tiny', (engine) => throughRest(engine, TINY), TINY),
   asking('rest-group', (engine) => throughRest(engine, BY_STORE), BY_STORE),
+  paging('SELECT event_id, kind, message FROM events WHERE event_id % 100 = 0'),
 ];

@@ -30,6 +30,11 @@ export const queries = {
   'group-each-row': `SELECT count(*), max(n) FROM (SELECT sale_id * 7919, count(*) AS n FROM sales GROUP BY 1)`,
   'group-rollup': `SELECT channel, store_id, sum(price), count(*) FROM sales GROUP BY ROLLUP (channel, store_id)`,
   'group-median': `SELECT kind, median(latency), quantile_cont(latency, 0.99) FROM events GROUP BY kind`,
+  'group-median-many': `SELECT count(*), sum(m) FROM (SELECT median(latency) AS m FROM events GROUP BY user_id)`,
+  'group-mode': `SELECT kind, mode(country), round(entropy(path), 6) FROM events GROUP BY kind`,
+  'group-lists': `SELECT count(*), max(len(l)) FROM (SELECT list(path) AS l FROM events GROUP BY user_id)`,
+  'group-ordered-text': `
+    SELECT max(trail) FROM (SELECT string_agg(kind, '>' ORDER BY event_id) AS trail FROM events GROUP BY user_id)`,
 
   'distinct-count': `SELECT count(DISTINCT user_id) FROM events`,
   'distinct-by-group': `SELECT country, count(DISTINCT user_id), count(DISTINCT path) FROM events GROUP BY country`,
@@ -58,6 +63,7 @@ export const queries = {
   'sort-top-text': `SELECT message, event_id FROM events ORDER BY message, event_id LIMIT 100`,
   'sort-whole': `SELECT price, sale_id FROM sales ORDER BY price, sale_id`,
   'sort-whole-text': `SELECT message FROM events WHERE kind <> 'view' ORDER BY message`,
+  'sort-text-and-time': `SELECT event_id FROM events ORDER BY path, happened_at, event_id`,
   'sort-deep': `SELECT sale_id, price FROM sales ORDER BY price, sale_id LIMIT 10 OFFSET 150000`,
 
   'window-rank': `
@@ -70,6 +76,12 @@ export const queries = {
   'window-moving': `
     SELECT store_id, sold_on, avg(sum(price)) OVER (PARTITION BY store_id ORDER BY sold_on ROWS 6 PRECEDING)
     FROM sales WHERE store_id < 30 GROUP BY store_id, sold_on`,
+  'window-running': `
+    SELECT max(total) FROM (SELECT sum(price) OVER (PARTITION BY store_id ORDER BY sale_id) AS total FROM sales)`,
+  'window-wide': `SELECT sum(most) FROM (SELECT max(price) OVER (ORDER BY sale_id ROWS 500 PRECEDING) AS most FROM sales)`,
+  'window-median': `
+    SELECT sum(m) FROM (
+      SELECT median(latency) OVER (PARTITION BY country ORDER BY event_id ROWS 99 PRECEDING) AS m FROM events)`,
 
   'subquery-in': `
     SELECT channel, count(*) FROM sales
@@ -91,6 +103,10 @@ export const queries = {
   'text-split': `SELECT split_part(path, '/', 2) AS section, count(*) FROM events GROUP BY section`,
   'text-regexp': `
     SELECT regexp_extract(message, 'took (\\d\\d)', 1) AS digits, count(*) FROM events WHERE kind = 'error' GROUP BY 1`,
+  'text-digest': `SELECT max(md5(message)) FROM events`,
+
+  'list-position': `SELECT sum(list_position(range(0, 3000, 3), customer_id)) FROM sales`,
+  'list-unnest': `SELECT part, count(*) FROM (SELECT unnest(string_split(path, '/')) AS part FROM events) GROUP BY part`,
 
   'date-trunc': `SELECT date_trunc('hour', happened_at) AS h, count(*), max(latency) FROM events GROUP BY h ORDER BY h`,
   'date-parts': `SELECT year(sold_on), month(sold_on), dayofweek(sold_on), sum(quantity) FROM sales GROUP BY ALL`,

@@ -7,6 +7,8 @@ import { bytesHeldBy, inProfile, peakGrowth } from './memory.js';
 
 const HUGE_ROWS = 200_000_000;
 const HUGE_LIMIT = 512e6;
+/** For the workers of a closed page to end. */
+const SETTLING_MS = 3000;
 
 /** 28 bytes a row as plain columns. */
 const readings = (rows) => `
@@ -64,10 +66,10 @@ async function huge(libraryUrl, _, { cache, peerSql }) {
   return `${figures}; DuckDB-Wasm: ${theirs ? theirs.split('\n')[0].slice(0, 120) : 'holds the table'}`;
 }
 
-const TABLE = `SET auto_reflections = false; CREATE TABLE t AS ${readings(10_000_000)}`;
+const tableOf = (rows) => `SET auto_reflections = false; CREATE TABLE t AS ${readings(rows)}`;
 const SMALL = 'SELECT sensor % 3, sum(reading) FROM t WHERE id < 300000 GROUP BY 1';
 
-/** Each of these runs for seconds, mostly in the operator that it is named for. */
+/** On 10 million rows each of these runs for seconds, mostly in the operator that it is named for. */
 const LONG = {
   aggregation: 'SELECT count(*) FROM (SELECT DISTINCT a.visit * 8 + b.i FROM t a, range(3) b(i))',
   join: 'SELECT sum(a.reading * b.reading) FROM t a JOIN t b USING (sensor)',
@@ -76,14 +78,19 @@ const LONG = {
   window: 'SELECT max(m) FROM (SELECT median(reading) OVER (ORDER BY visit ROWS 100 PRECEDING) AS m FROM t)',
   quantile: 'SELECT sensor % 2, quantile_cont(visit, 0.3), mode(id) FROM t GROUP BY 1',
   text: "SELECT max(regexp_replace(md5(visit::VARCHAR), '(.)(.)', '\\2\\1', 'g')) FROM t",
+  'ordered text': 'SELECT max(s) FROM (SELECT string_agg(visit::VARCHAR ORDER BY reading) AS s FROM t GROUP BY sensor)',
+  'cross join': 'SELECT max(md5((a.id + b.id)::VARCHAR)) FROM t a, t b',
+  unnest: 'SELECT sum(n) FROM t, unnest(range(sensor)) r(n)',
+  result: 'SELECT *, visit::VARCHAR FROM t',
+  table: 'CREATE OR REPLACE TABLE copied AS SELECT *, visit::VARCHAR AS name FROM t',
   recursion: 'WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r',
   reflection: 'ALTER TABLE t CREATE RAW REFLECTION r USING DISPLAY (id, sensor, visit) LOCALSORT BY (visit)',
 };
 
 /** The times of a small query while each long one runs, and how soon after a cancel the small one is done. */
-const sharing = (libraryUrl) =>
+const sharing = (libraryUrl, rows) =>
   inProfile(libraryUrl, {}, async (page) => {
-    await timed(page, TABLE);
+    await timed(page, tableOf(rows));
     const figures = await page.evaluate(
       async ([small, long]) => {
         const time = async () => {
@@ -132,7 +139,7 @@ async function levels(page, browser, rounds, sqlOf) {
 
 const levelling = (libraryUrl) =>
   inProfile(libraryUrl, {}, async (page, browser) => {
-    await timed(page, `SET auto_reflections = false; CREATE TABLE t AS ${readings(1_000_000)}`);
+    await timed(page, tableOf(1_000_000));
     const query = (i) =>
       `SELECT sensor % ${i}, sum(reading${' + id'.repeat(i % 40)}) AS s FROM t WHERE visit > ${i} GROUP BY 1 ORDER BY s LIMIT 3`;
     const turnover = () =>
@@ -140,17 +147,52 @@ const levelling = (libraryUrl) =>
     return `1,000 queries: ${await levels(page, browser, 1000, query)}; 100 tables made and dropped: ${await levels(page, browser, 100, turnover)}`;
   });
 
-const afterReload = (libraryUrl) =>
+const afterReload = (libraryUrl, rows) =>
   inProfile(libraryUrl, {}, async (page, _, reopen) => {
-    await timed(page, TABLE);
+    await timed(page, tableOf(rows));
     const start = performance.now();
     await reopen();
     const opened = performance.now() - start;
     const { millis } = await timed(page, 'SELECT sensor % 10, sum(reading) FROM t GROUP BY 1');
-    return `10 million rows: opening ${Math.round(opened)} ms, the first aggregation ${Math.round(millis)} ms`;
+    return `opening ${Math.round(opened)} ms, the first aggregation ${Math.round(millis)} ms`;
   });
 
+/** What each engine holds for the tables once it has read every column. Lochan's are also in IndexedDB, on disk. */
+async function held(libraryUrl, _, { tables }) {
+  const reading = tables.map((table) => `SELECT max(COLUMNS(*)) FROM ${table}`);
+  const growth = async (browser, work) => {
+    const before = await bytesHeldBy(browser);
+    await work();
+    return (await bytesHeldBy(browser)) - before;
+  };
+  const ours = await inProfile(libraryUrl, {}, async (page, browser, reopen) => {
+    await page.evaluate(async (tables) => {
+      for (const name of tables)
+        await db.addFile(name, new File([await (await fetch(`/data/${name}.parquet`)).blob()], 'a.parquet'));
+    }, tables);
+    // Otherwise what the imports left free would be used again, and not be counted.
+    await reopen();
+    await timed(page, 'SELECT 1');
+    await page.waitForTimeout(SETTLING_MS);
+    return growth(browser, async () => {
+      for (const sql of reading) await timed(page, sql);
+    });
+  });
+  const theirs = await inProfile(libraryUrl, {}, async (page, browser) => {
+    const peer = await page.evaluateHandle(`import('/page.js').then(({ startPeer }) => startPeer())`);
+    await page.waitForTimeout(SETTLING_MS);
+    return growth(browser, async () => {
+      await peer.evaluate(({ load }, tables) => load(tables), tables);
+      for (const text of reading) await peer.evaluate(({ sql }, text) => sql(text).then(() => {}), text);
+    });
+  });
+  return `Lochan ${megabytes(ours)}, DuckDB-Wasm ${megabytes(theirs)}`;
+}
+
+export const tableMemory = { name: 'scale-tables', alone: held };
+
 export const scaleCases = [
+  tableMemory,
   { name: 'scale-reload', alone: afterReload },
   { name: 'scale-sharing', alone: sharing },
   { name: 'scale-memory', alone: levelling },
