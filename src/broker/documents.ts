@@ -3,6 +3,7 @@ import type { Catalog, Snapshot } from '../catalog/catalog';
 import { documentKey, type Document } from '../catalog/document';
 import type { Draft } from '../catalog/draft';
 import { LochanError, present } from '../core/errors';
+import { isTooDeep, JSON_LEVELS } from '../core/json/depth';
 import type { DatasetName } from './protocol';
 import { requireDataset } from './writes/target';
 
@@ -93,6 +94,8 @@ export async function answer(request: DocumentRequest, catalog: Catalog): Promis
   if (request.action === 'rename') checkName(request.to, 'name');
   if (request.action === 'put' && request.json.length > MOST_CHARACTERS)
     throw new LochanError('limit_exceeded', 'A document may have 4 million characters of JSON. Keep data in a table.');
+  if (request.action === 'put' && isTooDeep(request.json))
+    throw new LochanError('limit_exceeded', `A document can be nested ${JSON_LEVELS} levels deep at most.`);
 
   if (request.action !== 'list' && request.action !== 'get') {
     return catalog.commit((draft) => {

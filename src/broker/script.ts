@@ -26,11 +26,11 @@ const parsed = new Recent<ReturnType<typeof parse>>(256);
 /** Repeated names become `k`, `k_1`, and so on, clear of the names that the query gave. */
 export function uniquelyNamed(fields: readonly Field[]): Field[] {
   const taken = new Set(fields.map(({ name }) => name));
-  const seen = new Set<string>();
+  const suffixes = new Map<string, number>();
   return fields.map(({ name, type }) => {
-    let unique = name;
-    for (let suffix = 1; seen.has(name) && taken.has(unique); suffix++) unique = `${name}_${suffix}`;
-    seen.add(name);
+    let [unique, suffix] = [name, suffixes.get(name) ?? 0];
+    while (suffixes.has(name) && taken.has(unique)) unique = `${name}_${++suffix}`;
+    suffixes.set(name, suffix);
     taken.add(unique);
     return { name: unique, type };
   });

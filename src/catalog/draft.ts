@@ -33,6 +33,7 @@ export interface TableContents {
 
 type FileContents = Pick<FileDataset, 'origin'> & Pick<Table, 'columns' | 'segments'>;
 
+const MOST_FOLDER_LEVELS = 100;
 const SYSTEM_SPACES = ['sys', 'information_schema'];
 
 export const alreadyExists = ({ kind, path }: Dataset): LochanError =>
@@ -83,6 +84,8 @@ export class Draft implements Edits {
   /** Makes a folder and those around it, where they are missing. Gives its path as their creators spelled it. */
   makeFolder(path: Path): Path {
     if (path.length === 1 && path[0] === HOME) return HOME_SPACE.path;
+    if (path.length > MOST_FOLDER_LEVELS)
+      throw new LochanError('limit_exceeded', `Folders can be nested ${MOST_FOLDER_LEVELS} levels deep at most.`);
     const key = folderKey(path);
     const existing = this.folders.has(key) ? this.folders.get(key) : this.snapshot.folders.get(key);
     if (existing) return existing.path;

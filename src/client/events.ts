@@ -25,12 +25,3 @@ export function toEvents(rows: unknown): PackedEvents[] {
   if (isTable(rows)) return fromTable(rows);
   throw new LochanError('invalid_argument', 'append takes a list of objects or an Arrow Table. Put one event in [ ].');
 }
-
-/** What cannot be sent to a worker is the caller's fault, and not ours. */
-export function explainUnsent(error: LochanError): never {
-  if (!error.message.includes('DataCloneError')) throw error;
-  throw new LochanError(
-    'invalid_argument',
-    'An event holds a function, a symbol or a proxy, which cannot be stored. Give plain values. Nothing was appended.',
-  );
-}

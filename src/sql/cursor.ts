@@ -3,7 +3,7 @@ import { nearest } from '../core/suggest';
 import type { Name } from './ast';
 import { isFreeWord, reservedWords, suggestedWords } from './keywords';
 import { tokenize, type Token } from './lexer';
-import { MAX_DEPTH, tooDeep } from './limits';
+import { MAX_DEPTH, MAX_ITEMS, MAX_NAME_PARTS, tooDeep, tooLong } from './limits';
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
 
@@ -112,6 +112,13 @@ export class Cursor {
     return { text: this.next().text, span: spanOf(token) };
   }
 
+  /** Adds the next label to a dotted name. */
+  extend(path: string[]): void {
+    const { text, span } = this.label();
+    if (path.push(text) > MAX_NAME_PARTS)
+      throw new LochanError('limit_exceeded', `A name can have at most ${MAX_NAME_PARTS} parts.`, span);
+  }
+
   /** `[AS] name`, if there is one. */
   alias(): Name | undefined {
     if (this.accept('as'))
@@ -122,9 +129,12 @@ export class Cursor {
   }
 
   /** Items between commas. A comma may trail where a closing bracket or a clause follows. */
-  list<T>(item: (cursor: Cursor) => T): T[] {
+  list<T>(item: (cursor: Cursor) => T, most = MAX_ITEMS): T[] {
     const items = [item(this)];
-    while (this.accept(',') && !this.atListEnd()) items.push(item(this));
+    while (this.accept(',') && !this.atListEnd()) {
+      if (items.length === most) throw tooLong(most, spanOf(this.token));
+      items.push(item(this));
+    }
     return items;
   }
 
@@ -139,8 +149,8 @@ export class Cursor {
     return result;
   }
 
-  parenthesizedList<T>(item: (cursor: Cursor) => T): T[] {
-    return this.parenthesized(() => this.list(item));
+  parenthesizedList<T>(item: (cursor: Cursor) => T, most?: number): T[] {
+    return this.parenthesized(() => this.list(item, most));
   }
 
   names(): Name[] {

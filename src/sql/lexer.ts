@@ -11,7 +11,8 @@ export interface Token extends Span {
 }
 
 const SPACE = /(?:[\s\u200b]+|--[^\n\r]*)/y;
-const WORD = /[a-z_\u0080-\uffff](?:[\w$]|[^\s\u200b\0-\x7f])*/iy;
+/** A word goes on with letters, digits, `_`, `$` and all beyond ASCII. One class, unlike a choice, takes no stack. */
+const WORD = /[a-z_\u0080-\uffff][^\s\u200b\0-#%-/:-@[-^`{-\x7f]*/iy;
 const NUMBER = /(?:\d[\d_]*(?:\.(?:\d[\d_]*)?)?|\.\d[\d_]*)(?:e[+-]?\d+)?/iy;
 const PARAMETER = /\?\d*|\$\w+/y;
 const DOLLAR_QUOTE = /\$(?:[a-z_]\w*)?\$/iy;

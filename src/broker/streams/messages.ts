@@ -2,6 +2,7 @@
 import { TIME_COLUMN } from '../../catalog/datasource';
 import type { Stream } from '../../catalog/stream';
 import { isRecord } from '../../core/events';
+import { isTooDeep, JSON_LEVELS } from '../../core/json/depth';
 import type { Doubts } from './doubts';
 import { compareOffsets, ISO_DATE, rankOf, type Progress, type Verdict } from './progress';
 
@@ -32,22 +33,6 @@ function parseJson(text: string): unknown {
   return JSON.parse(marked, (_, value) => (isMarked(value) ? BigInt(value.slice(1)) : value));
 }
 
-/** Printing a value takes a call for each of its levels. */
-const MOST_LEVELS = 500;
-
-function isTooDeep(text: string): boolean {
-  if (text.length <= 2 * MOST_LEVELS) return false;
-  for (let at = 0, depth = 0, isQuoted = false; at < text.length; at++) {
-    const mark = text[at];
-    if (mark === '\\') at++;
-    else if (mark === '"') isQuoted = !isQuoted;
-    else if (isQuoted) continue;
-    else if (mark === ']' || mark === '}') depth--;
-    else if ((mark === '[' || mark === '{') && ++depth > MOST_LEVELS) return true;
-  }
-  return false;
-}
-
 /** A name may have dots in it, or be a path. */
 const fieldOf = (value: unknown, name: string): unknown =>
   isRecord(value) && Object.hasOwn(value, name)
@@ -58,7 +43,7 @@ const fieldOf = (value: unknown, name: string): unknown =>
 
 /** A text is an event, a list of them, or either on each of its lines. */
 function eventsIn(text: string, field: string | undefined): Arrival[] {
-  if (isTooDeep(text)) return [{ event: text, reason: `it is nested over ${MOST_LEVELS} levels deep` }];
+  if (isTooDeep(text)) return [{ event: text, reason: `it is nested over ${JSON_LEVELS} levels deep` }];
   let message: unknown;
   try {
     message = parseJson(text);

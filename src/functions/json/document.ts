@@ -1,6 +1,7 @@
 /** JSON text as a tape, whose first token is the whole value. */
 import { LochanError } from '../../core/errors';
 import { showValue } from '../../core/format';
+import { JSON_LEVELS } from '../../core/json/depth';
 import { MalformedJson, Scanner } from '../../core/json/scanner';
 import { STRING_TOKEN, textOf, TOKEN_WORDS, type Tape } from '../../core/json/tape';
 import { doubleToJson, printToken } from '../../core/json/write';
@@ -8,7 +9,7 @@ import { VARCHAR } from '../../core/types';
 import { decodeText, encodeText, encodeTextInto } from '../../core/utf8';
 
 export const ROOT = 0;
-const DEEPEST = 500;
+
 /** Text of up to this many UTF-16 units is scanned in a reader's own buffers. */
 const SHORT_TEXT = 4096;
 
@@ -21,15 +22,15 @@ export class DocumentReader {
   attempt(text: string): Tape | MalformedJson {
     const scanner =
       text.length > SHORT_TEXT
-        ? new Scanner(encodeText(text), DEEPEST)
-        : new Scanner(this.#bytes.subarray(0, encodeTextInto(text, this.#bytes)), DEEPEST, this.#words);
+        ? new Scanner(encodeText(text), JSON_LEVELS)
+        : new Scanner(this.#bytes.subarray(0, encodeTextInto(text, this.#bytes)), JSON_LEVELS, this.#words);
     try {
       const end = scanner.skipSpace(scanner.value(scanner.skipSpace(0)));
       return end < scanner.bytes.length ? scanner.expected(end, 'nothing more') : scanner;
     } catch (error) {
       if (!(error instanceof MalformedJson)) throw error;
       if (error.isTooDeep)
-        throw new LochanError('limit_exceeded', `JSON can be nested ${DEEPEST} levels deep at most.`);
+        throw new LochanError('limit_exceeded', `JSON can be nested ${JSON_LEVELS} levels deep at most.`);
       return error;
     }
   }

@@ -2,13 +2,14 @@ import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
 import { asBytes, bytes, type Bytes, type Compiled } from '../../codegen/value';
 import { BLOB, VARCHAR, type SqlType } from '../../core/types';
-import { i32, type I32 } from '../../wasm/expressions';
+import { i32 } from '../../wasm/expressions';
 import { emitted, scalar, takes, TOTAL, type Emit, type Rule } from '../entries';
 import { joinLists } from '../lists/lists';
 
 function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]): Compiled {
   const { f } = emitter;
-  const total = f.let(pieces.reduce<I32>((sum, piece) => sum.add(piece.length), i32(0)));
+  const total = f.variable(i32(0));
+  for (const { length } of pieces) f.set(total, total.add(length));
   const start = emitter.allocate(total);
   const at = f.variable(start);
   for (const piece of pieces) {

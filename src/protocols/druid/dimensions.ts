@@ -1,5 +1,6 @@
 /** Dimension specs and virtual columns. */
 import * as v from 'valibot';
+import { LochanError } from '../../core/errors';
 import { quoteString } from '../../sql/names';
 import { converted, flag, invalid, list, name, only, shape, text, variants, type Reader } from '../body';
 import { expression } from './expressions';
@@ -118,14 +119,23 @@ export const virtualColumn = variants<Computed>(
 
 export const virtualColumns = list(virtualColumn);
 
+const LONGEST_CHAIN = 20;
+
 /** A virtual column hides a column of its name, and may use other virtual columns. */
 export function withVirtual(columns: Lookup, virtual: readonly Computed[]): Lookup {
   const known = new Map<string, Term | undefined>();
+  let depth = 0;
   return function lookup(wanted) {
     const column = virtual.find(({ name }) => name === wanted);
     if (!column) return columns(wanted);
     if (known.has(wanted) && !known.get(wanted)) throw invalid(`The virtual column "${wanted}" depends on itself.`);
+    if (++depth > LONGEST_CHAIN)
+      throw new LochanError(
+        'limit_exceeded',
+        `Virtual columns can be built on each other ${LONGEST_CHAIN} deep at most.`,
+      );
     const value = known.get(wanted) ?? (known.set(wanted, undefined), column.value(lookup));
+    depth--;
     known.set(wanted, value);
     return value;
   };

@@ -1,6 +1,7 @@
 /** Function calls, with the forms that have keywords between their arguments, and windows. */
 import type { Call, Expression, Name, Ordering, WindowBound, WindowFrame, WindowSpecification } from '../ast';
 import type { Cursor } from '../cursor';
+import { MAX_KEYS } from '../limits';
 import { expression, operand } from './expressions';
 import { arrowLambda, takesLambda } from './nested';
 import { columnName } from './primaries';
@@ -154,7 +155,7 @@ function ordering(cursor: Cursor): Ordering {
 export function orderBy(cursor: Cursor): Ordering[] | undefined {
   if (!cursor.accept('order')) return undefined;
   cursor.expect('by');
-  return cursor.list(ordering);
+  return cursor.list(ordering, MAX_KEYS);
 }
 
 const over = (cursor: Cursor): WindowSpecification =>
@@ -164,7 +165,7 @@ export function windowSpecification(cursor: Cursor): WindowSpecification {
   return cursor.parenthesized(() => {
     const isClause = ['partition', 'rows', 'range', 'groups'].includes(cursor.token.key);
     const base = cursor.atName() && !isClause && cursor.peek(1).key !== 'by' ? cursor.name() : undefined;
-    const partitionBy = cursor.accept('partition', 'by') ? cursor.list(expression) : [];
+    const partitionBy = cursor.accept('partition', 'by') ? cursor.list(expression, MAX_KEYS) : [];
     return { base, partitionBy, orderBy: orderBy(cursor) ?? [], frame: frame(cursor) };
   });
 }

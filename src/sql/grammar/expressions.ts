@@ -180,7 +180,8 @@ function membership(cursor: Cursor, left: Expression, negated: boolean): Unspann
     const [op, quantifier] = negated ? (['<>', 'all'] as const) : (['=', 'any'] as const);
     return { kind: 'quantified', op, quantifier, operand: left, query: cursor.parenthesized(query) };
   }
-  if (cursor.at('(')) return { kind: 'in', operand: left, items: cursor.parenthesizedList(expression), negated };
+  if (cursor.at('('))
+    return { kind: 'in', operand: left, items: cursor.parenthesizedList(expression, Infinity), negated };
   const container = operand(cursor);
   if (container.kind === 'list') return { kind: 'in', operand: left, items: container.items, negated };
   const test: Expression = { kind: 'call', name: 'contains', args: [container, left], span: container.span };

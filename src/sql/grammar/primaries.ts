@@ -147,7 +147,7 @@ function named(cursor: Cursor): Expression {
       if (isSchema && call.name === 'list_value') return { kind: 'list', items: call.args, span: cursor.since(first) };
       return { ...call, ...(isSchema && { qualified: true }), span: cursor.since(first) };
     }
-    path.push(cursor.label().text);
+    cursor.extend(path);
   }
   return { kind: 'column', path, span: cursor.since(first) };
 }
@@ -159,7 +159,7 @@ const typeWords =
 export function columnName(cursor: Cursor): ColumnName {
   const first = cursor.token;
   const path = [cursor.name('a column name').text];
-  while (cursor.accept('.')) path.push(cursor.label().text);
+  while (cursor.accept('.')) cursor.extend(path);
   return { kind: 'column', path, span: cursor.since(first) };
 }
 

@@ -3,7 +3,7 @@ import type { CommonTable, Expression, GroupingItem, Query, QueryBody, Select, S
 import type { SetOperation, TableExpression } from '../ast';
 import { unsupported, type Cursor } from '../cursor';
 import { parseHints } from './hints';
-import { QUERY_DEPTH } from '../limits';
+import { MAX_KEYS, MAX_ROLLUP_ITEMS, QUERY_DEPTH, SUMMARY_DEPTH } from '../limits';
 import { orderBy, windowSpecification } from './calls';
 import { expression } from './expressions';
 import { pivotStatement, unpivotStatement } from './pivots';
@@ -49,7 +49,7 @@ const isBare = (node: Query): boolean => !(node.with ?? node.orderBy ?? node.lim
 
 export function withClause(cursor: Cursor): Query['with'] {
   if (!cursor.accept('with')) return undefined;
-  return { recursive: cursor.accept('recursive'), tables: cursor.list(commonTable) };
+  return { recursive: cursor.accept('recursive'), tables: cursor.list(commonTable, MAX_KEYS) };
 }
 
 function commonTable(cursor: Cursor): CommonTable {
@@ -120,7 +120,7 @@ function term(cursor: Cursor): QueryBody {
       cursor.next();
       return {
         kind: 'values',
-        rows: cursor.list(() => cursor.parenthesizedList(expression)),
+        rows: cursor.list(() => cursor.parenthesizedList(expression), Infinity),
         span: cursor.since(first),
       };
     case 'table':
@@ -134,8 +134,10 @@ function term(cursor: Cursor): QueryBody {
       return selectAll(unpivotStatement(cursor));
     case 'describe':
     case 'summarize':
-    case 'show':
-      return selectAll({ kind: 'report', statement: inspection(cursor), span: cursor.since(first) });
+    case 'show': {
+      const statement = cursor.nested(first.key === 'summarize' ? SUMMARY_DEPTH : 0, () => inspection(cursor));
+      return selectAll({ kind: 'report', statement, span: cursor.since(first) });
+    }
     default:
       throw cursor.fail('a query');
   }
@@ -155,7 +157,7 @@ function selectClause(cursor: Cursor): Pick<Select, 'hints' | 'distinct' | 'item
   const hints = parseHints(cursor.token.hint);
   let distinct: Select['distinct'];
   if (cursor.acceptOne(['distinct', 'all']) === 'distinct')
-    distinct = cursor.accept('on') ? cursor.parenthesizedList(expression) : true;
+    distinct = cursor.accept('on') ? cursor.parenthesizedList(expression, MAX_KEYS) : true;
   if (cursor.at('top') && cursor.peek(1).kind === 'number') throw unsupported('SELECT TOP; use LIMIT', cursor.token);
   const items = cursor.list(() => selectItem(cursor));
   cursor.refuse('into', 'SELECT INTO; use CREATE TABLE … AS');
@@ -188,7 +190,7 @@ function select(cursor: Cursor): Select {
 
 function groupBy(cursor: Cursor): Select['groupBy'] {
   cursor.expect('by');
-  return cursor.acceptOne(['all', '*']) ? 'all' : cursor.list(groupingItem);
+  return cursor.acceptOne(['all', '*']) ? 'all' : cursor.list(groupingItem, MAX_KEYS);
 }
 
 function groupingItem(cursor: Cursor): GroupingItem {
@@ -196,7 +198,9 @@ function groupingItem(cursor: Cursor): GroupingItem {
   if (cursor.accept('(', ')')) return { kind: 'row', items: [], span: cursor.since(first) };
   const opening = cursor.acceptOne(['rollup (', 'cube (', 'grouping sets (']);
   if (!opening) return expression(cursor);
-  const items = cursor.nested(1, () => cursor.list(groupingItem));
+  const items = cursor.nested(1, () =>
+    cursor.list(groupingItem, opening === 'rollup (' ? MAX_ROLLUP_ITEMS : undefined),
+  );
   cursor.expect(')');
   const form = opening === 'rollup (' ? 'rollup' : opening === 'cube (' ? 'cube' : 'sets';
   return { kind: 'grouping', form, items, span: cursor.since(first) };

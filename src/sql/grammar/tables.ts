@@ -9,7 +9,7 @@ import { atParenthesizedQuery, atQuery, query, selectAll } from './queries';
 export function datasetName(cursor: Cursor): DatasetName {
   const first = cursor.token;
   const path = [cursor.name('a dataset').text];
-  while (cursor.accept('.')) path.push(cursor.label().text);
+  while (cursor.accept('.')) cursor.extend(path);
   return { path, span: cursor.since(first) };
 }
 

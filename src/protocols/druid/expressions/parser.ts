@@ -1,5 +1,6 @@
 /** Druid's expression language, from text to a tree. */
 import { LochanError } from '../../../core/errors';
+import { MAX_ITEMS, tooLong } from '../../../sql/limits';
 import { invalid } from '../../body';
 import { NULL, numberTerm, stringTerm, type Term } from '../terms';
 
@@ -49,7 +50,7 @@ export function parseExpression(text: string): Node {
     const found: Node[] = [];
     while (!takes(close)) {
       if (found.length > 0 && !takes(',') && close !== ']') fail();
-      found.push(lambda() ?? binary(0));
+      if (found.push(lambda() ?? binary(0)) > MAX_ITEMS) throw tooLong(MAX_ITEMS);
     }
     return found;
   }
