@@ -17,7 +17,7 @@ const flatten = (node: SyntaxOutline): SyntaxOutline[] => [node, ...node.childre
 
 test('the syntax tree has the nodes of the text, in its order', async () => {
   const { syntax } = await db.inspect.query(JOINED);
-  const where = flatten(syntax).find(({ role }) => role === 'where')!;
+  const where = flatten(syntax).find(({ role }) => role === 'where');
   expect(flatten(where).map(({ kind, detail, span }) => [kind, detail, JOINED.slice(span.start, span.end)])).toEqual([
     ['unary', 'not', 'NOT amount <= 2 * 5'],
     ['binary', '<=', 'amount <= 2 * 5'],
@@ -83,7 +83,7 @@ test('the modules are the very ones that were compiled, even once they are cache
   expect(scans.length).toBeGreaterThan(0);
   for (const { bytes, operator } of scans) {
     expect(compiled).toContain(String(bytes));
-    expect(profile.operators[operator!].kind).toBe('scan');
+    expect(profile.operators[operator].kind).toBe('scan');
   }
 });
 
@@ -131,7 +131,7 @@ test('a whole tree does every merge, also past a slow leaf', async () => {
     slowLeaf: { leaf: 0, delayMillis: 60_000 },
   });
   expect(await db.rows('FROM sys.result', { over: job })).toEqual([{ n: 59_400 }]);
-  const { tasks } = (await db.profile(job.id))!.queries![0];
+  const { tasks } = (await db.profile(job.id)).queries[0];
   // Six scans, two merges and the root.
   expect(tasks.flatMap(({ id, outcome }) => (outcome === 'used' ? id : [])).sort()).toEqual([
     0, 1, 2, 3, 4, 5, 6, 7, 8,
@@ -142,7 +142,7 @@ test('minScanFraction holds for one job, whose used tasks tell which part it is 
   const sql = 'SELECT sum(k) AS total FROM sales';
   const job = db.submit(sql, { minScanFraction: 0.5, slowLeaf: { leaf: 1, delayMillis: 60_000 } });
   expect((await job.profile()).partial).toEqual(['early']);
-  const { tasks } = (await db.profile(job.id))!.queries![0];
+  const { tasks } = (await db.profile(job.id)).queries[0];
   const scanned = tasks.flatMap(({ outcome, segments }) => (outcome === 'used' ? segments : []));
   expect(await db.rows('FROM sys.result', { over: job })).toEqual(await db.inspect.part(sql, 'sales', scanned));
   expect((await db.submit(sql).profile()).partial).toEqual([]);

@@ -59,11 +59,11 @@ test.each([
   const { filter, columns } = await db.inspect.segment('walks', { filter: condition });
   const kept = (await db.rows(`SELECT rowid FROM walks WHERE ${condition}`)).map(({ rowid }) => rowid);
   expect(filter?.bitmap).toBe([0, 1, 2, 3].map((row) => Number(kept.includes(row))).join(''));
-  for (const { lookup, bitmap } of conditionsOf(filter!)) {
+  for (const { lookup, bitmap } of conditionsOf(filter)) {
     if (!lookup) continue;
-    const { entries } = columns.find(({ name }) => name === lookup.column)!.coding!;
+    const { entries } = columns.find(({ name }) => name === lookup.column).coding;
     const united = entries.reduce(
-      (bits, entry) => (lookup.codes.includes(entry.code) ? bits | parseInt(entry.bitmap!, 2) : bits),
+      (bits, entry) => (lookup.codes.includes(entry.code) ? bits | parseInt(entry.bitmap, 2) : bits),
       0,
     );
     expect(united).toBe(parseInt(bitmap, 2));

@@ -15,9 +15,13 @@
 
   let chosen = $state<number>();
   let listing = $state<HTMLElement>();
-  /** The texts of the latest run and of the one before it. */
-  let runs: string[][] = [];
-  const earlier = $derived((runs = [drawing.value?.modules.map(({ text }) => text) ?? [], runs[0] ?? []])[1]);
+  let latest: readonly string[] = [];
+  /** The texts of the run before this one. */
+  const earlier = $derived.by(() => {
+    const before = latest;
+    latest = drawing.value?.modules.map(({ text }) => text) ?? [];
+    return before;
+  });
 
   function titleOf({ functions, operator }: CompiledModule, { profile }: QueryInspection): string {
     const { operators, pipelines } = profile;

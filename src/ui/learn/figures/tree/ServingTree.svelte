@@ -1,5 +1,6 @@
 <!-- @component An aggregation's tasks, and the answer as it stands at each. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import Rows from '../../Rows.svelte';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';
@@ -20,17 +21,15 @@
     async (db, signal) => (void round, { sql, run: await runTree(db, sql, { signal }) }),
   );
   const selected = $derived(drawing.value?.run.nodes.find(({ id }) => id === chosen) ?? drawing.value?.run.root);
-  const part = new Drawing(
+  const part: Drawing<Record<string, unknown>[]> = new Drawing(
     () => workspace,
     async (db, signal) => {
-      if (!drawing.value || !selected || drawing.isReading) return [];
+      // The segments of a tree that is out of date may be gone.
+      if (!drawing.value || !selected || drawing.isReading || drawing.error) return untrack(() => part.value) ?? [];
       const [{ sql }, { segments }] = [drawing.value, selected];
       return (await db.inspect.part(sql, options.table, segments, { signal })).slice(0, ROWS_SHOWN);
     },
   );
-  /** The last rows stay while the tree is run again. */
-  let rows: Record<string, unknown>[] = [];
-  const shown = $derived((rows = drawing.isReading || part.isReading ? rows : (part.value ?? [])));
 </script>
 
 <Drawn {drawing}>
@@ -39,11 +38,13 @@
     <div class="controls"><button onclick={() => round++}>Run again</button><Replay bind:share /></div>
     <p role="status">{selected && describeNode(selected)}</p>
     <Drawn drawing={part}>
-      <Rows
-        label="The answer from these segments"
-        columns={Object.keys(shown[0] ?? {})}
-        rows={shown.map((row) => Object.values(row).map(cellOf))}
-      />
+      {#snippet children(rows)}
+        <Rows
+          label="The answer from these segments"
+          columns={Object.keys(rows[0] ?? {})}
+          rows={rows.map((row) => Object.values(row).map(cellOf))}
+        />
+      {/snippet}
     </Drawn>
   {/snippet}
 </Drawn>
