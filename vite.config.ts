@@ -47,11 +47,7 @@ export default defineConfig({
         entryFileNames: ({ name }) => (name.startsWith('lochan') ? '[name].js' : 'assets/[name]-[hash].js'),
         codeSplitting: {
           includeDependenciesRecursively: false,
-          groups: [
-            // All that the element imports, so that an article waits for one file.
-            { name: 'errors', test: /\/src\/(core\/errors|client\/embed\/protocol)\.ts$/ },
-            { name: workerChunkOf, debugName: 'workers' },
-          ],
+          groups: [{ name: workerChunkOf, debugName: 'workers' }],
         },
       },
     },

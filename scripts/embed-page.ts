@@ -1,16 +1,15 @@
 import type { HtmlTagDescriptor, Plugin, Rolldown } from 'vite';
 
 const HEAD_START = 'src/ui/embed/head-start.ts';
-/** What the workers run on the way to a first answer from remote files and their reflections. */
-const ENGINE = [
-  'workers/broker.ts',
-  'workers/leaf.ts',
-  'src/broker/ingest/hosts/index.ts',
-  'src/broker/ingest/parquet.ts',
-  'src/broker/reflections/external.ts',
-  'src/sources/parquet/row-groups.ts',
-  'src/broker/documents.ts',
-];
+const PARTS = {
+  /** What the workers run on the way to a first answer from remote files and their reflections. */
+  engine: ['workers/broker.ts', 'workers/leaf.ts', 'src/broker/ingest/hosts/index.ts', 'src/broker/documents.ts'],
+  view: ['src/ui/embed/ViewEmbed.svelte'],
+  drawing: ['src/ui/charts/draw.ts'],
+};
+const ELEMENT = /\/src\/client\/embed\/(index|element|connection)\.ts$/;
+
+const tagOf = (tag: string, attrs: HtmlTagDescriptor['attrs']): HtmlTagDescriptor => ({ tag, attrs, injectTo: 'head' });
 
 /** Names in embed.html the code that it is sure to need, so that a slow link carries it without waiting in between. */
 export const embedPage: Plugin = {
@@ -18,6 +17,14 @@ export const embedPage: Plugin = {
   apply: 'build',
   buildStart() {
     this.emitFile({ type: 'chunk', id: HEAD_START, name: 'head-start' });
+  },
+  // The element gets its own copy of what it shares with the app, so that an article waits for one file.
+  resolveId: {
+    order: 'pre',
+    filter: { id: /\/(errors|protocol)$/ },
+    async handler(id, importer = '') {
+      return ELEMENT.test(importer) ? `${(await this.resolve(id, importer))?.id}?element` : undefined;
+    },
   },
   transformIndexHtml: {
     order: 'post',
@@ -34,21 +41,20 @@ export const embedPage: Plugin = {
       }
       const early = holding(HEAD_START);
       const own = withImports([entry]);
-      // The largest keep the link busy while the many small ones wait for their answers.
-      const engine = withImports(ENGINE.map(holding))
-        .filter((chunk) => !own.includes(chunk))
-        .sort((a, b) => b.code.length - a.code.length);
-      const tags: HtmlTagDescriptor[] = [
-        { tag: 'meta', attrs: { name: 'engine-files', content: engine.map(({ fileName }) => fileName).join(' ') } },
-        { tag: 'script', attrs: { type: 'module', async: true, crossorigin: true, src: `./${early.fileName}` } },
-      ];
+      const lists = Object.entries(PARTS).map(([part, modules]) => {
+        const files = withImports(modules.map(holding))
+          .filter((chunk) => !own.includes(chunk))
+          .sort((a, b) => b.code.length - a.code.length)
+          .flatMap(({ fileName, viteMetadata }) => [fileName, ...(viteMetadata?.importedCss ?? [])]);
+        return tagOf('meta', { name: `${part}-files`, content: files.join(' ') });
+      });
       const preloads = own
         .filter((chunk) => chunk !== entry && chunk !== early)
-        .map(({ fileName }) => ({
-          tag: 'link',
-          attrs: { rel: 'modulepreload', crossorigin: true, href: `./${fileName}` },
-        }));
-      return [...tags, ...preloads].map((tag) => ({ ...tag, injectTo: 'head' }));
+        .map(({ fileName }) =>
+          tagOf('link', { rel: 'modulepreload', fetchpriority: 'low', crossorigin: true, href: `./${fileName}` }),
+        );
+      const script = tagOf('script', { type: 'module', async: true, crossorigin: true, src: `./${early.fileName}` });
+      return [{ ...script, injectTo: 'head-prepend' }, ...lists, ...preloads];
     },
   },
 };

@@ -25,14 +25,18 @@ export const withFilters = (subject: Subject, filters: Filter[]): Subject =>
       ? { ...subject, shared: { ...subject.shared, filters } }
       : subject;
 
-/** The code that draws comes while the engine starts and asks its hosts. Where it is shown, a failure is told. */
+/** The code that draws comes while the engine starts, and its largest part after the engine's. Where it is shown, a failure is told. */
 function fetchPictures(subject: Subject): Promise<unknown> | undefined {
   if (subject.kind === 'sql') return undefined;
   const views = subject.kind === 'view' ? [subject.view] : subject.tiles.map(({ shows }) => shows);
   return Promise.allSettled([
-    subject.kind === 'view' ? import('./ViewEmbed.svelte') : import('./DashboardEmbed.svelte'),
+    headStart('view').then<unknown>(() =>
+      subject.kind === 'view' ? import('./ViewEmbed.svelte') : import('./DashboardEmbed.svelte'),
+    ),
     views.some(({ splits, look }) => splits.length > 0 && look !== 'table' && look !== 'pivot') &&
-      import('../charts/draw'),
+      headStart('engine')
+        .then(() => headStart('drawing'))
+        .then(() => import('../charts/draw')),
   ]);
 }
 
@@ -93,7 +97,7 @@ export class Embed {
     if (options.lesson) this.lesson = await (await import('../learn/embedded')).lessonNamed(options.lesson, this.guest);
     const invitation = await this.guest.read(workspace, share === undefined ? undefined : location.hash.slice(1));
     const first = (this.subject = subjectOf(options, invitation.manifest));
-    void headStart().then(() => fetchPictures(first));
+    void fetchPictures(first);
     return (this.loaded = { options, first, engine: new Engine(this.guest, invitation) });
   }
 }

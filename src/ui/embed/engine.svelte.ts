@@ -79,7 +79,7 @@ export class Engine {
   async #open(): Promise<Lochan> {
     let db: Lochan | undefined;
     try {
-      await headStart();
+      await headStart('engine');
       db = await this.#guest.open({ workers: 1, memoryLimit: MEMORY_BYTES });
       await db.sql(SETTINGS);
       await applyDatasets(db, this.#invitation.manifest, this.#invitation.base);

@@ -1,34 +1,32 @@
 /*
- * A worker learns of its code one import at a time, and on a slow link each is a round trip. So all of it is asked for at
- * once, into the browser's cache. The build also makes this a script of its own, which runs before the rest has come.
+ * A browser learns of code one import at a time, and on a slow link each is a round trip. So what embed.html lists is
+ * asked for at once, into the cache. The build also makes this a script of its own, which runs before the rest has come.
  */
 
-/** So that the manifest and the page's own code still find a connection. */
-const AT_ONCE = 4;
+/** The lists have the largest files first. Those keep the link busy, while the small ones wait their turn. */
+const URGENT_FILES = 2;
 
 const isKept = ({ headers }: Response): boolean =>
   !headers.get('Cache-Control')?.includes('no-store') &&
   (headers.has('ETag') || /max-age=[1-9]/.test(headers.get('Cache-Control') ?? ''));
 
-async function fetchEngine(): Promise<void> {
-  // Browsers cache nothing for a sandbox.
-  if (origin === 'null') return;
-  const paths = (document.querySelector<HTMLMetaElement>('meta[name=engine-files]')?.content.split(' ') ?? []).values();
-  async function fetchNext(): Promise<void> {
-    for (const path of paths) {
-      const response = await fetch(path);
-      if (!isKept(response)) return response.body?.cancel();
-      await response.arrayBuffer();
-    }
-  }
-  // What fails here fails again in a worker, which tells why.
-  await Promise.allSettled(Array.from({ length: AT_ONCE }, fetchNext));
+async function fetchAhead(path: string, index: number): Promise<unknown> {
+  const response = await fetch(path, { priority: index < URGENT_FILES ? 'high' : 'low' });
+  return isKept(response) ? response.arrayBuffer() : response.body?.cancel();
 }
 
-let fetching: Promise<void> | undefined;
+const fetching = new Map<string, Promise<unknown>>();
 
-export const headStart = (): Promise<void> => (fetching ??= fetchEngine());
+/** Resolves when a part's files are cached. What fails here fails again where it is imported, which tells why. */
+export function headStart(part: 'engine' | 'view' | 'drawing'): Promise<unknown> {
+  // Browsers cache nothing for a sandbox.
+  const list = origin === 'null' ? null : document.querySelector<HTMLMetaElement>(`meta[name=${part}-files]`);
+  const fetched = fetching.get(part) ?? Promise.allSettled(list?.content.split(' ').map(fetchAhead) ?? []);
+  fetching.set(part, fetched);
+  return fetched;
+}
 
-new IntersectionObserver((entries) => entries.some(({ isIntersecting }) => isIntersecting) && headStart()).observe(
-  document.documentElement,
+const sight = new IntersectionObserver(
+  (entries) => entries.some((entry) => entry.isIntersecting) && headStart('engine'),
 );
+sight.observe(document.documentElement);
