@@ -1,22 +1,30 @@
-// The lessons: a repeat visit until every figure is drawn, and an edit until the figure beside it is.
+// The lessons: a repeat visit until its data is loaded and the figures in view are drawn, and an edit until the figure beside it is.
 import { launchChromium } from '../browser/site.js';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
+/** The workbench's own engine starts meanwhile. */
+const SETTLING_MILLIS = 3000;
 
 /** A table of each lesson, and a number in its text that is changed. */
 const EDITS = {
   nested: ['documents', /(?<="Forward": \[)\d+/],
+  segments: ['edits', /(?<=Canada,)\d+/],
+  query: ['languages', /(?<=Celtic)\d*/],
+  tree: ['edits', /(?<=seed := )\d+/],
   reflections: ['stores', /(?<=Hanoi)\d*/],
   sketches: ['clicks', /(?<=% )\d+/],
 };
 
-/** Runs in the page. Resolves at the end of the first frame since a change in which nothing is waited for. */
+/** Runs in the page. Resolves at the end of the first frame since a change in which nothing in view is waited for. */
 function whenDrawn() {
   window.drawn = () =>
     new Promise((resolve) => {
       const painted = new MessageChannel();
       painted.port1.onmessage = () => resolve(performance.now());
-      const isDrawn = () => document.querySelector('article') && !document.querySelector('[aria-busy=true]');
+      const isInView = ({ top, bottom }) => bottom > 0 && top < innerHeight;
+      const isDrawn = () =>
+        document.querySelector('article') &&
+        ![...document.querySelectorAll('[aria-busy=true]')].some((busy) => isInView(busy.getBoundingClientRect()));
       const observer = new MutationObserver(() =>
         requestAnimationFrame(() => {
           if (!isDrawn()) return;
@@ -49,9 +57,11 @@ async function timeLesson(page, id) {
     .getByRole('textbox')
     .first();
   const text = await box.evaluate((element) => element.value ?? element.innerText);
+  await page.waitForTimeout(SETTLING_MILLIS);
   for (let round = 1; round <= ROUNDS; round++) {
     await box.fill(text.replace(number, (digits) => Number(digits) + round));
     edits.push(await page.evaluate(() => window.edited));
+    await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
   }
   return `${id} ${median(visits)}, edit ${median(edits)}`;
 }

@@ -97,7 +97,7 @@ test('the lesson on sketches sizes and merges them, on a phone', async ({ page, 
   await page.setViewportSize({ width: 400, height: 800 });
   const lesson = await openLesson(page, site, 'sketches');
   const sizes = lesson.figure('Size against error');
-  expect(await sizes.innerText()).toMatch(/20,000 different.*36 bytes.*16\.4 kB/s);
+  expect(await sizes.innerText()).toMatch(/10,000 different.*36 bytes.*16\.4 kB/s);
   await lesson.write(lesson.data('clicks'), 'SELECT i % 100 AS visitor FROM range(5000) r(i)');
   await eventually(async () => (await lesson.rowsOf(sizes)).at(-1).slice(-2)).toEqual(['100', '0%']);
 

@@ -1,6 +1,6 @@
 <!-- @component An open lesson's contents. Its workspace lasts as long as this does. -->
 <script lang="ts">
-  import { onMount, untrack } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
   import Progress from '../controls/Progress.svelte';
   import Cell from './blocks/Cell.svelte';
   import Data from './blocks/Data.svelte';
@@ -16,10 +16,9 @@
   const session = setSession(untrack(() => given.session));
   const { lesson, opening } = session;
 
-  onMount(() => {
-    void session.open();
-    return () => session.close();
-  });
+  // The workers start while the page is laid out.
+  void session.open();
+  onDestroy(() => session.close());
 
   /** Data stands beside the figure that comes right after it, so that both are in view. */
   const rows: Block[][] = [];
@@ -62,7 +61,7 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 12px;
   }
-  @container lesson (width > 1000px) {
+  @container lesson (width > 740px) {
     .pair {
       --column: 1200px;
       grid-template-columns: minmax(0, 4fr) minmax(0, 6fr);

@@ -61,7 +61,8 @@ async function textOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<
 export async function keepFile(file: File): Promise<string> {
   const text = await textOf(file.stream()).catch((error: Error) => refusal(error.message));
   files.set(file.name, text);
-  if (typeof text === 'string') store.set(file.name, text);
+  // Where there is no room for it, a reload must not bring back an earlier version.
+  if (typeof text === 'string' && !store.set(file.name, text)) store.set(file.name, undefined);
   return link(['learn'], { file: file.name });
 }
 

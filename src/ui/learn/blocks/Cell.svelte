@@ -12,11 +12,13 @@
   import { getSession } from '../session.svelte';
   import Restore from './Restore.svelte';
   import ResultRows from './ResultRows.svelte';
+  import { Sight } from './sight.svelte';
   import SqlInput from './SqlInput.svelte';
 
   const { block }: { block: CellBlock } = $props();
   const { query } = $derived(block);
   const session = getSession();
+  const sight = new Sight(session);
   const LIMITS = { rowLimit: 100_000, kept: 100 };
 
   const activity = new Activity();
@@ -38,7 +40,7 @@
 
   // New data has a query run again, but never a statement that changes something.
   $effect(() => {
-    void [session.revision, session.isReady];
+    if (sight.revision < 0) return;
     untrack(() => {
       const sql = ran ?? (block.isManual ? '' : session.notebook.textOf(query));
       if (sql.trim() && onlyReads(sql)) void run(sql);
@@ -53,7 +55,7 @@
   const used = $derived(result?.profile.reflections.filter(({ outcome }) => outcome === 'used') ?? []);
 </script>
 
-<section class="card" aria-label={block.title} aria-busy={activity.running}>
+<section class="card" aria-label={block.title} aria-busy={activity.running || sight.isBehind} {@attach sight.watch}>
   <div class="top">
     <SquareTerminal size={15} /><strong>{block.title}</strong>
     <Restore parts={[query]} />

@@ -7,11 +7,13 @@
   import { mistakeText } from '../format/mistakes';
   import { getSession } from '../session.svelte';
   import Restore from './Restore.svelte';
+  import { Sight } from './sight.svelte';
   import SqlInput from './SqlInput.svelte';
 
   const { block }: { block: FigureBlock } = $props();
   const { title, options, query, line } = $derived(block);
   const session = getSession();
+  const sight = new Sight(session, () => (query ? session.notebook.textOf(query) : ''));
   const loading = untrack(() => FIGURES[block.name].load());
 
   const place = setPlace((message) =>
@@ -23,7 +25,7 @@
     {session.opening.error ? 'No data to draw.' : 'Drawing…'}
   </p>{/snippet}
 
-<figure class="card" aria-label={title}>
+<figure class="card" aria-label={title} aria-busy={sight.isBehind} {@attach sight.watch}>
   <figcaption class="top">
     <Shapes size={15} /><strong>{title}</strong>
     {#if query}<Restore parts={[query]} />{/if}
@@ -33,9 +35,9 @@
     {#await loading}
       {@render waiting()}
     {:then { default: Picture }}
-      {#if session.isReady}
+      {#if sight.revision >= 0}
         <svelte:boundary>
-          <Picture workspace={session} {options} sql={query ? session.notebook.textOf(query) : ''} />
+          <Picture workspace={sight} {options} sql={sight.sql} />
           {#snippet failed(error, reset)}
             <p class="failure box" role="alert">{place((error as Error).message)}</p>
             <div><button onclick={reset}>Draw again</button></div>

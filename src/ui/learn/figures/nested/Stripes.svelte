@@ -72,7 +72,7 @@
   }
   caption {
     padding-bottom: 2px;
-    font-size: 12px;
+    font-size: clamp(11px, 2.2cqi, 12px);
     font-weight: 600;
     text-align: left;
     overflow-wrap: anywhere;
