@@ -1,4 +1,4 @@
-import { signed, signedLong, unsigned, type Code } from './encoding';
+import { byte, signed, signedLong, unsigned, type Code } from './encoding';
 
 export type ValueType = 'i32' | 'i64' | 'f64' | 'v128';
 
@@ -7,13 +7,17 @@ export type ValueType = 'i32' | 'i64' | 'f64' | 'v128';
  * `FunctionBuilder.let` to run it once.
  */
 export abstract class Expression {
-  abstract readonly type: ValueType;
+  declare readonly code: Code;
+  declare readonly settled: boolean;
 
   /** `settled` is true of constants and of locals that never change, which need no name. */
-  constructor(
-    readonly code: Code,
-    readonly settled = false,
-  ) {}
+  constructor(code: Code, settled = false) {
+    this.code = code;
+    this.settled = settled;
+  }
+
+  // A query makes thousands of these, so what is the same for a whole class is a getter and not a field.
+  abstract get type(): ValueType;
 
   /** Another expression of this type. */
   like(code: Code, settled?: boolean): Expression {
@@ -21,149 +25,157 @@ export abstract class Expression {
   }
 }
 
-const memoryAccess = (opcode: Code, offset: number): Code => [opcode, 0, unsigned(offset)];
+const memoryAccess = (opcode: Code, offset: number): Code => opcode + '\0' + unsigned(offset);
 
 /** What the two integer types share. Their opcodes come in the same order, from different starts. */
 abstract class Integer<Self extends Expression, Constant> extends Expression {
-  protected abstract readonly comparisons: number;
-  protected abstract readonly arithmetic: number;
+  protected abstract get comparisons(): number;
+  protected abstract get arithmetic(): number;
   protected abstract operand(value: Self | Constant): Code;
 
-  #test(index: number, other: Self | Constant): I32 {
-    return new I32([this.code, this.operand(other), this.comparisons + index]);
+  private test(index: number, other: Self | Constant): I32 {
+    return new I32(this.code + this.operand(other) + byte(this.comparisons + index));
   }
-  #apply(index: number, other?: Self | Constant): Self {
-    return this.like([this.code, other === undefined ? [] : this.operand(other), this.arithmetic + index]) as Self;
+  private apply(index: number, other?: Self | Constant): Self {
+    return this.like(
+      this.code + (other === undefined ? '' : this.operand(other)) + byte(this.arithmetic + index),
+    ) as Self;
   }
 
   isZero(): I32 {
-    return new I32([this.code, this.comparisons]);
+    return new I32(this.code + byte(this.comparisons));
   }
   eq(other: Self | Constant): I32 {
-    return this.#test(1, other);
+    return this.test(1, other);
   }
   ne(other: Self | Constant): I32 {
-    return this.#test(2, other);
+    return this.test(2, other);
   }
   lt(other: Self | Constant): I32 {
-    return this.#test(3, other);
+    return this.test(3, other);
   }
   ltU(other: Self | Constant): I32 {
-    return this.#test(4, other);
+    return this.test(4, other);
   }
   gt(other: Self | Constant): I32 {
-    return this.#test(5, other);
+    return this.test(5, other);
   }
   gtU(other: Self | Constant): I32 {
-    return this.#test(6, other);
+    return this.test(6, other);
   }
   le(other: Self | Constant): I32 {
-    return this.#test(7, other);
+    return this.test(7, other);
   }
   leU(other: Self | Constant): I32 {
-    return this.#test(8, other);
+    return this.test(8, other);
   }
   ge(other: Self | Constant): I32 {
-    return this.#test(9, other);
+    return this.test(9, other);
   }
   geU(other: Self | Constant): I32 {
-    return this.#test(10, other);
+    return this.test(10, other);
   }
 
   leadingZeros(): Self {
-    return this.#apply(0);
+    return this.apply(0);
   }
   trailingZeros(): Self {
-    return this.#apply(1);
+    return this.apply(1);
   }
   countOnes(): Self {
-    return this.#apply(2);
+    return this.apply(2);
   }
   add(other: Self | Constant): Self {
-    return this.#apply(3, other);
+    return this.apply(3, other);
   }
   sub(other: Self | Constant): Self {
-    return this.#apply(4, other);
+    return this.apply(4, other);
   }
   mul(other: Self | Constant): Self {
-    return this.#apply(5, other);
+    return this.apply(5, other);
   }
   /** Rounds towards zero. Traps on zero, and on the least integer divided by -1. */
   div(other: Self | Constant): Self {
-    return this.#apply(6, other);
+    return this.apply(6, other);
   }
   divU(other: Self | Constant): Self {
-    return this.#apply(7, other);
+    return this.apply(7, other);
   }
   rem(other: Self | Constant): Self {
-    return this.#apply(8, other);
+    return this.apply(8, other);
   }
   remU(other: Self | Constant): Self {
-    return this.#apply(9, other);
+    return this.apply(9, other);
   }
   and(other: Self | Constant): Self {
-    return this.#apply(10, other);
+    return this.apply(10, other);
   }
   or(other: Self | Constant): Self {
-    return this.#apply(11, other);
+    return this.apply(11, other);
   }
   xor(other: Self | Constant): Self {
-    return this.#apply(12, other);
+    return this.apply(12, other);
   }
   /** Shifts take their count modulo the width. */
   shl(other: Self | Constant): Self {
-    return this.#apply(13, other);
+    return this.apply(13, other);
   }
   shr(other: Self | Constant): Self {
-    return this.#apply(14, other);
+    return this.apply(14, other);
   }
   shrU(other: Self | Constant): Self {
-    return this.#apply(15, other);
+    return this.apply(15, other);
   }
 }
 
 /** Also a condition, and an address, which is unsigned. */
 export class I32 extends Integer<I32, number> {
-  readonly type = 'i32';
-  protected readonly comparisons = 0x45;
-  protected readonly arithmetic = 0x67;
+  get type(): 'i32' {
+    return 'i32';
+  }
+  protected get comparisons(): number {
+    return 0x45;
+  }
+  protected get arithmetic(): number {
+    return 0x67;
+  }
 
   protected operand(value: I32 | number): Code {
-    return (typeof value === 'number' ? i32(value) : value).code;
+    return typeof value === 'number' ? '\x41' + signed(value | 0) : value.code;
   }
 
   toI64(): I64 {
-    return new I64([this.code, 0xac]);
+    return new I64(this.code + '\xac');
   }
   toI64U(): I64 {
-    return new I64([this.code, 0xad]);
+    return new I64(this.code + '\xad');
   }
   toF64(): F64 {
-    return new F64([this.code, 0xb7]);
+    return new F64(this.code + '\xb7');
   }
 
   /** Evaluates both choices, and needs no branch. */
   select<T extends Expression>(then: T, otherwise: Plain<T>): Plain<T> {
-    return then.like([then.code, otherwise.code, this.code, 0x1b]) as Plain<T>;
+    return then.like(then.code + otherwise.code + this.code + '\x1b') as Plain<T>;
   }
 
   loadU8(offset = 0): I32 {
-    return new I32([this.code, memoryAccess(0x2d, offset)]);
+    return new I32(this.code + memoryAccess('\x2d', offset));
   }
   loadU16(offset = 0): I32 {
-    return new I32([this.code, memoryAccess(0x2f, offset)]);
+    return new I32(this.code + memoryAccess('\x2f', offset));
   }
   loadI32(offset = 0): I32 {
-    return new I32([this.code, memoryAccess(0x28, offset)]);
+    return new I32(this.code + memoryAccess('\x28', offset));
   }
   loadI64(offset = 0): I64 {
-    return new I64([this.code, memoryAccess(0x29, offset)]);
+    return new I64(this.code + memoryAccess('\x29', offset));
   }
   loadF64(offset = 0): F64 {
-    return new F64([this.code, memoryAccess(0x2b, offset)]);
+    return new F64(this.code + memoryAccess('\x2b', offset));
   }
   loadV128(offset = 0): V128 {
-    return new V128([this.code, memoryAccess(simd(0x00), offset)]);
+    return new V128(this.code + memoryAccess(simd(0x00), offset));
   }
 
   loadUnsigned(width: LaneWidth, offset = 0): I32 {
@@ -176,14 +188,20 @@ export class I32 extends Integer<I32, number> {
   }
 
   splat(width: LaneWidth): V128 {
-    return new V128([this.code, simd({ 1: 0x0f, 2: 0x10, 4: 0x11 }[width])]);
+    return new V128(this.code + simd({ 1: 0x0f, 2: 0x10, 4: 0x11 }[width]));
   }
 }
 
 export class I64 extends Integer<I64, number | bigint> {
-  readonly type = 'i64';
-  protected readonly comparisons = 0x50;
-  protected readonly arithmetic = 0x79;
+  get type(): 'i64' {
+    return 'i64';
+  }
+  protected get comparisons(): number {
+    return 0x50;
+  }
+  protected get arithmetic(): number {
+    return 0x79;
+  }
 
   protected operand(value: I64 | number | bigint): Code {
     return (typeof value === 'object' ? value : i64(value)).code;
@@ -191,162 +209,168 @@ export class I64 extends Integer<I64, number | bigint> {
 
   /** The low half. */
   toI32(): I32 {
-    return new I32([this.code, 0xa7]);
+    return new I32(this.code + '\xa7');
   }
   toF64(): F64 {
-    return new F64([this.code, 0xb9]);
+    return new F64(this.code + '\xb9');
   }
   toF64U(): F64 {
-    return new F64([this.code, 0xba]);
+    return new F64(this.code + '\xba');
   }
   splat(): V128 {
-    return new V128([this.code, simd(0x12)]);
+    return new V128(this.code + simd(0x12));
   }
 }
 
 export class F64 extends Expression {
-  readonly type = 'f64';
+  get type(): 'f64' {
+    return 'f64';
+  }
 
-  #with(other: F64 | number, opcode: number): Code {
-    return [this.code, (typeof other === 'number' ? f64(other) : other).code, opcode];
+  private with(other: F64 | number, opcode: Code): Code {
+    return this.code + (typeof other === 'number' ? f64(other) : other).code + opcode;
   }
 
   eq(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x61));
+    return new I32(this.with(other, '\x61'));
   }
   ne(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x62));
+    return new I32(this.with(other, '\x62'));
   }
   lt(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x63));
+    return new I32(this.with(other, '\x63'));
   }
   gt(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x64));
+    return new I32(this.with(other, '\x64'));
   }
   le(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x65));
+    return new I32(this.with(other, '\x65'));
   }
   ge(other: F64 | number): I32 {
-    return new I32(this.#with(other, 0x66));
+    return new I32(this.with(other, '\x66'));
   }
 
   abs(): F64 {
-    return new F64([this.code, 0x99]);
+    return new F64(this.code + '\x99');
   }
   neg(): F64 {
-    return new F64([this.code, 0x9a]);
+    return new F64(this.code + '\x9a');
   }
   ceil(): F64 {
-    return new F64([this.code, 0x9b]);
+    return new F64(this.code + '\x9b');
   }
   floor(): F64 {
-    return new F64([this.code, 0x9c]);
+    return new F64(this.code + '\x9c');
   }
   trunc(): F64 {
-    return new F64([this.code, 0x9d]);
+    return new F64(this.code + '\x9d');
   }
   /** Ties go to the even integer. */
   nearest(): F64 {
-    return new F64([this.code, 0x9e]);
+    return new F64(this.code + '\x9e');
   }
   sqrt(): F64 {
-    return new F64([this.code, 0x9f]);
+    return new F64(this.code + '\x9f');
   }
   add(other: F64 | number): F64 {
-    return new F64(this.#with(other, 0xa0));
+    return new F64(this.with(other, '\xa0'));
   }
   sub(other: F64 | number): F64 {
-    return new F64(this.#with(other, 0xa1));
+    return new F64(this.with(other, '\xa1'));
   }
   mul(other: F64 | number): F64 {
-    return new F64(this.#with(other, 0xa2));
+    return new F64(this.with(other, '\xa2'));
   }
   div(other: F64 | number): F64 {
-    return new F64(this.#with(other, 0xa3));
+    return new F64(this.with(other, '\xa3'));
   }
   copySign(other: F64): F64 {
-    return new F64(this.#with(other, 0xa6));
+    return new F64(this.with(other, '\xa6'));
   }
 
   /** The nearest 32-bit float. */
   roundToFloat(): F64 {
-    return new F64([this.code, 0xb6, 0xbb]);
+    return new F64(this.code + '\xb6\xbb');
   }
   /** Rounds towards zero and saturates; NaN gives 0. */
   toI64(): I64 {
-    return new I64([this.code, 0xfc, 0x06]);
+    return new I64(this.code + '\xfc\x06');
   }
   bits(): I64 {
-    return new I64([this.code, 0xbd]);
+    return new I64(this.code + '\xbd');
   }
 }
 
 export type LaneWidth = 1 | 2 | 4;
 
-const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
+const simd = (opcode: number): Code => '\xfd' + unsigned(opcode);
 
 /** Sixteen bytes. An operation's `width` says how many bytes make one lane; comparisons set all bits of a true lane. */
 export class V128 extends Expression {
-  readonly type = 'v128';
+  get type(): 'v128' {
+    return 'v128';
+  }
 
-  #with(other: V128, opcode: number): V128 {
-    return new V128([this.code, other.code, simd(opcode)]);
+  private with(other: V128, opcode: number): V128 {
+    return new V128(this.code + other.code + simd(opcode));
   }
 
   and(other: V128): V128 {
-    return this.#with(other, 0x4e);
+    return this.with(other, 0x4e);
   }
   or(other: V128): V128 {
-    return this.#with(other, 0x50);
+    return this.with(other, 0x50);
   }
   add(other: V128, width: LaneWidth): V128 {
-    return this.#with(other, { 1: 0x6e, 2: 0x8e, 4: 0xae }[width]);
+    return this.with(other, { 1: 0x6e, 2: 0x8e, 4: 0xae }[width]);
   }
   sub(other: V128, width: LaneWidth): V128 {
-    return this.#with(other, { 1: 0x71, 2: 0x91, 4: 0xb1 }[width]);
+    return this.with(other, { 1: 0x71, 2: 0x91, 4: 0xb1 }[width]);
   }
   eq(other: V128, width: LaneWidth): V128 {
-    return this.#with(other, { 1: 0x23, 2: 0x2d, 4: 0x37 }[width]);
+    return this.with(other, { 1: 0x23, 2: 0x2d, 4: 0x37 }[width]);
   }
   lt(other: V128, width: LaneWidth): V128 {
-    return this.#with(other, { 1: 0x25, 2: 0x2f, 4: 0x39 }[width]);
+    return this.with(other, { 1: 0x25, 2: 0x2f, 4: 0x39 }[width]);
   }
   leU(other: V128, width: LaneWidth): V128 {
-    return this.#with(other, { 1: 0x2a, 2: 0x34, 4: 0x3e }[width]);
+    return this.with(other, { 1: 0x2a, 2: 0x34, 4: 0x3e }[width]);
   }
   /** Shifts each byte right, unsigned. */
   shrBytes(count: number): V128 {
-    return new V128([this.code, i32(count).code, simd(0x6d)]);
+    return new V128(this.code + i32(count).code + simd(0x6d));
   }
   /** Whether any bit is set. */
   any(): I32 {
-    return new I32([this.code, simd(0x53)]);
+    return new I32(this.code + simd(0x53));
   }
   /** The lanes of both, this one's first, saturated to half of `width`. */
   narrow(other: V128, width: 2 | 4): V128 {
-    return this.#with(other, width === 2 ? 0x65 : 0x85);
+    return this.with(other, width === 2 ? 0x65 : 0x85);
   }
   /** One half of the unsigned lanes, at twice `width`. */
   widen(half: 0 | 1, width: 1 | 2): V128 {
-    return new V128([this.code, simd((width === 1 ? 0x89 : 0xa9) + half)]);
+    return new V128(this.code + simd((width === 1 ? 0x89 : 0xa9) + half));
   }
   /** For each byte of `indexes`, that byte of this; zero past 15. */
   lookUp(indexes: V128): V128 {
-    return this.#with(indexes, 0x0e);
+    return this.with(indexes, 0x0e);
   }
   /** The top bit of each byte. */
   bitmask(): I32 {
-    return new I32([this.code, simd(0x64)]);
+    return new I32(this.code + simd(0x64));
   }
   /** The low or the high eight bytes. */
   half(index: 0 | 1): I64 {
-    return new I64([this.code, simd(0x1d), index]);
+    return new I64(this.code + simd(0x1d) + byte(index));
   }
 }
 
-export const i32 = (value: number): I32 => new I32([0x41, signed(value | 0)], true);
-export const i64 = (value: number | bigint): I64 => new I64([0x42, signedLong(BigInt.asIntN(64, BigInt(value)))], true);
-export const f64 = (value: number): F64 => new F64([0x44, [...new Uint8Array(Float64Array.of(value).buffer)]], true);
+export const i32 = (value: number): I32 => new I32('\x41' + signed(value | 0), true);
+export const i64 = (value: number | bigint): I64 =>
+  new I64('\x42' + signedLong(BigInt.asIntN(64, BigInt(value))), true);
+export const f64 = (value: number): F64 =>
+  new F64('\x44' + byte(...new Uint8Array(Float64Array.of(value).buffer)), true);
 
 export interface Expressions {
   i32: I32;
@@ -363,7 +387,7 @@ const classes = { i32: I32, i64: I64, f64: F64, v128: V128 };
 export const expressionOf = <T extends ValueType>(type: T, code: Code, settled = false): Expressions[T] =>
   new classes[type](code, settled) as Expressions[T];
 
-export const storeCode = (address: I32, value: Expression, offset: number, width?: 1 | 2): Code => {
-  const whole = { i32: 0x36, i64: 0x37, f64: 0x39, v128: simd(0x0b) }[value.type];
-  return [address.code, value.code, memoryAccess(width ? 0x39 + width : whole, offset)];
-};
+const stores = { i32: '\x36', i64: '\x37', f64: '\x39', v128: simd(0x0b), 1: '\x3a', 2: '\x3b' };
+
+export const storeCode = (address: I32, value: Expression, offset: number, width?: 1 | 2): Code =>
+  address.code + value.code + memoryAccess(stores[width ?? value.type], offset);

@@ -10,12 +10,12 @@ import {
   type ValueType,
 } from './expressions';
 
-export const typeCodes = { i32: 0x7f, i64: 0x7e, f64: 0x7c, v128: 0x7b };
-const NO_RESULT = 0x40;
-const END = 0x0b;
+export const typeCodes = { i32: '\x7f', i64: '\x7e', f64: '\x7c', v128: '\x7b' };
+const NO_RESULT = '\x40';
+const END = '\x0b';
 
-/** A local that `set` may change. */
-export type Variable<T extends Expression> = T & { readonly local: number };
+/** A local that `set` may change. The mark is for the type checker alone. */
+export type Variable<T extends Expression> = T & { readonly isVariable: true };
 
 /** A place to jump to: the end of a block, or the top of a loop. */
 export interface Label {
@@ -24,9 +24,14 @@ export interface Label {
 
 /** Statements that were generated aside, to be placed later at the depth that they were generated for. */
 export interface Fragment {
-  readonly code: Code[];
+  /** Those up to the last place that it holds open, with that place. */
+  readonly parts: (Code | Fragment)[];
+  rest: Code;
   readonly depth: number;
 }
+
+const codeOf = ({ parts, rest }: Fragment): Code =>
+  parts.map((part) => (typeof part === 'string' ? part : codeOf(part))).join('') + rest;
 
 /** A run of statements. While it is open, what was computed in it is valid for the code being written. */
 export interface Region {
@@ -36,8 +41,9 @@ export interface Region {
 /** Writes one function's body. Generator code that calls it reads like the code that it emits. */
 export class FunctionBuilder {
   readonly #locals: ValueType[] = [];
-  readonly #prologue: Fragment = { code: [], depth: 0 };
-  #code: Code[] = [];
+  readonly #prologue: Fragment = { parts: [], rest: '', depth: 0 };
+  readonly #body: Fragment = { parts: [this.#prologue], rest: '', depth: 0 };
+  #fragment = this.#body;
   #depth = 0;
   #region: Region = { open: true };
   /** Within `apart`: the locals that it has taken, and gives back at its end. */
@@ -58,13 +64,12 @@ export class FunctionBuilder {
   declare<T extends ValueType>(type: T): Variable<Expressions[T]> {
     const index = (this.#borrowed && this.#spare[type].pop()) ?? this.#locals.push(type) - 1;
     this.#borrowed?.push(index);
-    const local = this.parameterCount + index;
-    return Object.assign(expressionOf(type, [0x20, unsigned(local)]), { local });
+    return expressionOf(type, '\x20' + unsigned(this.parameterCount + index)) as Variable<Expressions[T]>;
   }
 
   variable<T extends Expression>(initial: T): Variable<Plain<T>> {
     const variable = this.declare<T['type']>(initial.type);
-    this.#code.push(initial.code, 0x21, unsigned(variable.local));
+    this.#assign(variable, initial);
     return variable;
   }
 
@@ -74,21 +79,21 @@ export class FunctionBuilder {
   }
 
   set<T extends Expression>(variable: Variable<T>, value: Plain<T>): void {
-    this.#code.push(value.code, 0x21, unsigned(variable.local));
+    this.#assign(variable, value);
   }
 
   store(address: I32, value: Expression, offset = 0): void {
-    this.#code.push(storeCode(address, value, offset));
+    this.#fragment.rest += storeCode(address, value, offset);
   }
 
   /** Stores the low one or two bytes. */
   storeNarrow(address: I32, value: I32, width: 1 | 2, offset = 0): void {
-    this.#code.push(storeCode(address, value, offset, width));
+    this.#fragment.rest += storeCode(address, value, offset, width);
   }
 
   /** The engine's own copy. It has a fixed cost that shows on short text. */
   copy(to: I32, from: I32, length: I32): void {
-    this.#code.push(to.code, from.code, length.code, 0xfc, 0x0a, 0, 0);
+    this.#fragment.rest += to.code + from.code + length.code + '\xfc\x0a\x00\x00';
   }
 
   if(condition: I32, then: () => void, otherwise?: () => void): void {
@@ -97,16 +102,16 @@ export class FunctionBuilder {
 
   /** As `if`, for a condition that seldom holds: the engine lays its body out of the way. */
   rarely(condition: I32, then: () => void, otherwise?: () => void): void {
-    this.#branch([condition.code, UNLIKELY], then, otherwise);
+    this.#branch(condition.code + UNLIKELY, then, otherwise);
   }
 
   block(body: (end: Label) => void): void {
-    this.#nest(0x02, body);
+    this.#nest('\x02', body);
   }
 
   /** The body runs once unless it jumps to `top`. */
   loop(body: (top: Label) => void): void {
-    this.#nest(0x03, body);
+    this.#nest('\x03', body);
   }
 
   /** `condition` is evaluated before each round. */
@@ -130,42 +135,46 @@ export class FunctionBuilder {
   }
 
   jump(label: Label): void {
-    this.#code.push(0x0c, unsigned(this.#depth - label.depth));
+    this.#fragment.rest += '\x0c' + unsigned(this.#depth - label.depth);
   }
 
   jumpIf(condition: I32, label: Label): void {
-    this.#code.push(condition.code, 0x0d, unsigned(this.#depth - label.depth));
+    this.#fragment.rest += condition.code + '\x0d' + unsigned(this.#depth - label.depth);
   }
 
   return(value?: Expression): void {
-    this.#code.push(value?.code ?? [], 0x0f);
+    this.#fragment.rest += (value?.code ?? '') + '\x0f';
   }
 
   unreachable(): void {
-    this.#code.push(0x00);
+    this.#fragment.rest += '\x00';
   }
 
   /** Calls an imported function here, and names its result. */
   call<T extends ValueType>(index: number, args: readonly Expression[], result: T): Expressions[T] {
     return expressionOf(
       result,
-      this.let(expressionOf(result, [args.map((arg) => arg.code), 0x10, unsigned(index)])).code,
+      this.let(expressionOf(result, args.map((arg) => arg.code).join('') + '\x10' + unsigned(index))).code,
       true,
     );
   }
 
   /** Holds this place open, so that statements can be put here once later code has shown what they must be. */
   reserve(): Fragment {
-    const fragment: Fragment = { code: [], depth: this.#depth };
-    this.#code.push(fragment.code);
+    const [outer, fragment] = [this.#fragment, { parts: [], rest: '', depth: this.#depth }];
+    outer.parts.push(outer.rest, fragment);
+    outer.rest = '';
     return fragment;
   }
 
   fill<T>(fragment: Fragment, body: () => T): T {
-    const [code, depth] = [this.#code, this.#depth];
-    [this.#code, this.#depth] = [fragment.code, fragment.depth];
+    const outer = this.#fragment;
+    const depth = this.#depth;
+    this.#fragment = fragment;
+    this.#depth = fragment.depth;
     const result = body();
-    [this.#code, this.#depth] = [code, depth];
+    this.#fragment = outer;
+    this.#depth = depth;
     return result;
   }
 
@@ -192,24 +201,29 @@ export class FunctionBuilder {
 
   /** The locals and the code, as the code section wants them. */
   finish(): Code {
-    return [list(this.#locals.map((type) => [1, typeCodes[type]])), this.#prologue.code, this.#code, END];
+    return list(this.#locals.map((type) => '\x01' + typeCodes[type])) + codeOf(this.#body) + END;
+  }
+
+  /** The code that sets a local differs from the code that gets it in its first byte. */
+  #assign(variable: Expression, value: Expression): void {
+    this.#fragment.rest += value.code + '\x21' + variable.code.slice(1);
   }
 
   #branch(condition: Code, then: () => void, otherwise?: () => void): void {
-    this.#code.push(condition);
-    this.#nest(0x04, () => {
+    this.#fragment.rest += condition;
+    this.#nest('\x04', () => {
       this.#inRegion(then);
       if (!otherwise) return;
-      this.#code.push(0x05);
+      this.#fragment.rest += '\x05';
       otherwise();
     });
   }
 
-  #nest(opcode: number, body: (label: Label) => void): void {
-    this.#code.push(opcode, NO_RESULT);
+  #nest(opcode: Code, body: (label: Label) => void): void {
+    this.#fragment.rest += opcode + NO_RESULT;
     this.#inRegion(() => body({ depth: ++this.#depth }));
     this.#depth--;
-    this.#code.push(END);
+    this.#fragment.rest += END;
   }
 
   #inRegion(body: () => void): void {

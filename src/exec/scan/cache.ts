@@ -16,6 +16,8 @@ interface Entry extends LoadedStripe {
   readonly segment: string;
   readonly key: string;
   users: number;
+  /** Since it last came to the front of the queue. */
+  wasUsed: boolean;
   index?: BitmapIndex;
 }
 
@@ -40,12 +42,12 @@ function keyOf({ adapter }: SegmentAddress, request: StripeRequest): string {
   return key;
 }
 
-/** Keeps the stripes that queries have read, and gives up the least recently used when memory runs short. */
+/** Keeps the stripes that queries have read, and gives up those that have long been unused when memory runs short. */
 export class StripeCache {
   /** Of the memory's `used`, what can be given up. */
   byteCount = 0;
   readonly #bySegment = new Map<string, Map<string, Entry>>();
-  /** The least recently used first. */
+  /** A queue. One that was used goes from its front to its back, and one that was not is given up. */
   readonly #entries = new Set<Entry>();
   readonly #toIndex = new Set<Entry>();
 
@@ -56,7 +58,11 @@ export class StripeCache {
     memory.evict = (which) => {
       let chosen: Entry | undefined;
       for (const entry of this.#entries) {
-        if (entry.users === 0 && entry.address < (chosen?.address ?? Infinity)) chosen = entry;
+        if (entry.wasUsed && which === 'oldest') {
+          entry.wasUsed = false;
+          this.#entries.delete(entry);
+          this.#entries.add(entry);
+        } else if (entry.users === 0 && entry.address < (chosen?.address ?? Infinity)) chosen = entry;
         if (chosen && which === 'oldest') break;
       }
       return chosen !== undefined && this.#evict(chosen);
@@ -74,8 +80,7 @@ export class StripeCache {
     const hold = (index: number): boolean => {
       const entry = this.#bySegment.get(segment.id)?.get(keys[index]);
       if (!entry) return false;
-      this.#entries.delete(entry);
-      this.#entries.add(entry);
+      entry.wasUsed = true;
       entry.users++;
       held[index] = entry;
       return true;
@@ -96,7 +101,8 @@ export class StripeCache {
         const address = this.memory.allocate(bytes.length, true);
         this.byteCount += this.memory.sizeOf(address);
         this.memory.bytes.set(bytes, address);
-        const entry = { ...header, address, segment: segment.id, key: keys[missing[i]], users: 0 };
+        const entry = { ...header, address, segment: segment.id, key: keys[missing[i]], users: 0, wasUsed: true };
+        this.#entries.add(entry);
         this.#bySegment.set(
           segment.id,
           (this.#bySegment.get(segment.id) ?? new Map<string, Entry>()).set(entry.key, entry),
