@@ -1,10 +1,11 @@
 /** Hashes, digests and UUIDs. */
+import type { Emitter } from '../codegen/emitter';
 import { longHash } from '../codegen/hash';
-import { integer } from '../codegen/value';
+import { asBytes, bytes, integer, type Compiled } from '../codegen/value';
 import { formatHex, formatValue, UUID_BIAS } from '../core/format';
 import { TIMESTAMPTZ, UBIGINT, UINTEGER, UUID, VARCHAR, type SqlType } from '../core/types';
-import type { Value } from '../core/values';
-import { i64 } from '../wasm/expressions';
+import { encodeText } from '../core/utf8';
+import { i32, i64, type I32 } from '../wasm/expressions';
 import type { ScalarOverload } from './definition';
 import { emitted, hosted, prepared, refuse, scalar, takes, TOTAL, type Rule } from './entries';
 import { lazyModule } from './library';
@@ -12,20 +13,38 @@ import { ofBytes } from './text/encoding';
 
 const library = lazyModule(() => import('./digests'));
 
-const digest = (
-  name: 'md5' | 'sha1' | 'sha256',
-  returns: SqlType = VARCHAR,
-  read: (sum: Uint8Array) => Value = formatHex,
-): ScalarOverload[] =>
+const digest = (name: 'sha1' | 'sha256'): ScalarOverload[] =>
   ofBytes((type, bytesOf) =>
-    prepared(takes([type], returns), () => (value) => read(library.loaded()[name](bytesOf(value))), {
+    prepared(takes([type], VARCHAR), () => (value) => formatHex(library.loaded()[name](bytesOf(value))), {
       total: true,
       library,
     }),
   );
 
+const md5 = (returns: SqlType, read: (emitter: Emitter, sum: I32) => Compiled): ScalarOverload[] =>
+  ofBytes((type) =>
+    emitted(
+      takes([type], returns),
+      (emitter, [value]) => read(emitter, library.loaded().emitMd5(emitter, asBytes(value))),
+      {
+        total: true,
+        library,
+      },
+    ),
+  );
+
+function hexOfSum(emitter: Emitter, sum: I32): Compiled {
+  const { f } = emitter;
+  const [text, digits] = [emitter.allocate(i32(32)), emitter.data(encodeText('0123456789abcdef'))];
+  f.for(0, i32(16), 1, (i) => {
+    const byte = f.let(sum.element(i, 1));
+    f.storeNarrow(text.add(i.shl(1)), digits.element(byte.shrU(4), 1).or(digits.element(byte.and(15), 1).shl(8)), 2);
+  });
+  return bytes(VARCHAR, text, i32(32));
+}
+
 const md5Half = (offset: number): ScalarOverload[] =>
-  digest('md5', UBIGINT, (sum) => new DataView(sum.buffer, sum.byteOffset).getBigUint64(offset, true));
+  md5(UBIGINT, ({ f }, sum) => integer(UBIGINT, { low: f.let(sum.loadI64(offset)), high: i64(0) }));
 
 const anyValues: Rule = (args) =>
   args.length > 0
@@ -61,7 +80,7 @@ export const hashingFunctions = [
       takesNulls: true,
     }),
   ]),
-  scalar('md5(value)', 'The MD5 digest of text or a blob, in hexadecimal.', digest('md5')),
+  scalar('md5(value)', 'The MD5 digest of text or a blob, in hexadecimal.', md5(VARCHAR, hexOfSum)),
   scalar('md5_number_lower(value)', 'The last 8 bytes of the MD5 digest, as a number.', md5Half(8)),
   scalar('md5_number_upper(value)', 'The first 8 bytes of the MD5 digest, as a number.', md5Half(0)),
   scalar('sha1(value)', 'The SHA-1 digest of text or a blob, in hexadecimal.', digest('sha1')),

@@ -8,6 +8,8 @@ const FAN_OUT = 8;
 export class SegmentTree {
   /** Level `i` has a state for every `FAN_OUT ** (i + 1)` rows. */
   readonly #levels: number[] = [];
+  /** For each level, the stretch of its nodes that was last asked for, and their state. Frames mostly move little. */
+  readonly #latest: { from: number; to: number; readonly state: number }[] = [];
 
   constructor(
     private readonly states: States,
@@ -20,6 +22,7 @@ export class SegmentTree {
 
   *build(): Work {
     const { states } = this;
+    for (const latest of this.#latest) latest.to = 0;
     for (let count = Math.floor(this.position.size / FAN_OUT); count > 0; count = Math.floor(count / FAN_OUT)) {
       const nodes = states.allocate(count);
       const fill = (from: number, to: number): void => {
@@ -37,7 +40,15 @@ export class SegmentTree {
     const end = Math.floor(to / FAN_OUT);
     if (first >= end) return this.#take(state, height, from, to);
     this.#take(state, height, from, first * FAN_OUT);
-    this.aggregate(state, first, end, height + 1);
+    const { states } = this;
+    const latest = (this.#latest[height] ??= { from: 0, to: 0, state: states.allocate(1) });
+    if (latest.from !== first || latest.to !== end) {
+      states.clear(latest.state);
+      this.aggregate(latest.state, first, end, height + 1);
+      latest.from = first;
+      latest.to = end;
+    }
+    states.merge(state, latest.state, latest.state + states.size);
     this.#take(state, height, end * FAN_OUT, to);
   }
 

@@ -1,19 +1,50 @@
 /** Text as lists, and lists as text. */
 
+import { copyBytes } from '../../codegen/bytes';
+import { COUNT_SIZE, packedLayout } from '../../codegen/layout';
+import { storeField } from '../../codegen/slots';
+import { asBytes, bytes, nullFlag } from '../../codegen/value';
 import { listType, structType } from '../../core/nested';
 import { INTEGER, VARCHAR } from '../../core/types';
 import type { Value } from '../../core/values';
-import { hosted, refuse, scalar, takes, takesUpTo, type Rule } from '../entries';
+import { i32 } from '../../wasm/expressions';
+import { emitted, hosted, refuse, scalar, takes, takesUpTo, type Emit, type Rule } from '../entries';
 import { withPattern, type Pattern } from '../text/patterns';
-import { checkLength } from '../text/shaping';
+import { countPieces, eachPiece } from '../text/search';
+import { checkLength, LONGEST_TEXT, tooLong } from '../text/shaping';
 import { elementTypeOf } from './signatures';
 
 const TEXTS = listType(VARCHAR);
 
-function split(text: string | null, separator: string | null): string[] | null {
-  if (text === null) return null;
-  return separator === null || text === '' ? [text] : separator === '' ? [...text] : text.split(separator);
-}
+/** Packs the list as it goes. TypeScript is left the splitting into characters. */
+const split: Emit = (emitter, [whole, separator]) =>
+  emitter.unlessNull(TEXTS, [whole], ([present]) =>
+    emitter.choose(TEXTS, (give) => {
+      const { f } = emitter;
+      const [text, given] = [asBytes(present), asBytes(separator)];
+      const isAbsent = f.let(nullFlag(separator).or(text.length.isZero()));
+      f.rarely(isAbsent.isZero().and(given.length.isZero()), () =>
+        give(emitter.host((characters: string) => [...characters], [present], TEXTS, false)),
+      );
+      // What is longer than the text is never found in it.
+      const pair = [text, { start: given.start, length: f.let(isAbsent.select(text.length.add(1), given.length)) }];
+      const { fields, stride } = packedLayout(TEXTS);
+      const pieces = countPieces(emitter, pair);
+      emitter.failIf(pieces.mul(stride).gt(4 * LONGEST_TEXT), [], () => tooLong('string_split'));
+      const rowBytes = f.let(pieces.toI32().mul(stride).add(COUNT_SIZE));
+      const list = emitter.allocate(rowBytes.add(text.length));
+      const [row, end] = [f.variable(list.add(COUNT_SIZE)), f.variable(list.add(rowBytes))];
+      f.store(list, pieces.toI32());
+      eachPiece(emitter, pair, (from, length) => {
+        f.store(row, i32(0), stride - 4);
+        storeField(f, row, fields[0], bytes(VARCHAR, end.sub(row), length));
+        copyBytes(f, end, text.start.add(from), length);
+        f.set(end, end.add(length));
+        f.set(row, row.add(stride));
+      });
+      give(bytes(TEXTS, list, f.let(end.sub(list))));
+    }),
+  );
 
 function splitAtMatches(text: string, regexp: Pattern): string[] {
   const matcher = regexp.matcher(text);
@@ -80,7 +111,7 @@ export const textListFunctions = [
   scalar(
     'string_split(text, separator)',
     'The pieces between separators; with an empty separator, the characters.',
-    [hosted(takes([VARCHAR, VARCHAR], TEXTS), split, { ...SEES_NULLS, total: true })],
+    [emitted(takes([VARCHAR, VARCHAR], TEXTS), split, { ...SEES_NULLS, total: true })],
     { aliases: ['split', 'str_split', 'string_to_array'] },
   ),
   scalar(

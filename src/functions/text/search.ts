@@ -16,7 +16,7 @@ const find = (emitter: Emitter, text: Bytes, needle: Bytes, from: I32 = i32(0)):
   emitter.call(findBytes, text.start.add(from), text.length.sub(from), needle.start, needle.length);
 
 /** Visits the pieces between the occurrences of a separator that is not empty. `isLast` is 0 or 1. */
-function eachPiece(
+export function eachPiece(
   emitter: Emitter,
   [text, separator]: readonly Bytes[],
   visit: (from: I32, length: I32, isLast: I32, end: Label) => void,
@@ -34,7 +34,7 @@ function eachPiece(
   );
 }
 
-function countPieces(emitter: Emitter, args: readonly Bytes[]): I64 {
+export function countPieces(emitter: Emitter, args: readonly Bytes[]): I64 {
   const { f } = emitter;
   const total = f.variable(i64(0));
   eachPiece(emitter, args, () => f.set(total, total.add(1)));
