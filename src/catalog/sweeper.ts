@@ -107,7 +107,6 @@ export class Sweeper {
 
   async #findOrphans(locks: Locks): Promise<void> {
     await locks.unlessWriting(async () => {
-      this.#orphansSuspected = false;
       // Listing comes first: a commit that brings its own segment takes no lock.
       const stored = await this.store.listSegments();
       const snapshot = await this.snapshots.reread();
@@ -115,6 +114,7 @@ export class Sweeper {
       const kept = new Set(await locks.kept());
       const ids = [...stored].filter((id) => !listed.has(id) && !kept.has(id));
       if (ids.length) this.#garbage.push({ commit: snapshot.commit, ids });
+      this.#orphansSuspected = false;
     });
   }
 }

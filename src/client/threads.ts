@@ -18,6 +18,8 @@ type Storage = Lochan['storage'];
 
 /** How long a broker that is too busy to answer may hold up closing. Ending it is safe, as commits are atomic. */
 const CLOSING_MS = 2000;
+/** Past this, leaves cannot start at all. Until then the broker is kept, since it may hold the tables. */
+const MOST_DEATHS_IN_A_ROW = 3;
 
 export const wasClosed = (): LochanError => new LochanError('closed', 'This workspace was closed. Call open() again.');
 
@@ -37,7 +39,8 @@ export class Threads {
   readonly #brokerThread: Thread;
   #leaves: { readonly thread: Thread; readonly link: Link<LeafThread> }[] = [];
   #storage: Storage = 'memory';
-  #leavesStarted = false;
+  /** Of leaves, since they last all started. */
+  #deathsInARow = 0;
   #isOpen = false;
   #ended = false;
 
@@ -83,24 +86,24 @@ export class Threads {
   async #startLeaves(introduce: (ports: MessagePort[]) => Promise<unknown>): Promise<void> {
     const { leafCount } = this.options;
     const [toLeaves, ...ofLeaves] = mesh(1 + leafCount);
-    this.#leavesStarted = false;
-    this.#leaves = ofLeaves.map(() => {
+    const leaves = ofLeaves.map(() => {
       const thread = this.spawn('leaf', (reason) => this.#replaceLeaves(reason));
       serve(this.page, thread.endpoint);
       return { thread, link: new Link<LeafThread>(thread.endpoint) };
     });
+    this.#leaves = leaves;
     const ports = toLeaves.filter(isPort);
     await introduce(transfer(ports, ports));
     const options = { ...this.options, storage: this.#storage };
     await Promise.all(
-      ofLeaves.map((own, index) => this.#leaves[index].link.remote.start(options, transfer(own, own.filter(isPort)))),
+      ofLeaves.map((own, index) => leaves[index].link.remote.start(options, transfer(own, own.filter(isPort)))),
     );
-    this.#leavesStarted = true;
+    this.#deathsInARow = 0;
   }
 
   /** Leaves hold only copies of stored data and parts of running queries, so all of them start afresh. */
   #replaceLeaves(reason: string): void {
-    if (!this.#leavesStarted) return this.#fail(reason);
+    if (!this.#isOpen || ++this.#deathsInARow > MOST_DEATHS_IN_A_ROW) return this.#fail(reason);
     for (const { thread } of this.#leaves) thread.end();
     this.#startLeaves((ports) => this.broker.replaceLeaves(ports, reason)).catch(({ message }: LochanError) =>
       this.#fail(message),
