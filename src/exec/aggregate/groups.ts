@@ -25,6 +25,9 @@ const LARGE_BITS = 17;
 const SLOW_TO_GROW_BITS = 20;
 const STEP_BYTES = 1 << 19;
 
+/** So many rows' groups, and the pages that they lie on, stay in the processor's caches until they are used. */
+export const BLOCK_ROWS = 256;
+
 /** Where a row that is staged or may be sent to another leaf keeps the hash of its keys. */
 export const HASH = 0;
 
@@ -44,23 +47,34 @@ const rehash = routine('rehash', ['i32', 'i32', 'i32'], 'i32', (f, old, oldSize,
   return i32(0);
 });
 
-/** Reads the entry, the group and the first text key that each of some hashed rows will need. The sum means nothing. */
+/** A group lies within this many entries of its own place, as a rule. */
+const ENTRIES_FETCHED = 3;
+
+/**
+ * Reads the entry, the group and the first two text keys that each of some hashed rows will need, each in a loop of its
+ * own so that no read waits for another. `groups` has room for an address for each row. The sum means nothing.
+ */
 const fetchGroups = routine(
   'fetchGroups',
-  ['i32', 'i32', 'i32', 'i32', 'i32'],
+  ['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'i32'],
   'i32',
-  (f, from, to, stride, state, textAt) => {
-    const [entries, shift] = [ENTRIES, SHIFT].map((offset) => f.let(state.loadI32(offset)));
-    const sum = f.variable(i32(0));
-    const fetch = (read: (group: I32) => I32): void =>
-      f.for(from, to, stride, (row) => {
-        const entry = f.let(entries.add(row.loadI32(HASH).shrU(shift).shl(3)));
-        // The first bytes of memory are zeros, so reading through address 0 needs no branch.
-        f.set(sum, sum.add(read(entry.loadI32().eq(row.loadI32(HASH)).select(entry.loadI32(4), i32(0)))));
-      });
-    fetch((group) => group);
-    fetch((group) => group.loadI32());
-    f.if(textAt.ge(0), () => fetch((group) => f.let(group).select(group.add(textAt), i32(0)).loadI32().loadU8()));
+  (f, from, to, stride, state, groups, firstTextAt, secondTextAt) => {
+    const [entries, shift, mask] = [ENTRIES, SHIFT, MASK].map((offset) => f.let(state.loadI32(offset)));
+    const [sum, end] = [f.variable(i32(0)), f.variable(groups)];
+    const touch = (address: I32): void => f.set(sum, sum.add(address.loadU8()));
+    f.for(from, to, stride, (row) => touch(entries.add(row.loadI32(HASH).shrU(shift).shl(3))));
+    f.for(from, to, stride, (row) => {
+      const [keyHash, group] = [f.let(row.loadI32(HASH)), f.variable(i32(0))];
+      for (let step = 0; step < ENTRIES_FETCHED; step++) {
+        const entry = f.let(entries.add(keyHash.shrU(shift).add(step).and(mask).shl(3)).loadI64());
+        f.set(group, entry.toI32().eq(keyHash).select(entry.shrU(32).toI32(), group));
+      }
+      f.store(end, group);
+      f.set(end, end.add(group.ne(0).shl(2)));
+    });
+    f.for(groups, end, 4, (at) => touch(at.loadI32()));
+    for (const textAt of [firstTextAt, secondTextAt])
+      f.if(textAt.ge(0), () => f.for(groups, end, 4, (at) => touch(at.loadI32().add(textAt).loadI32())));
     return sum;
   },
 );
@@ -102,11 +116,13 @@ export class Groups {
     return this.#bits >= (this.query.tuning.batchRows ? 0 : LARGE_BITS);
   }
 
-  /** Brings into the cache what the hashed rows between two addresses will need. */
+  /** Brings into the cache what a block of hashed rows between two addresses will need. */
   emitFetch(emitter: Emitter, from: I32, to: I32, stride: number): void {
     if (this.#isDirect) return;
-    const textAt = this.layout.fields.slice(0, this.#keys.length).find(({ form }) => form === 'bytes')?.offset ?? -1;
-    emitter.call(fetchGroups, from, to, i32(stride), emitter.parameter(this.#index), i32(textAt));
+    const texts = this.layout.fields.slice(0, this.#keys.length).filter(({ form }) => form === 'bytes');
+    const [first, second] = [0, 1].map((key) => i32(texts[key]?.offset ?? -1));
+    const groups = emitter.parameter(emitter.program.arena.allocate(4 * BLOCK_ROWS));
+    emitter.call(fetchGroups, from, to, i32(stride), emitter.parameter(this.#index), groups, first, second);
   }
 
   /** Gives the row of these keys, adding it if there is none. `onNew` emits what else is done then. */

@@ -11,10 +11,7 @@ import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import { Rows } from '../rows/rows';
 import { bindFields, idsOf, rowSource, type Relation } from '../rows/source';
-import { HASH, type Groups } from './groups';
-
-/** So many rows' groups, and the pages that they lie on, stay in the processor's caches until they are used. */
-const BLOCK_ROWS = 256;
+import { BLOCK_ROWS, HASH, type Groups } from './groups';
 
 /** Reads rows that start with the hash of their keys, and fetches each block's groups into the cache beforehand. */
 export function readHashed(
