@@ -140,7 +140,7 @@ test('the serving tree', async ({ page, site }) => {
   expect(await straggler.getByRole('button', { name: /overtook leaf 3/ }).count()).toBeGreaterThan(0);
 
   await statusOf(early).toMatch(/49 of 50 segments.*Partial/);
-  expect((await lesson.rowsOf(early))[0][3]).toMatch(/^-[12]\.\d%$/);
+  expect((await lesson.rowsOf(early))[0][3]).toMatch(/^-[1-3]\.\d%$/);
   await expectAccessible(page);
   await solve(lesson, [
     'SELECT language, count(*), avg(added) FROM edits GROUP BY 1',

@@ -2,7 +2,7 @@ import { formatCount } from '../../../figures';
 import type { TreeNode } from './run';
 
 /** Such as `segments 1–4, 9`. */
-export function nameSegments(numbers: readonly number[]): string {
+function nameSegments(numbers: readonly number[]): string {
   const starts = numbers.filter((number, place) => numbers[place - 1] !== number - 1);
   const ends = numbers.filter((number, place) => numbers[place + 1] !== number + 1);
   const runs = starts.map((start, run) => (start === ends[run] ? start : `${start}–${ends[run]}`));
