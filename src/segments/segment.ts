@@ -65,6 +65,10 @@ export interface Provenance {
   readonly reflection?: string;
 }
 
+/** Whether a file is an exported reflection so small that downloading parquet-wasm would take longer than it saves. */
+export const isLightExport = (provenance: Provenance | undefined): boolean =>
+  provenance?.reflection !== undefined && provenance.rowCount <= 250_000;
+
 /** A segment as its table lists it. A field without statistics is one that the segment lacks, and reads as NULL. */
 export interface Segment extends SegmentAddress {
   /** It stands in for a whole file, and its count of rows is a guess. No plan that runs has one to read. */

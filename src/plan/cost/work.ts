@@ -1,3 +1,4 @@
+import { isLightExport } from '../../segments/segment';
 import { countRows } from '../../segments/statistics';
 import { ZONE_ROWS } from '../../segments/stripe';
 import { joinKey } from '../analysis/scope';
@@ -21,6 +22,8 @@ const COMPARISON = 4;
 /** A file read in place counts as never cached: each value is fetched and decoded, and each row group asked for. */
 const FETCH_VALUE = 100;
 const REQUEST = 1_000_000;
+/** A small export needs no decoder to be downloaded, so it beats its dataset even where it has as many rows. */
+const LIGHT_SHARE = 0.01;
 
 /** The work of a join itself, which builds on the smaller side. Without keys it tries every pair. */
 export function joinCost(leftRows: number, rightRows: number, rows: number, hashes: boolean): number {
@@ -46,7 +49,8 @@ function scanCost(scan: PlanOf<'scan'>, conditions: readonly Expr[]): number {
   const segments = survivingSegments(scan, conditions);
   const rows = Math.min(countRows(segments), rowsInZones(scan, conditions, segments.length));
   const values = rows * (scan.columns.length + 1);
-  const fetching = scan.table.stored ? 0 : values * FETCH_VALUE + (segments.length + 1) * REQUEST;
+  const share = scan.table.stored ? 0 : isLightExport(scan.table.segments.at(0)?.provenance) ? LIGHT_SHARE : 1;
+  const fetching = share * (values * FETCH_VALUE + (segments.length + 1) * REQUEST);
   return values * READ_VALUE + rows * operationsIn(conditions) * OPERATION + fetching;
 }
 

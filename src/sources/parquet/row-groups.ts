@@ -2,7 +2,13 @@ import { present } from '../../core/errors';
 import { isNested } from '../../core/nested';
 import type { Vector } from '../../core/vector';
 import { encodeStripe } from '../../segments/encode';
-import type { FileAddress, LoadedStripes, SegmentAddress, StripeRequest } from '../../segments/segment';
+import {
+  isLightExport,
+  type FileAddress,
+  type LoadedStripes,
+  type SegmentAddress,
+  type StripeRequest,
+} from '../../segments/segment';
 import { blobSource, type ByteSource } from '../bytes';
 import { ColumnCache } from '../column-cache';
 import { RemoteFile, TAIL_BYTES } from '../http/remote-file';
@@ -21,15 +27,13 @@ interface OpenFile {
 }
 
 const FILES_KEPT = 32;
-/** Up to here, downloading parquet-wasm takes longer than it saves. */
-const MOST_LIGHT_ROWS = 250_000;
 
 /** Only of an exported reflection is it known how it was written: with Snappy, and plainly or with a dictionary. */
 async function decoderFor({ provenance, columns, rowGroups }: Footer): Promise<ChunkDecoder> {
   const isFlat = columns.every(({ type }) => !isNested(type));
   // Another program may have rewritten it, and kept its metadata.
   const isSnappy = rowGroups.every(({ chunks }) => chunks.every(({ codec }) => codec === 'SNAPPY'));
-  if (provenance.reflection && provenance.rowCount <= MOST_LIGHT_ROWS && isFlat && isSnappy) return decodeFlatChunk;
+  if (isLightExport(provenance) && isFlat && isSnappy) return decodeFlatChunk;
   const { decodeChunk, startDecoder } = await import('./decode');
   await startDecoder();
   return decodeChunk;

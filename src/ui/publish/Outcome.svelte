@@ -8,18 +8,19 @@
 
   const tally = (blobs: readonly Blob[], noun: string): string =>
     `${formatCount(blobs.length, noun)} (${formatBytes(blobs.reduce((sum, { size }) => sum + size, 0))})`;
+  const contents = $derived([
+    tally([...files.values()], 'reflection'),
+    ...(parts.length > 0 ? [`the data in ${tally(parts, 'file')}`] : []),
+  ]);
 </script>
 
 <div role="status">
   <p>
     Unpack <strong>published.zip</strong> onto a static host, and paste its <strong>snippet.txt</strong> into your page.
-    It has {tally([...files.values()], 'reflection')}{#if parts.length > 0}&#32;and the data in {tally(
-        parts,
-        'file',
-      )}{/if}.
+    It has {contents.join(' and ')}.
     {#if manifest.hosts.length > 0}Readers must be able to reach {manifest.hosts.join(', ')}.{/if}
   </p>
-  <p>Not covered, and so read from the data, up to 20 MB a query:</p>
+  <p>Not covered, and so read from the data, up to 20&nbsp;MB a query:</p>
   <ul aria-label="Not covered">
     {#each uncovered as label (label)}<li>{label}</li>{/each}
     <li>The rows behind a number, finer times, and filters on other dimensions</li>

@@ -41,10 +41,17 @@ export async function cover(db: Lochan, manifest: Manifest, signal: AbortSignal)
       if (rows === 0 || rows > MOST_ROWS) await db.sql(`ALTER DATASET ${dataset} DROP REFLECTION ${quoteName(name)}`);
   }
 
+  /** Nothing is suggested either for a query that no reflection could serve. */
+  async function isAccelerated(query: string): Promise<boolean> {
+    const job = db.submit(query, options);
+    const { reflections, rowsScanned } = await job.profile().finally(() => job.release());
+    return rowsScanned === 0 || reflections.some(({ outcome }) => outcome === 'used');
+  }
+
   async function covers(query: string): Promise<boolean> {
     for (;;) {
       const [next] = await db.rows<Record<string, string>>(`SUGGEST REFLECTIONS FOR ${query}`, options);
-      if (!next) return true;
+      if (!next) return isAccelerated(query);
       const layout = [next.dataset_name, next.dimensions, next.measures].join('\n');
       if (next.type !== 'AGGREGATION' || tried.has(layout)) return false;
       tried.add(layout);
@@ -52,7 +59,9 @@ export async function cover(db: Lochan, manifest: Manifest, signal: AbortSignal)
     }
   }
 
-  for await (const { label, statements } of probesOf(db, manifest, signal)) {
+  for await (const { chart, label, statements } of probesOf(db, manifest, signal)) {
+    // Its readers are reading the data already.
+    if (uncovered.has(chart)) continue;
     for (const query of statements) if (!(await covers(query))) uncovered.add(label);
   }
 

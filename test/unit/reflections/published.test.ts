@@ -81,6 +81,19 @@ test.for([
   expect(await usedBy(await visit(), BY_KIND)).toEqual([]);
 });
 
+test('a small export serves even where it has as many rows as its files', async () => {
+  const [db, bucket] = [await open(), await startBucket()];
+  onTestFinished(bucket.host.close);
+  const [[name, bytes]] = await partsOf(db, SALES, 1e6);
+  await db.addUrl('sales', bucket.put(name, bytes));
+  const url = bucket.put(
+    'r.parquet',
+    await exported(db, 'AGGREGATE REFLECTION r USING DIMENSIONS (id, kind) MEASURES (amount)'),
+  );
+  await db.sql(`ALTER TABLE sales DROP REFLECTION r; ALTER TABLE sales CREATE EXTERNAL REFLECTION x USING '${url}'`);
+  expect(await usedBy(db, BY_KIND)).toEqual(['x']);
+});
+
 test('a small export gives every flat type exactly', async () => {
   const [db, bucket] = [await open(), await startBucket()];
   onTestFinished(bucket.host.close);
