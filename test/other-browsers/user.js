@@ -47,6 +47,14 @@ export function user() {
       input.dispatchEvent(new Event('change', { bubbles: true }));
     },
 
+    async count(library, hosts, urls) {
+      // As text, since the test runner rewrites `import()` in functions.
+      const { open } = await new Function(`return import('${library}')`)();
+      const db = await open({ hosts, workers: 1, storage: 'memory' });
+      const count = (url) => db.rows(`SELECT count(*) AS n FROM '${url}'`).then(([{ n }]) => n, String);
+      return Promise.all(urls.map(count)).finally(() => db.close());
+    },
+
     async askEmbed(csv, sql) {
       await customElements.whenDefined('lochan-embed');
       const embed = document.querySelector('lochan-embed');

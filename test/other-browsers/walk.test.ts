@@ -2,7 +2,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { SAMPLE_QUERY } from '../../src/ui/data/samples';
 import { serve } from '../browser/server.js';
 import { serveSite } from '../browser/site.js';
@@ -14,8 +14,8 @@ await duckdb.run("CREATE VIEW flights AS FROM 'public/samples/flights-3m.parquet
 const askDuckDB = async (sql) =>
   (await duckdb.runAndReadAll(`SELECT COLUMNS(*)::VARCHAR FROM (${sql}) LIMIT 10`)).getRows();
 
-async function start(driver) {
-  const { goto, evaluate } = await driver(onTestFinished);
+async function start(driver, onFinished) {
+  const { goto, evaluate } = await driver(onFinished);
   const act = async (step, ...args) =>
     JSON.parse(
       await evaluate(`Promise.all([(${user})().${step}(...${JSON.stringify(args)})]).then(JSON.stringify)`),
@@ -27,10 +27,15 @@ describe.each([
   ['Firefox', firefox],
   ['WebKit', webkit],
 ])('in %s', (_, driver) => {
+  let goto, act, stop;
+  beforeAll(async () => {
+    ({ goto, act } = await start(driver, (end) => (stop = end)));
+  });
+  afterAll(() => stop?.());
+
   test('the sample is queried, accelerated, joined with a file, and still there after a reload', async () => {
     const site = await serveSite(inject('dist'));
     onTestFinished(site.close);
-    const { goto, act } = await start(driver);
     const rows = await askDuckDB(SAMPLE_QUERY);
     await goto(site.url);
     await act('dataset', 'flights');
@@ -64,12 +69,24 @@ describe.each([
     const app = await serve({ '/': inject('dist') }, { 'Access-Control-Allow-Origin': '*' });
     const article = await serve({ '/': folder });
     for (const { close } of [app, article]) onTestFinished(close);
-    const { goto, act } = await start(driver);
     for (const attribute of ['', 'sandbox']) {
       const script = `<script type="module" src="${app.origin}/lochan-embed.js"></script>`;
       writeFileSync(join(folder, `${attribute}page.html`), `${script}<lochan-embed ${attribute}></lochan-embed>`);
       await goto(`${article.origin.replace('127.0.0.1', 'localhost')}/${attribute}page.html`);
       expect(await act('askEmbed', 'n\n1\n2\n', 'SELECT sum(n) AS total FROM mine')).toEqual([{ total: 3 }]);
     }
+  });
+
+  test('a redirect is followed among the allowed hosts, and reaches no other', async () => {
+    const headers = { 'Access-Control-Allow-Origin': '*' };
+    const hosts = await Promise.all([0, 1, 2].map(() => serve({ '/': inject('dist') }, headers)));
+    for (const { close } of hosts) onTestFinished(close);
+    const [app, listed, unlisted] = hosts;
+    const via = ({ origin }) => `${app.origin}/a.csv?redirect=${origin}/samples/airports.csv`;
+    await goto(`${app.origin}/blank.html`);
+    const library = `${app.origin}/lochan.js`;
+    const answers = await act('count', library, [app.origin, listed.origin], [via(unlisted), via(listed)]);
+    expect(answers).toEqual([expect.stringContaining('redirects to a host'), 3376]);
+    expect(unlisted.requests).toEqual([]);
   });
 });

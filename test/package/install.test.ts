@@ -69,8 +69,12 @@ beforeAll(async () => {
     writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   }
   fromGit = Promise.allSettled([run(gitApp, `${INSTALL} git+${pathToFileURL(repository)}`)]);
-  symlinkSync(resolve('node_modules'), join(repository, 'node_modules'));
-  await run(repository, 'npm pack --pack-destination ../app');
+  // LOCHAN_PACKAGE names what `npm pack` has made already.
+  if (process.env.LOCHAN_PACKAGE) cpSync(process.env.LOCHAN_PACKAGE, join(app, 'lochan-packed.tgz'));
+  else {
+    symlinkSync(resolve('node_modules'), join(repository, 'node_modules'));
+    await run(repository, 'npm pack --pack-destination ../app');
+  }
   await run(app, `${INSTALL} ./lochan-*.tgz ${TOOLS}`);
 });
 
@@ -117,7 +121,7 @@ test.for(['bundler', 'nodenext'])('the types hold with the module resolution %s'
   expect(
     await run(
       app,
-      `npx tsc typed.ts --noEmit --strict --target es2022 --module ${module} --moduleResolution ${resolution}`,
+      `npx tsc typed.ts --noEmit --strict --skipDefaultLibCheck --target es2022 --module ${module} --moduleResolution ${resolution}`,
     ),
   ).toBe('');
 });
