@@ -19,3 +19,26 @@ export function complete<T>(work: Work<T>): T {
     if (done) return value;
   }
 }
+
+export function nextTask(): Promise<void> {
+  // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (port1.close(), resolve());
+    port2.postMessage(null);
+  });
+}
+
+/** Work that is no query, such as an import, runs this long before it lets queries in. */
+const SLICE_MILLIS = 8;
+
+/** Does all of the work, and lets the thread's other tasks run meanwhile. */
+export async function inSlices<T>(work: Work<T>): Promise<T> {
+  for (let end = performance.now() + SLICE_MILLIS; ;) {
+    const { done, value } = work.next();
+    if (done) return value;
+    if (performance.now() < end) continue;
+    await nextTask();
+    end = performance.now() + SLICE_MILLIS;
+  }
+}

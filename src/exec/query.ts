@@ -2,7 +2,7 @@ import { Arena, Heap } from '../codegen/arena';
 import type { Environment } from '../codegen/program';
 import type { Runtime } from '../codegen/runtime';
 import type { Session } from '../core/session';
-import type { Work } from '../core/work';
+import { nextTask, type Work } from '../core/work';
 import type { OverflowFile } from '../store/overflow';
 import type { Mailbox } from './mailbox';
 import { Meter } from './meter';
@@ -11,7 +11,7 @@ import type { Relation } from './rows/source';
 import type { StripeCache } from './scan/cache';
 import type { SpareBuffers } from './spare-buffers';
 import { Spill } from './spill';
-import { nextTask, type Turns } from './turns';
+import type { Turns } from './turns';
 
 /** What a leaf keeps from one query to the next. */
 export interface Resources {

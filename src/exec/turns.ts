@@ -22,12 +22,3 @@ export class Turns {
     return performance.now() + slice;
   }
 }
-
-export function nextTask(): Promise<void> {
-  // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => (port1.close(), resolve());
-    port2.postMessage(null);
-  });
-}

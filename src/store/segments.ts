@@ -2,6 +2,7 @@ import { assert } from '../core/errors';
 import { newId } from '../core/ids';
 import { isNested } from '../core/nested';
 import type { Batch } from '../core/vector';
+import { complete, inSlices, type Work } from '../core/work';
 import { nullStripe } from '../segments/encode';
 import { encodeFlat } from '../segments/flat';
 import {
@@ -27,31 +28,37 @@ import type { Stripe } from '../segments/stripe';
 import { errorOfStore } from './faults';
 import type { ChunkStore } from './store';
 
-/** Makes one segment of some batches, whose vectors stand for `columns` by position. */
-export function buildSegment(
-  columns: readonly StripeRequest[],
-  batches: readonly Batch[],
-): { segment: Segment; chunks: ArrayBuffer[] } {
+interface BuiltSegment {
+  readonly segment: Segment;
+  readonly chunks: ArrayBuffer[];
+}
+
+function* building(columns: readonly StripeRequest[], batches: readonly Batch[]): Work<BuiltSegment> {
   const rowCount = batches.reduce((count, batch) => count + batch.rowCount, 0);
   const stripes = new Map<FieldId, Stripe | EncodedColumn>();
   const statistics: Record<FieldId, ColumnStatistics> = {};
-  columns.forEach(({ field, type }, position) => {
+  for (const [position, { field, type }] of columns.entries()) {
     const vectors = batches.map((batch) => batch.vectors[position]);
     assert(vectors.reduce((count, { length }) => count + length, 0) === rowCount, 'columns of one length');
     const encoded = isNested(type) ? encodeNested(type, vectors) : encodeFlat(type, vectors);
     stripes.set(field, 'stripe' in encoded ? encoded.stripe : encoded);
     statistics[field] = encoded.statistics;
-  });
+    yield;
+  }
   return { segment: { id: newId(), rowCount, statistics }, chunks: serializeSegment(rowCount, stripes) };
 }
 
-/** Builds a segment and stores it. No table has it until a commit lists it. */
+/** Makes one segment of some batches, whose vectors stand for `columns` by position. */
+export const buildSegment = (columns: readonly StripeRequest[], batches: readonly Batch[]): BuiltSegment =>
+  complete(building(columns, batches));
+
+/** Builds a segment, while other tasks get their turns, and stores it. No table has it until a commit lists it. */
 export async function storeSegment(
   store: ChunkStore,
   columns: readonly StripeRequest[],
   batches: readonly Batch[],
 ): Promise<Segment> {
-  const { segment, chunks } = buildSegment(columns, batches);
+  const { segment, chunks } = await inSlices(building(columns, batches));
   await store.write(segment.id, chunks);
   return segment;
 }

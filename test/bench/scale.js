@@ -99,20 +99,34 @@ const sharing = (libraryUrl, rows) =>
           return performance.now() - start;
         };
         const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
+        const querying = (sql) => (signal) => {
+          const job = db.submit(sql);
+          signal.onabort = () => job.cancel();
+          return job.profile().finally(() => job.release());
+        };
+        const works = Object.entries(long).map(([name, sql]) => [name, querying(sql)]);
+        for (const format of ['csv', 'json', 'parquet']) {
+          const exported = async (sql, signal) =>
+            new Response((await db.export(sql, { format, signal })).stream).blob();
+          const file = new File([await exported('FROM t LIMIT 2000000')], `t.${format}`);
+          works.push([`${format} export`, (signal) => exported('FROM t', signal)]);
+          works.push([`${format} import`, (signal) => db.addFile('added', file, { signal, replace: true })]);
+        }
         const lines = [];
-        for (const [name, sql] of Object.entries(long)) {
+        for (const [name, work] of works) {
           const [waits, stops] = [[], []];
           for (const runFor of [150, 400, 900]) {
             await time();
-            const job = db.submit(sql);
-            const ended = job.profile().catch(() => undefined);
+            const controller = new AbortController();
+            const ended = work(controller.signal).catch((error) => {
+              if (!controller.signal.aborted) throw error;
+            });
             for (const until = performance.now() + runFor; performance.now() < until; await sleep(20))
               waits.push(await time());
             const start = performance.now();
-            job.cancel();
+            controller.abort();
             await Promise.all([ended, time()]);
             stops.push(performance.now() - start);
-            job.release();
             await db.sql('ALTER TABLE t DROP REFLECTION r').catch(() => undefined);
           }
           waits.sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 import type { FieldId, Segment } from '../../segments/segment';
-import { storeSegment } from '../../store/segments';
+import { buildSegment } from '../../store/segments';
 import type { ChunkStore } from '../../store/store';
 import { readBlob } from '../bytes';
 import { scanChunk, type Fault, type Scan, type ScanPlan } from './scan';
@@ -19,5 +19,8 @@ export async function storeChunk(
   const { scan, batch } = result;
   if (batch.rowCount === 0) return scan;
   const columns = batch.vectors.map(({ type }, i) => ({ field: fields[i], type }));
-  return { ...scan, segment: await storeSegment(store, columns, [batch]) };
+  // The next chunk overwrites the batch, so nothing else may run until the segment is built.
+  const { segment, chunks } = buildSegment(columns, [batch]);
+  await store.write(segment.id, chunks);
+  return { ...scan, segment };
 }

@@ -7,6 +7,7 @@ import type { Field, SqlType } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Value } from '../../core/values';
 import { valueAt, type Batch, type Vector } from '../../core/vector';
+import { inSlices, inSteps, STEP_ROWS, type Work } from '../../core/work';
 import type { WriteOptions } from './options';
 
 type Writer = (value: Value) => string;
@@ -105,7 +106,9 @@ interface TextTask {
 }
 
 /** In an array, each row starts with a comma, which is the caller's to take off the first. */
-export async function encodeLines({ fields, batches, options, timeZone }: TextTask): Promise<Uint8Array> {
+export const encodeLines = (task: TextTask): Promise<Uint8Array> => inSlices(encoding(task));
+
+function* encoding({ fields, batches, options, timeZone }: TextTask): Work<Uint8Array> {
   const isJson = options.format === 'json';
   const writers = fields.map(({ type }) => (isJson ? jsonWriter(type, timeZone) : csvWriter(type, options, timeZone)));
   const [first, end] = !isJson ? ['', '\n'] : options.array ? [',\n{', '}'] : ['{', '}\n'];
@@ -114,13 +117,16 @@ export async function encodeLines({ fields, batches, options, timeZone }: TextTa
   const output = new Output();
   for (const { rowCount, vectors } of batches) {
     const cells = vectors.map((vector, i) => cellWriter(vector, writers[i], options, output));
-    for (let row = 0; row < rowCount; row++) {
-      for (let i = 0; i < cells.length; i++) {
-        output.addText(leads[i]);
-        cells[i](row);
+    const write = (from: number, to: number): void => {
+      for (let row = from; row < to; row++) {
+        for (let i = 0; i < cells.length; i++) {
+          output.addText(leads[i]);
+          cells[i](row);
+        }
+        output.addText(end);
       }
-      output.addText(end);
-    }
+    };
+    yield* inSteps(rowCount, write, Math.ceil(STEP_ROWS / cells.length));
   }
   return output.bytes.slice(0, output.length);
 }

@@ -2,6 +2,7 @@
 import { MalformedJson, Scanner } from '../../core/json/scanner';
 import type { Tape } from '../../core/json/tape';
 import { MAX_DEPTH } from '../../core/nested';
+import { inSlices, type Work } from '../../core/work';
 import { hasMark, readBlob } from '../bytes';
 import { nextLine } from '../csv/rows';
 import { findInvalidUtf8 } from '../csv/scan';
@@ -27,6 +28,7 @@ export interface Records {
 export const LONGEST_RECORD_BYTES = 256 * 1024 * 1024;
 /** What is read beyond a chunk's end, for the rest of its last record. */
 const SLACK_BYTES = 64 * 1024;
+const STEP_RECORDS = 256;
 /** A word that is cut off is faulted at its start. */
 const LONGEST_WORD = '-Infinity'.length;
 const [COMMA, CLOSING, BRACE, RECORD_SEPARATOR] = [...',]{\x1e'].map((mark) => mark.charCodeAt(0));
@@ -46,14 +48,14 @@ export function skipBetweenDocuments(scanner: Scanner, at: number): number {
   return at;
 }
 
-function scan(bytes: Uint8Array, end: number, framing: Framing): Records & { readonly isClosed: boolean } {
+function* scan(bytes: Uint8Array, end: number, framing: Framing): Work<Records & { readonly isClosed: boolean }> {
   const tape = new Scanner(bytes, MAX_DEPTH);
   const tokens: number[] = [];
   const isArray = framing === 'array';
   let at = isArray ? tape.skipSpace(0) : skipBetweenDocuments(tape, 0);
   let firstEnd = 0;
   while (at < end && !(isArray && bytes[at] === CLOSING)) {
-    tokens.push(tape.next);
+    if (tokens.push(tape.next) % STEP_RECORDS === 0) yield;
     const stop = tape.value(at);
     firstEnd ||= stop;
     if (isArray) {
@@ -85,7 +87,7 @@ export async function readRecords(
     const invalid = findInvalidUtf8(bytes);
     if (invalid !== undefined) return { kind: 'encoding', at: start + invalid };
     try {
-      const { isClosed, reached, firstEnd, ...records } = scan(bytes, end - start, framing);
+      const { isClosed, reached, firstEnd, ...records } = await inSlices(scan(bytes, end - start, framing));
       if (isClosed && reached < bytes.length) return { kind: 'more', at: start + reached };
       if (framing === 'array' && !isClosed && reached === bytes.length)
         throw new MalformedJson(reached, 'it ends where "]" should be');
