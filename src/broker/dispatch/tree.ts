@@ -1,19 +1,19 @@
 import { present } from '../../core/errors';
-import { copyRows } from '../../core/slice';
 import type { Batch } from '../../core/vector';
 import type { Partials, Progress, Report } from '../../exec/protocol';
 import type { Plan } from '../../plan/logical';
 import { planPhysical } from '../../plan/physical';
-import { FAN_IN, type PhysicalPlan, type ScanSegment } from '../../plan/physical/operators';
+import type { PhysicalPlan } from '../../plan/physical/operators';
 import { splitPlan, type Split } from '../../plan/physical/splitting';
 import { isVolatile } from '../../plan/properties';
 import { expressionsOf, nodesOf } from '../../plan/traversal';
 import { LeavesLost, MOST_LOSSES, type Leaves } from '../leaves';
 import type { TreeTask } from '../profile';
 import { runTask } from './feeds';
+import { answersBelow, nodesOver, type Node } from './nodes';
 import { totalOf, type DispatchOptions } from './options';
+import { RunningResults } from './running-results';
 
-const TASKS_PER_LEAF = 24;
 /** One computes while the other waits for its segments. */
 const RUNNING_PER_LEAF = 2;
 /** A task straggles once it has taken this many times the usual, and at least so long. */
@@ -22,21 +22,6 @@ const LEAST_STRAGGLING_MILLIS = 50;
 /** Every task sends all of its groups, so a tree is for few. */
 const MOST_GROUPS = 50_000;
 const MOST_HELD_BYTES = 1 << 26;
-const RUNNING_RESULT_MILLIS = 250;
-const MOST_RUNNING_ROWS = 1000;
-
-/** A task that scans some segments, or one that merges the groups of others. */
-interface Node {
-  readonly id: number;
-  readonly segments: readonly ScanSegment[];
-  readonly children: readonly Node[];
-  /** The leaf that has its segments cached. */
-  readonly home?: number;
-  parent?: Node;
-  /** Its answer, until its parent has one. */
-  partials?: Partials;
-  isDone: boolean;
-}
 
 interface Attempt {
   readonly node: Node;
@@ -50,7 +35,7 @@ interface Attempt {
  * Only the first answer to a task counts. The broker holds the answers, so a leaf that dies loses only its task.
  */
 export class ServingTree {
-  readonly #nodes: Node[] = [];
+  readonly #nodes: readonly Node[];
   readonly #root: Node;
   readonly #attempts = new Set<Attempt>();
   /** Of the scans that have answered. */
@@ -79,22 +64,8 @@ export class ServingTree {
     private readonly split: Split,
     private readonly options: DispatchOptions,
   ) {
-    const add = (segments: Node['segments'], children: Node['children'], home?: number): Node => {
-      const node: Node = { id: this.#nodes.length, segments, children, home, isDone: false };
-      for (const child of children) child.parent = node;
-      this.#nodes.push(node);
-      return node;
-    };
-    const leafCount = leaves.runners.length;
-    const stretch = leafCount * Math.ceil(split.segments.length / leafCount / TASKS_PER_LEAF);
-    let level = inGroups(split.segments, stretch).flatMap((segments) =>
-      [...leaves.runners.keys()].flatMap((leaf) => {
-        const own = segments.filter(({ place }) => place % leafCount === leaf);
-        return own.length > 0 ? [add(own, [], leaf)] : [];
-      }),
-    );
-    while (level.length > FAN_IN) level = inGroups(level, FAN_IN).map((children) => add([], children));
-    this.#root = add([], level);
+    this.#nodes = nodesOver(split.segments, leaves.runners.length);
+    this.#root = this.#nodes[this.#nodes.length - 1];
   }
 
   /** Runs the tasks below the root. Gives false if they have too many groups, and the query must run otherwise. */
@@ -103,8 +74,9 @@ export class ServingTree {
     const needed = Math.ceil(this.split.segments.length * (leniency?.minScanFraction ?? 1) - 1e-9);
     const wake = (): void => this.#wake();
     const timer = setInterval(wake, LEAST_STRAGGLING_MILLIS / 2);
-    const previews = new AbortController();
-    let previewAt = performance.now() + RUNNING_RESULT_MILLIS;
+    const resultSoFar = (stop: AbortSignal): AsyncGenerator<Batch> =>
+      this.#run(this.split.root, answersBelow(this.#root), this.#quickLeaf, stop, () => undefined);
+    const running = leniency?.onRunningResult && new RunningResults(resultSoFar, leniency.onRunningResult);
     execution.begin();
     signal.addEventListener('abort', wake);
     try {
@@ -116,19 +88,13 @@ export class ServingTree {
           leniency?.wholeTree && this.#fraction === 1 && this.#root.children.some(({ isDone }) => !isDone);
         if (this.#segmentsDone >= Math.max(1, needed) && !awaitsMerges) break;
         this.#assign();
-        if (leniency?.onRunningResult && this.#segmentsDone > 0 && performance.now() > previewAt) {
-          previewAt = Infinity;
-          // Some of the rows may fail where all of them do not, as by a division by zero.
-          void this.#preview(previews.signal, leniency.onRunningResult)
-            .catch(() => undefined)
-            .then(() => (previewAt = performance.now() + RUNNING_RESULT_MILLIS));
-        }
+        if (this.#segmentsDone > 0) running?.showIfDue();
         await new Promise<void>((resolve) => (this.#wake = resolve));
       }
     } finally {
       clearInterval(timer);
       signal.removeEventListener('abort', wake);
-      previews.abort();
+      running?.stop();
       for (const attempt of this.#attempts) this.#end(attempt, 'unneeded');
     }
     if (this.#fraction < 1) leniency?.onPartial(this.#fraction);
@@ -139,7 +105,7 @@ export class ServingTree {
     const { signal, execution } = this.options;
     const [leaf, began] = [this.#quickLeaf, performance.now()];
     let last: Report | undefined;
-    yield* this.#run(this.split.root, this.#answersBelow(this.#root), leaf, signal, (report) => {
+    yield* this.#run(this.split.root, answersBelow(this.#root), leaf, signal, (report) => {
       execution.addStretches(leaf, (last = report).figures, began);
       this.options.onProgress(totalOf([...this.#scans.map(({ progress }) => progress), report.progress]));
     });
@@ -149,10 +115,6 @@ export class ServingTree {
 
   get #fraction(): number {
     return this.#segmentsDone / this.split.segments.length;
-  }
-
-  #answersBelow(node: Node): Partials {
-    return node.partials ?? node.children.flatMap((child) => this.#answersBelow(child));
   }
 
   #run(
@@ -170,22 +132,6 @@ export class ServingTree {
       if (report.modules) this.options.execution.modules.push(...report.modules);
       onReport(report);
     });
-  }
-
-  async #preview(signal: AbortSignal, show: (batches: Batch[]) => void): Promise<void> {
-    const batches: Batch[] = [];
-    let rowCount = 0;
-    for await (const batch of this.#run(
-      this.split.root,
-      this.#answersBelow(this.#root),
-      this.#quickLeaf,
-      signal,
-      () => undefined,
-    )) {
-      batches.push(batch);
-      if ((rowCount += batch.rowCount) >= MOST_RUNNING_ROWS) break;
-    }
-    if (!signal.aborted) show(copyRows(batches, 0, MOST_RUNNING_ROWS));
   }
 
   #assign(): void {
@@ -226,7 +172,7 @@ export class ServingTree {
     const reports: Report[] = [];
     this.#attempts.add(attempt);
     try {
-      await this.#run(plan, this.#answersBelow(node), leaf, controller.signal, (report) => reports.push(report)).next();
+      await this.#run(plan, answersBelow(node), leaf, controller.signal, (report) => reports.push(report)).next();
       if (this.#attempts.has(attempt)) this.#accept(attempt, reports);
     } catch (error) {
       if (error === controller.signal.reason) return;
@@ -244,7 +190,7 @@ export class ServingTree {
     for (const child of node.children) child.partials = undefined;
     this.#end(attempt, 'used');
     for (const rival of this.#attempts) if (rival.node === node) this.#end(rival, 'overtaken');
-    const held = this.#answersBelow(this.#root).reduce((sum, { bytes }) => sum + bytes.length, 0);
+    const held = answersBelow(this.#root).reduce((sum, { bytes }) => sum + bytes.length, 0);
     this.#hasTooManyGroups ||= !partials || held > MOST_HELD_BYTES;
 
     for (const report of reports) execution.addStretches(leaf, report.figures, began);
@@ -278,6 +224,3 @@ export class ServingTree {
     });
   }
 }
-
-const inGroups = <T>(items: readonly T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
