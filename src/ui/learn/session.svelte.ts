@@ -128,10 +128,10 @@ export class Session implements LessonWorkspace {
 
   /** The engine would get to them when it is idle, and by then the figures have been drawn. */
   async #refreshReflections(signal: AbortSignal): Promise<void> {
-    for (const tried = new Set<string>(); ;) {
+    for (const tried: string[] = []; ;) {
       const name = (await this.db.rows<{ dataset_name: string }>(DUE, { signal })).at(0)?.dataset_name;
-      if (name === undefined || tried.has(name)) return;
-      tried.add(name);
+      if (name === undefined || tried.includes(name)) return;
+      tried.push(name);
       // One that fails keeps its cause in sys.reflections.
       await Promise.allSettled([this.db.sql(`ALTER DATASET ${name} REFRESH REFLECTIONS`, { signal })]);
     }
