@@ -17,7 +17,7 @@ const LEAST_GAIN = 8;
 /** For a function such as `date_trunc('hour', column)`: the place of a row's hour among those of its segment. */
 export function periodOrigin(scope: Scope, expr: Expr): Origin | undefined {
   const period = periodOf(expr);
-  const column = period && expr.args.find(({ kind }) => kind !== 'literal');
+  const column = expr.args.find(({ kind }) => kind !== 'literal');
   if (!period || column?.kind !== 'column') return undefined;
   const { span, origins } = scope.binding(column.id);
   if (!span) return undefined;
