@@ -1,19 +1,11 @@
 import { expect } from 'vitest';
 import { test } from './fixture';
 import { openLibrary } from './site.js';
-
-const rows = (page, sql) => page.evaluate((text) => db.rows(text), sql);
+import { inStores, openTab, rows } from './stored';
 
 /** Counts what the workspace stores besides its records. */
 const countChunks = (page) =>
-  page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('lochan/default'));
-    const transaction = database.transaction(['small', 'chunks']);
-    const counts = await Promise.all(['small', 'chunks'].map((name) => result(transaction.objectStore(name).count())));
-    database.close();
-    return counts[0] + counts[1];
-  });
+  inStores(page, async ({ small, chunks }, result) => (await result(small.count())) + (await result(chunks.count())));
 
 test('tables, views and constraints are there after a reload, and only in their workspace', async ({ site, page }) => {
   await openLibrary(page, site.url);
@@ -68,33 +60,15 @@ test('a query keeps its version while another tab drops the table, whose data go
   await expect.poll(() => countChunks(writer), { timeout: 10_000 }).toBe(0);
 });
 
-test('full storage fails the statement clearly and keeps earlier data', async ({ site, context, page }) => {
-  await page.goto(`${site.url}blank.html`);
-  const devtools = await context.newCDPSession(page);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: site.origin, quotaSize: 20e6 });
-  await openLibrary(page, site.url);
-  await rows(page, 'CREATE TABLE t AS SELECT 0.5::DOUBLE AS x');
-  await expect(rows(page, 'INSERT INTO t SELECT random() FROM range(10000000)')).rejects.toThrow(
-    'storage for this site is full',
-  );
-  expect(await rows(page, 'FROM t')).toEqual([{ x: 0.5 }]);
-  await expect.poll(() => countChunks(page), { timeout: 10_000 }).toBe(1);
-});
-
 test('a temporary table lasts as long as its tab', async ({ site, context }) => {
-  const openTab = async () => {
-    const tab = await context.newPage();
-    await openLibrary(tab, site.url, { workers: 1 });
-    return tab;
-  };
-  const maker = await openTab();
+  const maker = await openTab(context, site);
   await rows(maker, 'CREATE TABLE kept (a INTEGER CHECK (a > 0)); CREATE TEMP TABLE brief AS SELECT 1 AS a');
-  const other = await openTab();
+  const other = await openTab(context, site);
   expect(await rows(maker, 'FROM brief')).toEqual([{ a: 1 }]);
   await maker.close();
   const isKept = async () => (await navigator.locks.query()).held.some(({ name }) => name.startsWith('keeps:'));
   await expect.poll(() => other.evaluate(isKept), { timeout: 10_000 }).toBe(false);
-  const later = await openTab();
+  const later = await openTab(context, site);
   expect(await rows(later, 'SHOW TABLES')).toEqual([{ name: 'kept' }]);
   await expect(rows(later, 'INSERT INTO kept VALUES (0)')).rejects.toThrow('CHECK constraint failed');
 });

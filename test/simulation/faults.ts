@@ -75,6 +75,8 @@ export async function damageDerived(choices: Choices): Promise<string> {
   const database = await openDB('lochan/test');
   const transaction = database.transaction(['records', 'small', 'fetched'], 'readwrite');
   const records = await transaction.objectStore('records').getAll();
+  // Their keys are random, and the seed must decide.
+  records.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0));
   const tables = records.flatMap((record) => (record.origin ? record.table : record.materialization?.table) ?? []);
   const targets = [
     ...tables.filter(({ stored }) => stored).flatMap(({ name, segments }) => segments.map((id) => ['small', id, name])),
