@@ -55,7 +55,7 @@ export class Arena {
 }
 
 const FIRST_CHUNK = 4096;
-const LARGEST_CHUNK = 1 << 20;
+export const LARGEST_CHUNK = 1 << 20;
 
 /** Where a heap keeps its next free address and the end of its chunk. */
 export const CURSOR = 0;
@@ -67,6 +67,8 @@ export class Heap {
   /** How often it was reset. */
   generation = 0;
   #chunks: number[] = [];
+  /** The chunks that hold one piece each. */
+  readonly #wholes = new Set<number>();
   #chunkSize = FIRST_CHUNK / 2;
 
   constructor(private readonly arena: Arena) {
@@ -92,13 +94,22 @@ export class Heap {
     const size = Math.max(byteCount + 1, this.#chunkSize);
     const start = this.arena.allocate(size);
     this.#chunks.push(start);
+    if (byteCount >= LARGEST_CHUNK) this.#wholes.add(start);
     this.arena.memory.view.setUint32(this.address + LIMIT, start + size, true);
     return start;
+  }
+
+  /** Frees a piece if it was so large that it got a chunk to itself. It must not be the latest piece. */
+  freeWhole(address: number): void {
+    if (!this.#wholes.delete(address)) return;
+    this.#chunks.splice(this.#chunks.lastIndexOf(address), 1);
+    this.arena.free(address);
   }
 
   /** Forgets all that was allocated, and keeps the newest chunk to start over in. */
   reset(): void {
     this.generation++;
+    if (this.#wholes.size > 0) this.#wholes.clear();
     const newest = this.#chunks.pop();
     if (newest === undefined) return;
     for (const chunk of this.#chunks) this.arena.free(chunk);

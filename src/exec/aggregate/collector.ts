@@ -1,4 +1,4 @@
-import type { Heap } from '../../codegen/arena';
+import { LARGEST_CHUNK, type Heap } from '../../codegen/arena';
 import type { Emitter } from '../../codegen/emitter';
 import { rowLayout, type RowField } from '../../codegen/layout';
 import { storeField, type Slot } from '../../codegen/slots';
@@ -24,8 +24,10 @@ function emitExtend(emitter: Emitter, buffer: Slot, size: I32): I32 {
   const old = asBytes(buffer.get());
   const [start, length] = [f.variable(old.start), f.let(old.length.add(size))];
   f.rarely(length.leadingZeros().ne(old.length.leadingZeros()), () => {
-    f.set(start, emitter.allocate(i32(-1).shrU(length.leadingZeros()), emitter.program.environment.heap));
+    const { heap } = emitter.program.environment;
+    f.set(start, emitter.allocate(i32(-1).shrU(length.leadingZeros()), heap));
     f.copy(start, old.start, old.length);
+    f.rarely(old.length.geU(LARGEST_CHUNK), () => emitter.callBack((address) => heap.freeWhole(address), old.start));
   });
   buffer.set(bytes(BLOB, start, length));
   return f.let(start.add(old.length));

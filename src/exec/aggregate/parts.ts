@@ -36,6 +36,7 @@ export class Parts {
   readonly #arena: Arena;
   readonly #heap: Heap;
   readonly #byOwner: Partitions;
+  readonly #received: Rows;
   /** What has been spilled of each owner's rows, a run to a block. */
   readonly #spills: Spilled[][];
 
@@ -50,6 +51,7 @@ export class Parts {
     const arena = (this.#arena = query.arena.child());
     const heap = (this.#heap = new Heap(arena));
     const byOwner = (this.#byOwner = new Partitions(query, layout, { arena, count: isRouted ? query.leafCount : 1 }));
+    this.#received = new Rows(arena, layout);
     this.#spills = byOwner.lists.map(() => []);
     this.sink = {
       emit({ emitter, scope }) {
@@ -63,15 +65,21 @@ export class Parts {
   }
 
   /** Gives this leaf's rows as they lie in memory, or else the blocks of each part. */
-  async finish(): Promise<{ readonly runs: Run[] } | { readonly parts: Spilled[][] }> {
+  async finish(): Promise<{ readonly runs: Iterable<Run> } | { readonly parts: Spilled[][] }> {
     const { query } = this;
     const ownBlocks = (owner: number): Block[] => [...this.#spills[owner], ...this.#byOwner.lists[owner].runs];
     const bySender = this.isRouted ? await this.#trade(ownBlocks(query.leafIndex)) : [ownBlocks(0)];
     const blocks = bySender.flat().sort((a, b) => sequenceOf(a) - sequenceOf(b));
-    if (blocks.every((block) => 'address' in block)) return { runs: blocks };
+    if (blocks.every((block) => 'address' in block)) return { runs: this.#readOnce(blocks) };
     const parts = await this.#cut(blocks);
     this.#arena.release();
     return { parts };
+  }
+
+  /** Frees the rows afterwards. Their text stays, since groups may point at it. */
+  *#readOnce(runs: readonly Run[]): Generator<Run> {
+    yield* runs;
+    for (const rows of [...this.#byOwner.lists, this.#received]) rows.release();
   }
 
   get #isShort(): boolean {
@@ -100,7 +108,7 @@ export class Parts {
       ...inParcels(lists[leaf].runs, layout.stride).map((runs) => loadOf(query, layout, runs)),
     ];
     const bySender = lists.map((_, leaf): Block[] => (leaf === query.leafIndex ? own : []));
-    const kept = new Rows(this.#arena, layout);
+    const kept = this.#received;
     const [passing, passingHeap] = [new Rows(this.#arena, layout), new Heap(this.#arena)];
     await trade(query, loadsFor, async (packed, from) => {
       if (!this.#isShort) {

@@ -69,7 +69,7 @@ function edgeOf(
   };
   return unit === 'rows'
     ? () => shifted(position.row, position.size)
-    : () => position.groupStarts[shifted(position.peerGroup, position.groupCount)];
+    : () => position.groupStarts[shifted(position.peerGroup, position.groupStarts.length - 1)];
 }
 
 /** Gives the current row's frame as starts and ends in turn: one stretch, or up to three with EXCLUDE. It reuses its array. */

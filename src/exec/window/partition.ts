@@ -57,17 +57,21 @@ export class Position {
   peerGroup = 0;
   peersStart = 0;
   peersEnd = 0;
-  /** Where each set of peers starts, and after the last, the partition's size. */
-  readonly groupStarts: Int32Array;
-  groupCount = 0;
+  #groupStarts?: number[];
   #first = 0;
 
   constructor(
     private readonly boundaries: Uint8Array,
     private readonly address: number,
     readonly stride: number,
-  ) {
-    this.groupStarts = new Int32Array(boundaries.length + 1);
+  ) {}
+
+  /** Where each set of peers starts, and after the last, the partition's size. */
+  get groupStarts(): readonly number[] {
+    if (this.#groupStarts) return this.#groupStarts;
+    const starts = (this.#groupStarts = [0]);
+    for (let start = 0; start < this.size;) starts.push((start = this.#endOfPeers(start)));
+    return starts;
   }
 
   addressOf(row: number): number {
@@ -78,18 +82,23 @@ export class Position {
     if (++this.row === this.size) this.#enterPartition();
     if (this.row !== this.peersEnd) return;
     this.peersStart = this.row;
-    this.peersEnd = this.groupStarts[++this.peerGroup + 1];
+    this.peersEnd = this.#endOfPeers(this.row);
+    this.peerGroup++;
+  }
+
+  #endOfPeers(start: number): number {
+    let end = start + 1;
+    while (end < this.size && this.boundaries[this.#first + end] === TIES) end++;
+    return end;
   }
 
   #enterPartition(): void {
-    const { boundaries, groupStarts } = this;
+    const { boundaries } = this;
     const first = (this.#first += this.size);
-    let [end, groups] = [first + 1, 1];
-    for (; end < boundaries.length && boundaries[end] !== NEW_PARTITION; end++) {
-      if (boundaries[end] === NEW_PEERS) groupStarts[groups++] = end - first;
-    }
-    groupStarts[groups] = this.size = end - first;
-    this.groupCount = groups;
+    let end = first + 1;
+    while (end < boundaries.length && boundaries[end] !== NEW_PARTITION) end++;
+    this.size = end - first;
+    this.#groupStarts = undefined;
     this.row = this.peersEnd = 0;
     this.peerGroup = -1;
   }

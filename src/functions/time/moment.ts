@@ -4,7 +4,7 @@ import { add, exactConstant, exceedsLong, multiply } from '../../codegen/exact';
 import { asI64, asWide, integer, rangeOf, type Compiled } from '../../codegen/value';
 import { FINITE_TIMESTAMPS, INFINITE_DATE, INFINITE_TIMESTAMP } from '../../core/calendar';
 import { clamp, within, type Range } from '../../core/facts';
-import { DATE, HUGEINT, INTEGER, INTERVAL, TIMESTAMP, TIMESTAMPTZ, type SqlType } from '../../core/types';
+import { DATE, HUGEINT, INTERVAL, TIMESTAMP, TIMESTAMPTZ, type SqlType } from '../../core/types';
 import { MICROS_PER_DAY } from '../../core/values';
 import { requireZone, toInstant, toLocal, type Zone } from '../../core/zones';
 import { i64, type I32, type I64 } from '../../wasm/expressions';

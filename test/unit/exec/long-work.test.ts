@@ -32,6 +32,7 @@ test.each([
     `md5(string_agg(url, ' · ' ORDER BY url DESC, i)), md5(string_agg(url, 'n' ORDER BY i)), first(url ORDER BY n, i)`,
   ),
   byGroup('md5(list(url ORDER BY x NULLS FIRST, i)::VARCHAR), md5(list({a: n, b: [url]} ORDER BY i)::VARCHAR)'),
+  'SELECT i % 2, median(i * 7 % 1000003), mode(i // 3 % 5 * i % 3) FROM range(1400000) r(i) GROUP BY 1 ORDER BY 1',
   'SELECT url, i FROM t ORDER BY url DESC, n, i LIMIT 5 OFFSET 17000',
   digest('row_number() OVER (ORDER BY url, wide, i)'),
   digest(
