@@ -7,7 +7,7 @@ import { serveSlowly } from './slow-host.js';
 const CHART = { splits: '[{"dimension":"date"}]', measures: '[{"name":"avg(delay)"}]' };
 const DRAWN = '[role=application] svg path';
 
-export async function publishChart(browser, siteUrl) {
+async function publishChart(browser, siteUrl) {
   const page = await browser.newPage({ serviceWorkers: 'block' });
   page.setDefaultTimeout(120_000);
   await page.goto(siteUrl);
@@ -23,7 +23,7 @@ export async function publishChart(browser, siteUrl) {
   return files;
 }
 
-export async function visitChart(browser, files) {
+async function visitChart(browser, files) {
   const host = await serveSlowly(files);
   const page = await browser.newPage({ viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true });
   try {
