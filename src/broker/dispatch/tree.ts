@@ -43,7 +43,7 @@ export class ServingTree {
   readonly #losses = new Set<unknown>();
   readonly #began = performance.now();
   #segmentsDone = 0;
-  /** The last to answer, which is no straggler. */
+  /** The last to answer without having straggled. */
   #quickLeaf = 0;
   #failure?: { readonly error: unknown };
   #hasTooManyGroups = false;
@@ -186,7 +186,8 @@ export class ServingTree {
     const { node, leaf, began } = attempt;
     const { execution, onProgress } = this.options;
     const { partials, progress, figures } = present(reports.at(-1), "a task's last report");
-    [node.partials, node.isDone, this.#quickLeaf] = [partials, true, leaf];
+    [node.partials, node.isDone] = [partials, true];
+    if (![...this.#attempts].some((rival) => rival.node === node && rival.began > began)) this.#quickLeaf = leaf;
     for (const child of node.children) child.partials = undefined;
     this.#end(attempt, 'used');
     for (const rival of this.#attempts) if (rival.node === node) this.#end(rival, 'overtaken');
