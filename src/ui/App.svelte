@@ -14,6 +14,8 @@
   const screen = $derived(SCREENS.find(({ id }) => id === (router.route.screen || 'query')));
   const place = $derived(link([router.route.screen, ...router.route.parts]));
 
+  $effect.pre(() => workbench.followRoute());
+
   /** Another page starts at its top, and takes the focus if what had it is gone. */
   function arrive(main: HTMLElement): void {
     void place;

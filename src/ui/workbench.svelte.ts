@@ -44,8 +44,11 @@ export class Workbench {
   readonly guest?: string;
   /** Which hosts it may contact, for work that is done on its behalf in another workspace. */
   confirmHost: NonNullable<OpenOptions['confirmHost']> = () => true;
+  #open?: () => void;
 
-  constructor(db: Promise<Lochan>, dialogs: Dialogs, preferences: Preferences, guest?: string) {
+  constructor(open: () => Promise<Lochan>, dialogs: Dialogs, preferences: Preferences, guest?: string) {
+    const db = new Promise<Lochan>((resolve) => (this.#open = () => resolve(open())));
+    this.followRoute();
     this.guest = guest;
     this.db = db;
     this.dialogs = dialogs;
@@ -56,6 +59,17 @@ export class Workbench {
     this.tabs = new Tabs(preferences, SAMPLE_QUERY, () => new Query(this.started, () => this.catalog.refresh()));
     // The catalog shows why the engine did not start.
     this.started.catch(() => this.catalog.refresh());
+  }
+
+  /** Starts the engine, unless it has been started. */
+  wake(): void {
+    this.#open?.();
+    this.#open = undefined;
+  }
+
+  /** A lesson has an engine of its own, so this one waits for another screen. */
+  followRoute(): void {
+    if (this.router.route.screen !== 'learn') this.wake();
   }
 
   /** Runs statements that change the catalog, as `activity`. Resolves to whether they succeeded. */

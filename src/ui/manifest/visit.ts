@@ -63,7 +63,7 @@ export async function visit(params: URLSearchParams): Promise<void> {
   const [outcome] = await Promise.allSettled([opening]);
   if (outcome.status === 'rejected') return;
   const { db, manifest } = outcome.value;
-  const workbench = new Workbench(Promise.resolve(db), dialogs, preferences, manifest.title ?? '');
+  const workbench = new Workbench(async () => db, dialogs, preferences, manifest.title ?? '');
   workbench.confirmHost = guest.confirmHost;
   land(workbench, manifest);
   await unmount(waiting);

@@ -18,6 +18,7 @@
   const commands = $derived([...workbench.commands.all, ...destinationsOf(workbench)]);
   const found = $derived(search(commands, text, ({ label, group }) => [label, group]).slice(0, MOST_SHOWN));
 
+  workbench.wake();
   onMount(() => dialog.showModal());
   $effect(() => document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: 'nearest' }));
 

@@ -31,8 +31,8 @@ async function addServedFolder({ db, imports, catalog, openFolders }: Workbench)
 }
 
 /** Stores the app for use without a network. A reader of a page that frames it is spared that download. */
-function keepOffline(): void {
-  if (import.meta.env.DEV || window !== top) return;
+export function keepOffline(): void {
+  if (import.meta.env.DEV || window !== top || document.querySelector('link[rel=manifest]')) return;
   document.head.append(Object.assign(document.createElement('link'), { rel: 'manifest', href: 'app.webmanifest' }));
   // Insecure pages have no service workers, and private windows may refuse them. The app works all the same.
   navigator.serviceWorker?.register('sw.js').catch((error) => console.warn('Lochan will not work offline.', error));
