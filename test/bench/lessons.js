@@ -2,15 +2,13 @@
 import { launchChromium } from '../browser/site.js';
 
 const ROUNDS = 5;
-/** The workbench's own engine starts meanwhile. */
-const SETTLING_MILLIS = 3000;
 
 /** A table of each lesson, and a number in its text that is changed. */
 const EDITS = {
   nested: ['documents', /(?<="Forward": \[)\d+/],
   segments: ['edits', /(?<=Canada,)\d+/],
   query: ['languages', /(?<=Celtic)\d*/],
-  tree: ['edits', /(?<=seed := )\d+/],
+  tree: ['edits', /(?<= {2})\d+(?= \/\/)/],
   reflections: ['stores', /(?<=Hanoi)\d*/],
   sketches: ['clicks', /(?<=% )\d+/],
 };
@@ -42,7 +40,20 @@ function whenDrawn() {
   );
 }
 
+const whenIdle = (page) => page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+
 const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(0);
+
+/** Adds to a number in a box, in one input event. Filling a text area would send one for each line. */
+async function replace(page, box, number, amount) {
+  const [value, shown] = await box.evaluate(({ value, innerText }) => [value, innerText]);
+  const { 0: digits, index } = number.exec(value ?? shown);
+  const next = String(Number(digits) + amount);
+  if (value === undefined) return box.fill(shown.replace(number, next));
+  await box.focus();
+  await box.evaluate((area, range) => area.setSelectionRange(...range), [index, index + digits.length]);
+  await page.keyboard.insertText(next);
+}
 
 async function timeLesson(page, id) {
   const [visits, edits] = [[], []];
@@ -56,12 +67,11 @@ async function timeLesson(page, id) {
     .getByRole('region', { name: `Table ${table}` })
     .getByRole('textbox')
     .first();
-  const text = await box.evaluate((element) => element.value ?? element.innerText);
-  await page.waitForTimeout(SETTLING_MILLIS);
+  await whenIdle(page);
   for (let round = 1; round <= ROUNDS; round++) {
-    await box.fill(text.replace(number, (digits) => Number(digits) + round));
+    await replace(page, box, number, round);
     edits.push(await page.evaluate(() => window.edited));
-    await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+    await whenIdle(page);
   }
   return `${id} ${median(visits)}, edit ${median(edits)}`;
 }

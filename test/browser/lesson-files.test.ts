@@ -15,7 +15,7 @@ test("the manual's example is dropped, answered, kept, handed in and reset", asy
   expect(await page.getByRole('alert').innerText()).toMatch(/1 mistake.*Line 20: "sql rnu".*```sql rnu title/s);
   await ui.drop('joins.md', EXAMPLE.replace('LEFT JOIN owners', 'LEFT JOIN owner'), page.getByRole('main'));
   await eventually(() => page.getByRole('alert').allInnerTexts()).toEqual([expect.stringMatching(/Line 31:.*owner/)]);
-  await ui.drop('joins.md', EXAMPLE, page.getByRole('main'));
+  await ui.drop('joins.md', `\uFEFF${EXAMPLE.replaceAll('\n', '\r\n')}`, page.getByRole('main'));
   await page.getByRole('alert').waitFor({ state: 'detached' });
   const lesson = lessonIn(page);
   await lesson.settled();
@@ -72,6 +72,8 @@ test('a lesson at a URL runs no script, and asks before each host', async ({ pag
   await eventually(() => page.getByRole('img', { name: 'Dot' }).evaluate((dot) => dot.naturalWidth)).toBe(7);
   expect(await page.getByRole('article').innerText()).toContain('<img src=');
   expect(other.requests).toEqual([]);
+  await lesson.settled();
+  expect(await page.evaluate(() => indexedDB.databases()), "the learner's own workspace is not opened").toEqual([]);
 
   await page.getByRole('link', { name: 'Lessons' }).click();
   await page.getByLabel('URL of a lesson').fill(`${other.origin}/files/far.md`);
@@ -81,6 +83,8 @@ test('a lesson at a URL runs no script, and asks before each host', async ({ pag
 
   await page.goto(`${app.origin}/app/#/learn?url=/files/absent.md`);
   expect(await page.getByRole('alert').innerText()).toMatch(/cannot be opened.*404/);
+  await page.getByRole('link', { name: 'Query', exact: true }).click();
+  await page.getByRole('list', { name: 'Datasets' }).getByText('flights').first().waitFor();
 });
 
 test("lessons are embedded, a teacher's even in a sandbox", async ({ page }) => {
@@ -89,8 +93,9 @@ test("lessons are embedded, a teacher's even in a sandbox", async ({ page }) => 
   write(
     'course.html',
     `<!doctype html><link rel="icon" href="data:,"><script type="module" src="${app.origin}/app/lochan-embed.js"></script>
-    <lochan-embed lesson="joins.md" sandbox></lochan-embed>`,
+    <lochan-embed lesson="joins.md" sandbox></lochan-embed><div style="height: 3000px"></div>`,
   );
+  await page.clock.install();
   await page.goto(`${other.origin}/files/course.html`);
   const [element, frame] = [page.locator('lochan-embed'), page.frameLocator('iframe')];
   const lesson = lessonIn(frame);
@@ -99,6 +104,13 @@ test("lessons are embedded, a teacher's even in a sandbox", async ({ page }) => 
   expect(await lesson.answer(1, ANSWER)).toMatch(/^Correct/);
   await frame.getByText('does not keep your answers').waitFor();
   expect(await element.evaluate((embed) => embed.rows('FROM pets').catch(({ code }) => code))).toBe('unsupported');
+
+  await lesson.write(lesson.data('pets'), 'name,owner\nNemo,2');
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  await eventually(() => page.clock.fastForward(5000).then(() => page.workers())).toEqual([]);
+  await page.evaluate(() => scrollTo(0, 0));
+  await lesson.write(lesson.data('owners'), 'id,city\n2,Accra');
+  await eventually(() => lesson.rowsOf(lesson.block('An inner join'))).toEqual([['Nemo', 'Accra']]);
 
   await page.goto(`${app.origin}/app/embed.html?lesson=nested`);
   await lessonIn(page).figure('Stripes').getByText('en-gb').waitFor();

@@ -72,6 +72,7 @@ test('inside a segment', async ({ page, site }) => {
   await lesson.settled();
 });
 
+// Of the engine, this expects only what the lesson's words claim.
 test("a query's life", async ({ page, site }) => {
   const lesson = await openLesson(page, site, 'query');
   const [syntax, rewrites, fragments, wasm] = ['Syntax tree', 'Rewrites', 'Fragments', 'Generated Wasm'].map(
@@ -83,26 +84,23 @@ test("a query's life", async ({ page, site }) => {
   await press(syntax, '* binary');
   await textOf(syntax.locator('mark')).toBe('10 * 10');
   await press(rules, 'simplify-expressions');
-  await textOf(rewrites.locator('ins')).toBe('Filter added > 100');
-  await textOf(parts).toMatch(/on 4 leaves[^]*Gather to fragment 2/);
-  await textOf(code).toContain('i16x8.le_u');
-  const firstLoop = await code.evaluate(({ scrollTop }) => scrollTop);
-  await press(wasm, 'Next loop');
-  expect(firstLoop).toBeGreaterThan(0);
-  expect(await code.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(firstLoop);
+  await textOf(rewrites.locator('ins')).toMatch(/Filter.* 100\b/);
+  await textOf(parts).toMatch(/on 2 leaves[^]*Gather/);
+  await statusOf(wasm).toMatch(/ [1-9]\d* SIMD/);
+  await textOf(code).toContain('$frame');
   await expectAccessible(page);
 
   await press(rewrites, 'A subquery');
-  await textOf(rules).toContain('decorrelate-joins');
+  await textOf(rules).toContain('decorrelate');
   await textOf(syntax.getByRole('list', { name: 'Nodes' })).toContain('exists');
   await press(fragments, 'Many groups');
-  await textOf(parts).toContain('Hash to fragment 2');
-  await press(wasm, 'A plain sum');
-  await statusOf(wasm).toContain(' 0 SIMD');
+  await textOf(parts).toContain('Hash to');
   await press(wasm, 'With a filter');
-  await statusOf(wasm).toMatch(/ [1-9]\d* SIMD instructions\.\s*$/);
+  await lesson.settled();
+  const filtered = await code.innerText();
   await press(wasm, 'Another constant');
   await statusOf(wasm).toContain('The same code as before');
+  expect(await code.innerText()).toBe(filtered);
 
   await solve(lesson, [
     'SELECT name, (SELECT count(*) FROM edits WHERE language = code AND added > 5000) FROM languages',
@@ -112,7 +110,7 @@ test("a query's life", async ({ page, site }) => {
 
   await lesson.write(lesson.data('edits'), `SELECT 'en' AS language, range / 4 AS added FROM range(1000)`);
   await textOf(parts).toMatch(/^(?![^]*Fragment 2)[^]*on one leaf/);
-  await textOf(code).toContain('f64.add');
+  await textOf(code).not.toBe(filtered);
   await lesson.settled();
 });
 

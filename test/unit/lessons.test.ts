@@ -5,8 +5,9 @@ import { readStripes } from '../../src/ui/learn/figures/nested/columns';
 import { arrowsOf, movesOf } from '../../src/ui/learn/figures/nested/machine';
 import { FIGURES } from '../../src/ui/learn/figures/registry';
 import { exercisesOf } from '../../src/ui/learn/format/lesson';
-import { checkReferences, loadLesson } from '../../src/ui/learn/format/load';
+import { checkNames, loadLesson } from '../../src/ui/learn/format/load';
 import { readLesson } from '../../src/ui/learn/format/read';
+import { altersData } from '../../src/ui/statement-effects';
 import { openEngine } from '../harness/engine';
 
 const FOLDER = 'src/ui/learn/lessons';
@@ -27,11 +28,14 @@ test.each(readdirSync(FOLDER))('%s loads, and only the answers of its exercises 
   const own = await openEngine({ workers: lesson.workers });
   try {
     await loadLesson(own, lesson);
+    expect(await checkNames(own, lesson)).toEqual([]);
     expect(exercisesOf(lesson).length).toBeGreaterThan(1);
     for (const exercise of exercisesOf(lesson)) {
-      const right = await mark(own, exercise, exercise.reference.text, controls);
+      const right = await mark({ db: own }, exercise, exercise.reference.text, controls);
       expect([right.fault, right.answer.rows.length > 0], exercise.name).toEqual([undefined, true]);
-      const start = await mark(own, exercise, exercise.start.text, controls).catch(() => ({ fault: 'unfinished' }));
+      const start = await mark({ db: own }, exercise, exercise.start.text, controls).catch(() => ({
+        fault: 'unfinished',
+      }));
       expect(start.fault, exercise.name).toBeDefined();
     }
     for (const { kind, query } of lesson.blocks)
@@ -46,6 +50,10 @@ test('the manual lists every figure', () => {
   expect(Object.keys(FIGURES).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
+test.each(['"a b"', '“a b”', "'a b'", '‘a b’'])('an option may be written %s', (value) => {
+  expect(withBlock(`SQL run title=${value}`, 'SELECT 1').blocks).toMatchObject([{ title: 'a b' }]);
+});
+
 describe('a mistake has its line', () => {
   test.each([
     [['sql rnu'], 3, /"sql rnu" names no kind of block/],
@@ -58,6 +66,11 @@ describe('a mistake has its line', () => {
     [['sql setup', 'SELECT 1;', 'SELEC 2'], 5, /SELEC/],
     [['figure constructor'], 3, /no figure "constructor"/],
     [['figure stripes'], 3, /needs table=/],
+    [['figure rollup table=t by=week'], 3, /by must be second, minute/],
+    [['figure stripes table=a table=b'], 3, /table= twice/],
+    [['sql figure early-return percent=98%', 'SELECT 1'], 3, /from 50 to 100/],
+    [['sql figure straggler slow=0', 'SELECT 1'], 3, /from 1 to 8/],
+    [['sql figure straggler', 'SELECT 1'], 3, /settings workers=2/],
     [['sql figure matching'], 3, /needs SQL/],
     [['settings workers=99'], 3, /from 1 to 8/],
     [['exercise a', 'Do it.'], 3, /--- answer/],
@@ -101,9 +114,19 @@ describe('a mistake has its line', () => {
     });
   });
 
+  test.each(['assembly fields=a,s.absent', 'rollup without="a, absent"', 'dictionary column=absent'])(
+    'in the columns of %s',
+    async (figure) => {
+      await db.sql('CREATE OR REPLACE TABLE drawn AS SELECT 1 AS a, {b: 2} AS s');
+      expect(await checkNames(db, withBlock(`figure ${figure} table=drawn`))).toMatchObject([
+        { line: 3, message: expect.stringMatching(/absent/) },
+      ]);
+    },
+  );
+
   test('in a reference query', async () => {
     const lesson = withBlock('exercise a', 'Do it.', '--- answer', 'SELECT 1', 'FROM absent');
-    expect(await checkReferences(db, lesson)).toMatchObject([{ line: 7, message: expect.stringMatching(/absent/) }]);
+    expect(await checkNames(db, lesson)).toMatchObject([{ line: 7, message: expect.stringMatching(/absent/) }]);
   });
 });
 
@@ -127,13 +150,14 @@ SELECT '<i>'
 
 describe('an answer', () => {
   const marked = (answer, reference, flags = '') =>
-    mark(db, withBlock(`exercise a ${flags}`, 'Do it.', '--- answer', reference).blocks[0], answer, controls);
+    mark({ db }, withBlock(`exercise a ${flags}`, 'Do it.', '--- answer', reference).blocks[0], answer, controls);
   const TIES = `FROM (VALUES ('a', 1), ('b', 2), ('c', 2)) t(name, n)`;
 
   test.each([
     ['VALUES (2), (1)', 'VALUES (1), (2)'],
     ['SELECT 2 AS a, 1.50, 100', 'SELECT 2.0::DOUBLE AS b, 1.5, 100.00'],
     ['SELECT 0.1::DOUBLE + 0.2, [0.1::FLOAT], -0.0::DOUBLE', 'SELECT 0.3, [0.1], 0'],
+    ['SELECT 1234567890.25::DOUBLE - 1e-6', 'SELECT 1234567890.25::DOUBLE'],
     [`SELECT DATE '2024-01-01', {a: 1}, NULL::INTEGER`, `SELECT TIMESTAMP '2024-01-01', {b: 1.0}, NULL::VARCHAR`],
     [`${TIES} ORDER BY n, name DESC`, `${TIES} ORDER BY n`, 'ordered'],
     [`${TIES} ORDER BY n, name DESC`, `SELECT name, t.n ${TIES} ORDER BY t.n`, 'ordered'],
@@ -144,6 +168,8 @@ describe('an answer', () => {
 
   test.each([
     ['SELECT 9007199254740993', 'SELECT 9007199254740992', /lacks 1 row and has 1 row too many/],
+    [`SELECT n, name ${TIES}`, TIES, /columns are in the wrong order/],
+    ['VALUES (3, 2), (4, 1)', 'VALUES (1, 3), (2, 4)', /lacks 2 rows/],
     ['SELECT 10', 'SELECT 100', /lacks 1 row/],
     [`SELECT 'NULL'`, 'SELECT NULL::VARCHAR', /lacks 1 row/],
     [`SELECT '1'`, 'SELECT 1', /Column 1 should not be text/],
@@ -162,11 +188,25 @@ describe('an answer', () => {
     expect(marking).toMatchObject({ missing: [[2], [2]], extra: [[1], [1]] });
   });
 
+  test("does not blame the teacher for the learner's data", async () => {
+    const [exercise] = withBlock('exercise a', 'Do it.', '--- answer', 'FROM dropped').blocks;
+    await expect(mark({ db, isAltered: true }, exercise, 'SELECT 1', controls)).rejects.toThrow(/you have changed/);
+    await expect(mark({ db }, exercise, 'SELECT 1', controls)).rejects.toThrow(/^Line 6 of the lesson/);
+  });
+
   test('changes nothing', async () => {
     await expect(marked('CREATE TABLE mine AS SELECT 1; SELECT 1', 'SELECT 1')).rejects.toThrow(/one query/);
     await expect(db.sql('FROM mine')).rejects.toThrow(/mine/);
   });
 });
+
+test.each([
+  ['ALTER TABLE t CREATE RAW REFLECTION r USING DISPLAY (a); SET threads = 1', false],
+  ['CREATE VIEW mine AS FROM t', false],
+  ['CREATE OR REPLACE VIEW t AS SELECT 1', true],
+  ['SELECT 1; DELETE FROM t', true],
+  ['ALTER TABLE t DROP COLUMN a', true],
+])("%s alters the teacher's data: %s", (sql, alters) => expect(altersData(sql)).toBe(alters));
 
 test('the assembly figure rebuilds lists of lists, maps and missing groups', async () => {
   await db.sql(`CREATE TABLE odd AS FROM (VALUES

@@ -1,7 +1,8 @@
 import { groupBy } from '../../core/lists';
 import { formatCount } from '../figures';
 import { extentOf, type Extent } from './extent';
-import { colorOf, type Point, type Scene } from './scene';
+import { colorOf } from './colors';
+import type { Point, Scene } from './scene';
 import type { Pick, Range, Row } from './spec';
 
 /** In pixels. */

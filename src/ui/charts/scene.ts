@@ -1,26 +1,11 @@
 /** Lays a chart's rows out in the units of its axes. Every kind is then drawn on two linear scales. */
 import { groupBy } from '../../core/lists';
 import { toAxis, type Axis } from './axis';
+import { colorOf } from './colors';
 import { extentOf, type Extent } from './extent';
 import { KINDS, type Kind } from './kinds';
 import type { ChartSpec, Row } from './spec';
 import { zoneOf } from './time';
-
-/** The first is the theme's own. The others stand out from a light and from a dark surface. */
-const COLORS = [
-  'var(--accent)',
-  '#e8833a',
-  '#8f6ee0',
-  '#4fa85a',
-  '#e0568c',
-  '#4d86e8',
-  '#c2a01f',
-  '#a8725a',
-  '#d9534f',
-  '#8794a1',
-];
-
-export const colorOf = (series: number): string => COLORS[series % COLORS.length];
 
 export interface Point {
   /** Absent where a stacked area has no row, and passes through zero. */

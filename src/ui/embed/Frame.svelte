@@ -5,6 +5,7 @@
   import Lazy from '../controls/Lazy.svelte';
   import OpenDialogs from '../controls/OpenDialogs.svelte';
   import type { Embed } from './embed.svelte';
+  import { LINGER_MILLIS } from './engine.svelte';
 
   const { embed }: { embed: Embed } = $props();
   const { loaded, subject, lesson, error, dialogs } = $derived(embed);
@@ -19,11 +20,21 @@
       theme === 'dark' || (theme !== 'light' && systemIsDark.current) ? 'dark' : 'light';
   });
 
+  let isSeen = $state(false);
+  /** For a lesson, which runs its own workers. */
+  let isAwake = $state(true);
+  $effect(() => {
+    if (isSeen) return void (isAwake = true);
+    const timer = setTimeout(() => (isAwake = false), LINGER_MILLIS);
+    return () => clearTimeout(timer);
+  });
+
   function followSight(main: HTMLElement): () => void {
     let hide: (() => void) | undefined;
     const observer = new IntersectionObserver((entries) => {
       hide?.();
-      if (entries.at(-1)?.isIntersecting) void embed.show(new Promise((resolve) => (hide = resolve)));
+      isSeen = !!entries.at(-1)?.isIntersecting;
+      if (isSeen) void embed.show(new Promise((resolve) => (hide = resolve)));
     });
     observer.observe(main);
     return () => observer.disconnect();
@@ -41,7 +52,7 @@
   {#if error}
     <p class="failure box" role="alert">This cannot be shown. {error.message}</p>
   {:else if lesson}
-    <Lazy load={() => import('../learn/LessonPage.svelte')} source={lesson} guest={embed.guest} {dialogs} />
+    <Lazy load={() => import('../learn/LessonPage.svelte')} source={lesson} guest={embed.guest} {dialogs} {isAwake} />
   {:else if !db || !loaded || !subject}
     <p class="empty waiting" role="status">Loading…</p>
   {:else if subject.kind === 'sql'}

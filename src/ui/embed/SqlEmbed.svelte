@@ -8,7 +8,7 @@
   import { Pages } from '../grid/pages.svelte';
   import { Whole } from '../results/whole';
   import type { Embed, Loaded } from './embed.svelte';
-  import { onlyReads } from './engine.svelte';
+  import { onlyReads } from '../statement-effects';
   import type { SubjectOf } from './options';
 
   const { embed, db, loaded, subject }: { embed: Embed; db: Lochan; loaded: Loaded; subject: SubjectOf<'sql'> } =

@@ -6,7 +6,7 @@ import { asLochanError } from '../activity.svelte';
 import { viewSchema } from '../explore/state/view';
 import { checked } from '../manifest/schema';
 import { withFilters, type Embed, type Loaded } from './embed.svelte';
-import { onlyReads } from './engine.svelte';
+import { onlyReads } from '../statement-effects';
 
 function apiOf(embed: Embed): EmbedApi {
   async function load(): Promise<Loaded> {

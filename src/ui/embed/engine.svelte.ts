@@ -1,6 +1,4 @@
 import type { Lochan } from '../../client';
-import type { Statement } from '../../sql/ast';
-import { parse } from '../../sql/parser';
 import { applyDatasets } from '../manifest/apply';
 import type { Guest, Invitation } from '../manifest/guest';
 import { headStart } from './head-start';
@@ -8,22 +6,8 @@ import { headStart } from './head-start';
 const MEMORY_BYTES = 256 << 20;
 const SETTINGS = 'SET auto_reflections = false; SET max_fetch_bytes = 20000000';
 /** A reader who scrolls past and back does not wait for a new start. */
-const LINGER_MILLIS = 4000;
+export const LINGER_MILLIS = 4000;
 const MOST_KEPT_ROWS = 100_000;
-
-const reads = (statement: Statement): boolean =>
-  statement.kind === 'explain'
-    ? reads(statement.statement)
-    : ['query', 'describe', 'summarize', 'show'].includes(statement.kind);
-
-/** SQL that cannot be parsed changes nothing. Running it tells why. */
-export function onlyReads(sql: string): boolean {
-  try {
-    return parse(sql).every(reads);
-  } catch {
-    return true;
-  }
-}
 
 /**
  * An embed's workers, which run only while it is on screen or at work. The next start builds the workspace again from

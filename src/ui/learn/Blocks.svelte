@@ -16,8 +16,6 @@
   const session = setSession(untrack(() => given.session));
   const { lesson, opening } = session;
 
-  // The workers start while the page is laid out.
-  void session.open();
   onDestroy(() => session.close());
 
   /** Data stands beside the figure that comes right after it, so that both are in view. */

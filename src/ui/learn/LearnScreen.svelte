@@ -10,7 +10,8 @@
   import { fetchLesson, OWN_LESSONS } from './shelf.svelte';
 
   const { route }: { route: Route } = $props();
-  const { dialogs } = getWorkbench();
+  const workbench = getWorkbench();
+  const { dialogs } = workbench;
 
   const [id, file, url] = $derived([route.parts.at(0), route.params.file, route.params.url]);
   /** Each lesson is a guest of its own, so that leave to contact a host is not passed on. */
@@ -19,6 +20,12 @@
     return origin && { guest, fetching: fetchLesson(origin, guest) };
   });
   const next = $derived(OWN_LESSONS.find((_, index) => id && OWN_LESSONS[index - 1]?.id === id));
+
+  /** The workbench would do it once its engine has started, which a learner may never need. */
+  function keepOffline(): void {
+    if (workbench.guest === undefined) void import('../start/installation').then((app) => app.keepOffline());
+  }
+  $effect(() => (opened ? undefined : keepOffline()));
 </script>
 
 {#snippet before()}<BackLink href={link(['learn'])} label="Lessons" />{/snippet}
@@ -32,7 +39,7 @@
     {#await fetching}
       <p class="empty" role="status">Opening the lesson…</p>
     {:then source}
-      <LessonPage {source} {guest} {dialogs} {before} {after} />
+      <LessonPage {source} {guest} {dialogs} {before} {after} onready={keepOffline} />
     {:catch error}
       <div class="page">
         {@render before()}

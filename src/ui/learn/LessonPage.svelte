@@ -22,15 +22,27 @@
     /** Ways to other pages, above and below. */
     before?: Snippet;
     after?: Snippet;
+    /** False once an embed has been off screen for a while. */
+    isAwake?: boolean;
+    onready?: () => void;
   }
 
-  const { source, guest, dialogs, before, after }: Props = $props();
+  const { source, guest, dialogs, before, after, isAwake = true, onready }: Props = $props();
   const { key, text, bases, fileName } = untrack(() => source);
   const [lesson, notebook, settings] = [readLesson(text, bases), new Notebook(key), new Preferences('lessons')];
   const start = (): Session => new Session(lesson, notebook, guest);
 
   let session = $state.raw(start());
   let isLarge = $state(settings.get('largeType') === 'true');
+
+  // Before the blocks, so that the workers start while those are laid out.
+  $effect.pre(() => {
+    const current = session;
+    // One that is still opening is released when it is ready.
+    if (isAwake) void untrack(() => current.open());
+    else if (current.isReady) untrack(() => current.release());
+  });
+  $effect(() => (session.isReady ? onready?.() : undefined));
 
   function switchType(): void {
     isLarge = !isLarge;

@@ -1,4 +1,4 @@
-import type { Field, Lochan, Profile } from '../../client';
+import type { Field, Lochan, Profile, SubmitOptions } from '../../client';
 import type { Value } from '../../core/values';
 import { complete, type Controls } from '../activity.svelte';
 import { shortText } from '../grid/nested-text';
@@ -16,12 +16,12 @@ export async function resultOf(
   db: Lochan,
   sql: string,
   { signal, onProgress = () => undefined }: Pick<Controls, 'signal'> & Partial<Controls>,
-  { rowLimit, kept = rowLimit }: { rowLimit: number; kept?: number },
+  { kept, ...options }: SubmitOptions & { rowLimit: number; kept?: number },
 ): Promise<Result> {
-  const { job, profile } = await complete(db, sql, { signal, onProgress }, { rowLimit });
+  const { job, profile } = await complete(db, sql, { signal, onProgress }, options);
   try {
     const { fields } = profile;
-    const window = await job.window(0, kept);
+    const window = await job.window(0, kept ?? options.rowLimit);
     const cells = between(0, window.numRows).map((row) =>
       fields.map(({ type }, column) => shownIn(window, row, column, type)),
     );

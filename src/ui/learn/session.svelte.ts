@@ -4,9 +4,8 @@ import type { Lochan } from '../../client';
 import { present } from '../../core/errors';
 import { Activity, asLochanError } from '../activity.svelte';
 import type { Guest } from '../manifest/guest';
-import type { LessonWorkspace } from './figures/figure.svelte';
 import { partsOf, type DataBlock, type Lesson, type Mistake } from './format/lesson';
-import { checkReferences, loadLesson, loadTable } from './format/load';
+import { checkNames, loadLesson, loadTable } from './format/load';
 import { MistakeAt } from './format/mistakes';
 import type { Notebook } from './notebook.svelte';
 
@@ -15,7 +14,7 @@ const MEMORY_BYTES = 512 << 20;
 const DUE = `SELECT dataset_name FROM sys.reflections WHERE status = 'REFRESHING' ORDER BY dataset_type LIMIT 1`;
 
 /** An open lesson: its workspace, which follows what the learner writes in its data blocks. */
-export class Session implements LessonWorkspace {
+export class Session {
   readonly lesson: Lesson;
   readonly notebook: Notebook;
   readonly guest: Guest;
@@ -27,10 +26,11 @@ export class Session implements LessonWorkspace {
   readonly stale = new SvelteSet<DataBlock>();
   revision = $state(0);
   isReady = $state(false);
-  /** Whether the learner has run a statement of their own that changes something. */
-  hasOwnChanges = $state(false);
   mistakes = $state.raw<readonly Mistake[]>([]);
   readonly #tables: readonly DataBlock[];
+  /** Whether a cell has changed anything, and whether the learner's own SQL has changed the teacher's data. */
+  #hasRunChanges = $state(false);
+  #hasOwnChanges = $state(false);
   #db = $state.raw<Lochan>();
   #starting?: Promise<Lochan>;
   #queue: Promise<unknown> = Promise.resolve();
@@ -47,25 +47,30 @@ export class Session implements LessonWorkspace {
     return present(this.#db, "a lesson's workspace to be open");
   }
 
-  /** Whether a mistake keeps it from opening. One in an exercise's answer does not. */
+  /** Whether a mistake keeps it from opening. One in an exercise's answer or a figure's columns does not. */
   get hasFailed(): boolean {
     return this.mistakes.length > 0 && !this.#db;
   }
 
   /** Whether the tables may differ from the teacher's. */
   get isAltered(): boolean {
-    return this.hasOwnChanges || this.#tables.some((block) => this.isEdited(block));
+    return this.#hasOwnChanges || this.#tables.some((block) => this.isEdited(block));
+  }
+
+  /** Whether the workspace is just as the lesson's file makes it, so that a failure is the file's. */
+  get isUntouched(): boolean {
+    return !this.#hasRunChanges && !this.isAltered;
   }
 
   /** The teacher's data goes in first, so that a mistake in it is told from one in the learner's edits. */
   async open(): Promise<void> {
-    if (this.mistakes.length > 0) return;
+    if (this.#starting || this.lesson.mistakes.length > 0) return;
+    const starting = (this.#starting = this.guest.open({ workers: this.lesson.workers, memoryLimit: MEMORY_BYTES }));
     await this.opening.run(async ({ signal }) => {
-      this.#starting = this.guest.open({ workers: this.lesson.workers, memoryLimit: MEMORY_BYTES });
-      const db = await this.#starting;
+      const db = await starting;
       try {
         await loadLesson(db, this.lesson, signal);
-        [this.mistakes, this.#db] = [await checkReferences(db, this.lesson), db];
+        [this.mistakes, this.#db] = [await checkNames(db, this.lesson), db];
       } catch (error) {
         if (!(error instanceof MistakeAt)) throw error;
         this.mistakes = [error];
@@ -74,7 +79,16 @@ export class Session implements LessonWorkspace {
     if (!this.#db) return;
     for (const block of this.#tables) if (this.isEdited(block)) this.follow(block);
     await this.settled();
+    this.revision++;
     this.isReady = true;
+  }
+
+  /** Ends the workers until the next `open`, unless that could not build again what they hold. */
+  release(): void {
+    if (this.#hasRunChanges) return;
+    this.close();
+    this.isReady = false;
+    this.#db = this.#starting = undefined;
   }
 
   close(): void {
@@ -84,8 +98,11 @@ export class Session implements LessonWorkspace {
     void Promise.allSettled([this.#starting?.then((db) => db.close())]);
   }
 
-  changed(): void {
-    this.revision++;
+  /** Takes in what a cell has changed. */
+  noteChange({ altersData }: { altersData: boolean }): void {
+    this.#hasRunChanges = true;
+    this.#hasOwnChanges ||= altersData;
+    this.follow();
   }
 
   isEdited(block: DataBlock): boolean {
@@ -119,7 +136,7 @@ export class Session implements LessonWorkspace {
       this.stale.delete(block);
     }
     await this.#refreshReflections(signal);
-    this.changed();
+    this.revision++;
   }
 
   #reads({ format, body }: DataBlock, { table }: DataBlock): boolean {

@@ -4,8 +4,8 @@
   import { untrack } from 'svelte';
   import { Activity } from '../../activity.svelte';
   import Progress from '../../controls/Progress.svelte';
-  import { onlyReads } from '../../embed/engine.svelte';
   import Flame from '../../reflections/Flame.svelte';
+  import { altersData, onlyReads } from '../../statement-effects';
   import type { CellBlock } from '../format/lesson';
   import { blame, mistakeText } from '../format/mistakes';
   import { resultOf, type Result } from '../result';
@@ -23,19 +23,21 @@
 
   const activity = new Activity();
   let result = $state.raw<Result>();
-  let ran = $state<string>();
+  let ran: string | undefined;
+  let isAsWritten = $state(false);
+
+  const isTeachers = (sql: string): boolean => [query, ...query.alternatives].some(({ text }) => text === sql);
 
   async function run(sql = session.notebook.textOf(query)): Promise<void> {
     if (!session.isReady) return;
     ran = sql;
+    isAsWritten = sql === query.text && session.isUntouched;
     await activity.run(async (controls) => {
       await session.settled();
       const next = await resultOf(session.db, sql, controls, LIMITS);
       if (!controls.signal.aborted) result = next;
     });
-    if (onlyReads(sql)) return;
-    session.hasOwnChanges ||= sql !== query.text;
-    session.follow();
+    if (!onlyReads(sql)) session.noteChange({ altersData: !isTeachers(sql) && altersData(sql) });
   }
 
   // New data has a query run again, but never a statement that changes something.
@@ -48,9 +50,7 @@
   });
 
   const failure = $derived(
-    activity.failure && ran === query.text && !session.isAltered
-      ? mistakeText(blame(activity.error, query))
-      : activity.error?.message,
+    activity.failure && isAsWritten ? mistakeText(blame(activity.error, query)) : activity.error?.message,
   );
   const used = $derived(result?.profile.reflections.filter(({ outcome }) => outcome === 'used') ?? []);
 </script>

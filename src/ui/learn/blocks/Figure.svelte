@@ -17,7 +17,7 @@
   const loading = untrack(() => FIGURES[block.name].load());
 
   const place = setPlace((message) =>
-    session.isAltered || (query && session.notebook.isEdited(query)) ? message : mistakeText({ line, message }),
+    session.isUntouched && !(query && session.notebook.isEdited(query)) ? mistakeText({ line, message }) : message,
   );
 </script>
 

@@ -1,13 +1,8 @@
 <!-- @component The editor of a passage of SQL, with a button for each of its alternatives. -->
 <script lang="ts">
-  import type { EditorView } from '@codemirror/view';
-  import { onMount } from 'svelte';
-  import type { Dataset } from '../../catalog/items';
-  import { readCatalog } from '../../catalog/read';
-  import { createEditor, setText } from '../../query/editor';
-  import { functionsOf } from '../../query/functions';
   import type { Editable, Query } from '../format/lesson';
   import { getSession } from '../session.svelte';
+  import { Sight } from './sight.svelte';
 
   interface Props {
     passage: Editable & Partial<Query>;
@@ -19,29 +14,18 @@
   const { passage, onedit, onrun }: Props = $props();
   const session = getSession();
   const text = $derived(session.notebook.textOf(passage));
+  const sight = new Sight(session);
 
-  let parent: HTMLElement;
-  let view = $state.raw<EditorView>();
-  let datasets: readonly Dataset[] = [];
-  const opened = $derived(session.isReady ? Promise.resolve(session.db) : undefined);
+  /** Editors take long to make, so those off screen wait until the lesson has started. */
+  let loading = $state.raw<Promise<typeof import('./SqlEditor.svelte')>>();
+  $effect(() => {
+    if (sight.isInView || sight.revision >= 0) loading ??= import('./SqlEditor.svelte');
+  });
 
   function write(next: string): void {
     if (next === text) return;
     session.notebook.write(passage, next);
     onedit?.();
-  }
-
-  onMount(() => {
-    const functions = async () => (opened ? functionsOf(opened) : []);
-    view = createEditor(parent, undefined, { text, datasets: () => datasets, functions, onChange: write });
-    return () => view?.destroy();
-  });
-  $effect(() => view && setText(view, text));
-
-  /** Completion does without names if they cannot be read. */
-  async function readNames(): Promise<void> {
-    const [read] = await Promise.allSettled([opened?.then(readCatalog)]);
-    if (read.status === 'fulfilled') datasets = read.value?.datasets ?? [];
   }
 
   function choose(next: string): void {
@@ -50,12 +34,15 @@
   }
 </script>
 
-<div
-  class="text"
-  bind:this={parent}
-  onfocusin={readNames}
-  onkeydowncapture={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && onrun?.()}
-></div>
+<div class="text" {@attach sight.watch}>
+  {#await loading}
+    <pre aria-busy="true">{text}</pre>
+  {:then editor}
+    {#if editor}<editor.default {text} onchange={write} {onrun} />{:else}<pre>{text}</pre>{/if}
+  {:catch}
+    <p class="empty" role="alert">The editor could not be loaded. Check the connection, and reload the page.</p>
+  {/await}
+</div>
 {#if passage.alternatives?.length}
   <div class="tries">
     <span class="caption">Try</span>
@@ -69,16 +56,17 @@
 
 <style>
   .text {
+    --tallest: 340px;
     padding-right: 4px;
   }
-  .text:focus-within {
-    box-shadow: -2px 0 var(--accent);
-  }
-  .text :global(.cm-editor) {
-    max-height: 340px;
-  }
-  .text :global(.cm-editor .cm-gutters) {
-    background: none;
+  /* It takes the room that the editor will. */
+  pre {
+    max-height: var(--tallest);
+    padding: 10px 2px 10px 40px;
+    overflow: hidden;
+    font: 1em / 20px var(--mono);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
   }
   .tries {
     display: flex;

@@ -1,4 +1,5 @@
 import type { Lochan } from '../../../client';
+import { present } from '../../../core/errors';
 import type { LessonWorkspace } from '../figures/figure.svelte';
 import type { Session } from '../session.svelte';
 
@@ -10,7 +11,9 @@ export class Sight implements LessonWorkspace {
   revision = $state(-1);
   /** A figure's text, which it may share with the one that is being edited. */
   sql = $state('');
-  #isInView = $state(false);
+  isInView = $state(false);
+  /** It outlasts a release of the workers, so that the picture stays. */
+  #db = $state.raw<Lochan>();
   readonly #session: Session;
   readonly #latestSql: () => string;
 
@@ -20,29 +23,25 @@ export class Sight implements LessonWorkspace {
     this.#session = session;
     $effect(() => {
       if (!session.isReady) return;
-      const latest = { revision: session.revision, sql: latestSql() };
-      const catchUp = (): void => void Object.assign(this, latest);
-      if (this.#isInView) return catchUp();
+      const latest = [session.db, session.revision, latestSql()] as const;
+      const catchUp = (): void => void ([this.#db, this.revision, this.sql] = latest);
+      if (this.isInView) return catchUp();
       const timer = setTimeout(catchUp, LAG_MILLIS);
       return () => clearTimeout(timer);
     });
   }
 
   get db(): Lochan {
-    return this.#session.db;
+    return present(this.#db, 'a block to have started');
   }
 
   get isBehind(): boolean {
     return this.#session.isReady && (this.revision !== this.#session.revision || this.sql !== this.#latestSql());
   }
 
-  changed(): void {
-    this.#session.changed();
-  }
-
   /** Attach it to the block's element. */
   readonly watch = (element: HTMLElement): (() => void) => {
-    const observer = new IntersectionObserver((entries) => (this.#isInView = !!entries.at(-1)?.isIntersecting));
+    const observer = new IntersectionObserver((entries) => (this.isInView = !!entries.at(-1)?.isIntersecting));
     observer.observe(element);
     return () => observer.disconnect();
   };

@@ -32,7 +32,7 @@
       let found: Marking | undefined;
       try {
         await session.settled();
-        found = await mark(session.db, block, given, controls);
+        found = await mark(session, block, given, controls);
       } finally {
         if (!controls.signal.aborted) {
           checked = { sql: given, marking: found };
@@ -66,7 +66,9 @@
   <div role="status">
     {#if checked?.sql === sql && !activity.running}
       <p class={['verdict', { fault }]}>
-        {#if fault}<strong>Not yet.</strong> {fault}{:else}<CircleCheck size={15} /> <strong>Correct.</strong>{/if}
+        {#if fault}<strong>Not yet.</strong> {fault}{:else}<CircleCheck size={15} /> <strong>Correct.</strong>
+          {#if notebook.standingOf(block) === 'altered'}That is on data that you have changed, and your exported answers
+            say so.{/if}{/if}
       </p>
     {/if}
   </div>

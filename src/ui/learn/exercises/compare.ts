@@ -10,6 +10,7 @@ type Row = readonly Value[];
 
 /** Floating-point sums differ in their last digits with the order of the rows. */
 const DIGITS = { float: 6, double: 11 };
+const MOST_SWAPPED = 8;
 
 export interface Difference {
   /** The reference's rows that the answer lacks. A row counts as often as it occurs. */
@@ -24,6 +25,9 @@ const digitsOf = (type: SqlType): number =>
     ? DIGITS[type.kind]
     : Math.min(...childrenOf(type).map((child) => digitsOf(child.type)));
 
+/** In two steps, or a number that ends in 5 and one a hair below it would go different ways. */
+const rounded = (value: number, digits: number): string => Number(value.toPrecision(digits + 1)).toPrecision(digits);
+
 /** Equal for equal values, whatever the width of a number, and for a date and its midnight. */
 function keyOf(value: Value, type: SqlType, digits: number): unknown {
   if (value === null) return null;
@@ -34,7 +38,7 @@ function keyOf(value: Value, type: SqlType, digits: number): unknown {
   const text = formatValue(value, type);
   if (isNumeric(type))
     return {
-      number: digits < Infinity ? Number(text).toPrecision(digits) : text.replace(/(\.\d*?[1-9])0+$|\.0+$/, '$1'),
+      number: digits < Infinity ? rounded(Number(text), digits) : text.replace(/(\.\d*?[1-9])0+$|\.0+$/, '$1'),
     };
   return /^(date|timestamp)/.test(type.kind) ? { time: text.replace(/\+00$/, '').replace(/ 00:00:00$/, '') } : text;
 }
@@ -65,4 +69,30 @@ export function compare(answer: Result, reference: Result, sortKeys?: readonly n
   const [order, wantedOrder] = keysBy(sortKeys);
   const misplaced = order.findIndex((key, index) => key !== wantedOrder[index]);
   return { missing, extra, misplaced: misplaced < 0 ? undefined : misplaced };
+}
+
+const withColumns = (result: Result, columns: readonly number[]): Result => ({
+  ...result,
+  fields: columns.map((at) => result.fields[at]),
+  rows: result.rows.map((row) => columns.map((at) => row[at])),
+});
+
+function haveSameRows(answer: Result, reference: Result): boolean {
+  const { missing, extra } = compare(answer, reference);
+  return missing.length + extra.length === 0;
+}
+
+/** Whether a wrong answer would be right with its columns in another order. Past a few columns, it does not look. */
+export function hasColumnsSwapped(answer: Result, reference: Result): boolean {
+  if (answer.rows.length !== reference.rows.length || answer.fields.length > MOST_SWAPPED) return false;
+  const order: number[] = [];
+  for (const wanted of reference.fields.keys()) {
+    const column = withColumns(reference, [wanted]);
+    const found = answer.fields.findIndex(
+      (_, at) => !order.includes(at) && haveSameRows(withColumns(answer, [at]), column),
+    );
+    if (found < 0) return false;
+    order.push(found);
+  }
+  return haveSameRows(withColumns(answer, order), reference);
 }

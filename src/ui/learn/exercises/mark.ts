@@ -7,7 +7,7 @@ import { isOneQuery } from '../format/blocks';
 import type { ExerciseBlock } from '../format/lesson';
 import { blame, MistakeAt, mistakeText } from '../format/mistakes';
 import { resultOf, type Result } from '../result';
-import { compare, type Difference } from './compare';
+import { compare, hasColumnsSwapped, type Difference } from './compare';
 import { sortKeysOf } from './sort-keys';
 
 const MOST_ROWS = 10_000;
@@ -32,6 +32,8 @@ function faultOf(
   }
   if (isCut(answer)) return `The answer has ${formatCount(reference.rows.length, 'row')}, and yours has far more.`;
   if (missing.length + extra.length > 0) {
+    if (hasColumnsSwapped(answer, reference))
+      return `These are the right values, but the columns are in the wrong order.`;
     const counts = [missing.length && `lacks ${formatCount(missing.length, 'row')}`];
     if (extra.length > 0) counts.push(`has ${formatCount(extra.length, 'row')} too many`);
     const isText = ({ fields }: Result, column: number): boolean => fields[column].type.kind === 'varchar';
@@ -47,9 +49,16 @@ function faultOf(
   return undefined;
 }
 
-export async function mark(db: Lochan, exercise: ExerciseBlock, sql: string, controls: Controls): Promise<Marking> {
+/** `isAltered` tells that the learner has changed the data, and so may be why the reference fails. */
+export async function mark(
+  { db, isAltered }: { db: Lochan; isAltered: boolean },
+  exercise: ExerciseBlock,
+  sql: string,
+  controls: Controls,
+): Promise<Marking> {
   if (!isOneQuery(sql)) throw new LochanError('invalid_query', 'Answer with one query, such as a SELECT.');
-  const run = (text: string): Promise<Result> => resultOf(db, text, controls, { rowLimit: MOST_ROWS });
+  const run = (text: string): Promise<Result> =>
+    resultOf(db, text, controls, { rowLimit: MOST_ROWS, minScanFraction: 1 });
   const answer = await run(sql);
   const reference = await run(exercise.reference.text)
     .then((result) => {
@@ -58,7 +67,11 @@ export async function mark(db: Lochan, exercise: ExerciseBlock, sql: string, con
     })
     .catch((error) => {
       controls.signal.throwIfAborted();
-      throw new LochanError('invalid_query', mistakeText(blame(error, exercise.reference)));
+      const mistake = blame(error, exercise.reference);
+      const cause = isAltered
+        ? `This cannot be checked on the data as you have changed it: ${mistake.message}`
+        : mistakeText(mistake);
+      throw new LochanError('invalid_query', cause);
     });
   const sortKeys = sortKeysOf(exercise.reference.text, reference.fields);
   const marking = { answer, reference, ...compare(answer, reference, sortKeys) };

@@ -10,6 +10,7 @@
 <div class="drawn" aria-busy={drawing.isReading}>
   {#if drawing.error}<p class="failure box" role="alert">{place(drawing.error)}</p>{/if}
   {#if drawing.value !== undefined}
+    {#if drawing.error}<p class="detail">This picture is from before that.</p>{/if}
     {@render children(drawing.value)}
   {:else if !drawing.error}
     <p class="empty">Drawing…</p>

@@ -8,8 +8,6 @@ export interface LessonWorkspace {
   readonly db: Lochan;
   /** Goes up when the learner has changed the data or the catalog. */
   readonly revision: number;
-  /** For a figure that changes what others draw. */
-  changed(): void;
 }
 
 export interface FigureProps {

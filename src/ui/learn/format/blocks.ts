@@ -5,13 +5,12 @@ import { encodeText } from '../../../core/utf8';
 import { parse } from '../../../sql/parser';
 import { FIGURES } from '../figures/registry';
 import type { Fence } from './fence';
-import type { Block, Editable, Passage, Query } from './lesson';
+import { MOST_WORKERS, type Block, type Editable, type Passage, type Query } from './lesson';
 import { blame, MistakeAt, oneOf } from './mistakes';
 import { htmlOf, resolved, tokensOf, type Bases } from './prose';
 
 export const KINDS = ['settings', 'data', 'setup', 'run', 'figure', 'exercise'] as const;
 const FORMATS = ['csv', 'tsv', 'json', 'sql'] as const;
-const MOST_WORKERS = 8;
 
 export const digestOf = (text: string): string => bytesToHex(sha256(encodeText(text))).slice(0, 16);
 
@@ -41,9 +40,7 @@ export class BlockReader {
   }
 
   settings(fence: Fence): undefined {
-    this.workers = Number(fence.option('workers') ?? 1);
-    if (!Number.isInteger(this.workers) || this.workers < 1 || this.workers > MOST_WORKERS)
-      throw fence.mistake(`workers must be from 1 to ${MOST_WORKERS}.`);
+    this.workers = fence.number('workers', [1, MOST_WORKERS]) ?? 1;
     this.#demandEmpty(fence);
   }
 
@@ -56,7 +53,7 @@ export class BlockReader {
       if (!url || !whole) throw fence.mistake(`"${url}" is not a URL.`);
       return { kind: 'remote', line: fence.line, table, url: whole };
     }
-    const format = FORMATS.find((name) => name === language);
+    const format = FORMATS.find((name) => name === language?.toLowerCase());
     if (!format) throw fence.mistake(`Data needs a url=, or else ${oneOf(FORMATS)} before the word data.`);
     const [body, schema] = format === 'json' ? fence.sections(['schema']) : [fence.body];
     const parts = { body: this.#editable(body), schema: schema && this.#editable(schema) };
@@ -78,10 +75,13 @@ export class BlockReader {
     const name = fence.word("a figure's name");
     if (!Object.hasOwn(FIGURES, name))
       throw fence.mistake(`There is no figure "${name}". Choose ${oneOf(Object.keys(FIGURES))}.`);
-    const { title, options: defaults = {}, takesSql } = FIGURES[name];
+    const { title, options: defaults = {}, choices = {}, ranges = {}, takesSql } = FIGURES[name];
     const options = Object.entries(defaults).map(([option, fallback]) => {
-      const value = fence.option(option) ?? fallback;
+      const value =
+        (ranges[option] ? fence.number(option, ranges[option])?.toString() : fence.option(option)) ?? fallback;
       if (value === null) throw fence.mistake(`The figure ${name} needs ${option}= in its first line.`);
+      if (choices[option]?.includes(value) === false)
+        throw fence.mistake(`${option} must be ${oneOf(choices[option])}.`);
       return [option, value];
     });
     if (!takesSql) this.#demandEmpty(fence);

@@ -2,7 +2,8 @@
 import type { Passage } from './lesson';
 import { MistakeAt, oneOf } from './mistakes';
 
-const WORD = /([^\s="]+)(?:=(?:"([^"]*)"|([^\s"]*)))?(?=\s|$)|\S+/g;
+/** A word, or an option whose value may stand in quotes. Word processors curl those. */
+const WORD = /([^\s="]+)(?:=(?:("[^"]*"|“[^”]*”|'[^']*'|‘[^’]*’)|([^\s"]*)))?(?=\s|$)|\S+/g;
 const SECTION = /^--- *([a-z]+)\b *(.*?)\s*$/i;
 
 interface Section extends Passage {
@@ -23,9 +24,10 @@ export class Fence {
     this.line = line;
     this.body = { text: content.replace(/\n+$/, ''), line: line + 1 };
     for (const [word, key, quoted, bare] of info.matchAll(WORD)) {
-      const value: string | undefined = quoted ?? bare;
+      const value: string | undefined = quoted?.slice(1, -1) ?? bare;
       if (!key) throw this.mistake(`${word} cannot be read. Write an option as name=value or name="two words".`);
       if (value === undefined) this.#words.push(key);
+      else if (this.#options.has(key)) throw this.mistake(`This block has ${key}= twice.`);
       else this.#options.set(key, value);
     }
   }
@@ -54,11 +56,20 @@ export class Fence {
     return value;
   }
 
+  /** An option that must be a whole number in a range. */
+  number(name: string, [least, most]: readonly [number, number]): number | undefined {
+    const text = this.option(name);
+    if (text === undefined) return undefined;
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw this.mistake(`${name} must be a whole number from ${least} to ${most}.`);
+  }
+
   /** The body's start, and the sections that lines such as `--- answer` begin. */
   sections(names: readonly string[]): [Passage, ...Section[]] {
     const found = [{ name: '', label: '', line: this.body.line, lines: [] as string[] }];
     for (const [index, text] of this.body.text.split('\n').entries()) {
-      const [, name, label] = SECTION.exec(text) ?? [];
+      const [, word, label] = SECTION.exec(text) ?? [];
+      const name = word?.toLowerCase();
       const line = this.body.line + index;
       if (name === undefined) found[found.length - 1].lines.push(text);
       else if (!names.includes(name))

@@ -1,6 +1,8 @@
 /** A lesson, as it is read from its file. Lines count from 1. */
 import type { AddOptions } from '../../../client';
 
+export const MOST_WORKERS = 8;
+
 export interface Mistake {
   readonly line: number;
   readonly message: string;
@@ -79,5 +81,8 @@ export interface Lesson {
 }
 
 export const exercisesOf = ({ blocks }: Lesson): ExerciseBlock[] => blocks.filter((block) => block.kind === 'exercise');
+
+/** Of an option such as `fields=a,b.c`. */
+export const namesIn = (option: string): string[] => option.split(',').flatMap((name) => name.trim() || []);
 
 export const partsOf = ({ body, schema }: DataBlock): Editable[] => (schema ? [body, schema] : [body]);

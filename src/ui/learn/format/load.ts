@@ -1,9 +1,10 @@
 /** Makes a lesson's tables in its workspace. */
 import type { Lochan } from '../../../client';
-import { quoteName } from '../../../sql/names';
-import { parse } from '../../../sql/parser';
 import { LochanError } from '../../../core/errors';
-import { exercisesOf, type DataBlock, type Editable, type Lesson, type Mistake } from './lesson';
+import { quoteName, quotePath } from '../../../sql/names';
+import { parse } from '../../../sql/parser';
+import { FIGURES } from '../figures/registry';
+import { namesIn, type Block, type DataBlock, type Editable, type Lesson, type Mistake, type Passage } from './lesson';
 import { blame } from './mistakes';
 
 const creation = ({ table }: DataBlock): string => `CREATE OR REPLACE TABLE ${quoteName(table)} AS `;
@@ -20,7 +21,7 @@ export async function loadTable(
   if (format !== 'sql') {
     const message = schema && textOf(schema).trim();
     const options = { format, replace: true, fresh: true, signal, ...(message && { schema: message }) };
-    await db.addFile([table], new Blob([text]), options);
+    await db.addFile([table], new File([text], `${table}.${format}`), options);
   } else if (parse(creation(block) + text).length === 1) await db.sql(creation(block) + text, { signal });
   else throw new LochanError('invalid_query', 'A table is made from one query.');
 }
@@ -44,12 +45,24 @@ export async function loadLesson(db: Lochan, { blocks }: Lesson, signal?: AbortS
   }
 }
 
-/** What is wrong with the exercises' reference queries, once the tables are there. */
-export async function checkReferences(db: Lochan, lesson: Lesson): Promise<Mistake[]> {
-  const checks = exercisesOf(lesson).map(({ reference }) =>
-    db.check(reference.text).then(
+/** The queries that a block counts on, each with the place that is to blame if it fails. */
+function demandsOf(block: Block): { sql: string; place: Passage }[] {
+  if (block.kind === 'exercise') return [{ sql: block.reference.text, place: block.reference }];
+  if (block.kind !== 'figure') return [];
+  const { name, options, line } = block;
+  const names = (FIGURES[name].columns ?? []).flatMap((option) => namesIn(options[option]));
+  return names.map((column) => ({
+    sql: `SELECT ${name === 'assembly' ? quotePath(column.split('.')) : quoteName(column)} FROM ${quoteName(options.table)}`,
+    place: { text: '', line },
+  }));
+}
+
+/** What is wrong with the exercises' reference queries and the figures' columns, once the tables are there. */
+export async function checkNames(db: Lochan, { blocks }: Lesson): Promise<Mistake[]> {
+  const checks = blocks.flatMap(demandsOf).map(({ sql, place }) =>
+    db.check(sql).then(
       () => [],
-      (error) => [blame(error, reference)],
+      (error) => [blame(error, place)],
     ),
   );
   return (await Promise.all(checks)).flat();

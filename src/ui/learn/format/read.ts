@@ -56,6 +56,11 @@ export function readLesson(text: string, bases: Bases): Lesson {
     }
   }
   endProse(tokens.length);
+  for (const block of blocks) {
+    if (block.kind !== 'figure' || !(Number(block.options.slow) > reader.workers)) continue;
+    const message = `This figure slows leaf ${block.options.slow}, and the lesson has fewer. Add a block "settings workers=${block.options.slow}".`;
+    mistakes.push({ line: block.line, message });
+  }
   return { title, workers: reader.workers, blocks, mistakes };
 }
 

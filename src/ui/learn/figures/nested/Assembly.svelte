@@ -3,6 +3,7 @@
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import { quoteName, quotePath } from '../../../../sql/names';
+  import { namesIn } from '../../format/lesson';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';
   import { readStripes } from './columns';
@@ -10,7 +11,7 @@
   import Machine from './Machine.svelte';
 
   const { workspace, options }: FigureProps = $props();
-  const named = untrack(() => options.fields.split(',').flatMap((field) => field.trim() || []));
+  const named = untrack(() => namesIn(options.fields));
   /** The fields that the learner has switched, on or off. */
   const switched = new SvelteSet<string>();
   const isPicked = (field: string): boolean => (named.length === 0 || named.includes(field)) !== switched.has(field);

@@ -1,6 +1,6 @@
 <!-- @component Each leaf field's values and levels. The entry that is pointed at is put into words. -->
 <script lang="ts">
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import ValueText from '../../../results/ValueText.svelte';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';

@@ -1,6 +1,6 @@
 <!-- @component A plan's fragments in the order in which they run, and the exchanges between them. -->
 <script lang="ts">
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import Drawn from '../Drawn.svelte';
   import type { FigureProps } from '../figure.svelte';
   import { drawQuery } from './inspection';

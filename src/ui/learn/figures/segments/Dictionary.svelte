@@ -1,7 +1,7 @@
 <!-- @component One column of a segment: its codes, and the bitmap of each. -->
 <script lang="ts">
   import type { ColumnInspection } from '../../../../client';
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import { formatCount } from '../../../figures';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';

@@ -1,7 +1,7 @@
 <!-- @component A filter worked out on a segment's bitmaps, step by step as on paper. -->
 <script lang="ts">
   import type { FilterInspection } from '../../../../client';
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import { formatCount } from '../../../figures';
   import Rows from '../../Rows.svelte';
   import Drawn from '../Drawn.svelte';
@@ -9,6 +9,8 @@
   import { bits, extentOf, rowNumbers, rowsIn, ROWS_SHOWN } from './bitmaps';
   import Entry from './Entry.svelte';
   import Strip from './Strip.svelte';
+
+  const NUMERIC = /^(\w*INT(EGER)?|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
   const { workspace, options, sql }: FigureProps = $props();
 
@@ -55,6 +57,7 @@
         <Rows
           label="Rows that pass"
           columns={['Row', ...columns.map(({ name }) => name)]}
+          numeric={[true, ...columns.map(({ type }) => NUMERIC.test(type))]}
           rows={kept.map((row) => [row, ...columns.map(({ values }) => values[row - 1])])}
         />
       {/if}

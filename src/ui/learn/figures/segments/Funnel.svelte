@@ -1,7 +1,7 @@
 <!-- @component Events along a time axis, each with a line to the stored row that it went into. -->
 <script lang="ts">
   import { groupBy } from '../../../../core/lists';
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import type { Rolled } from './rollup';
 
   const [MARGIN, AXIS, SHELF, BOX] = [8, 26, 104, 22];

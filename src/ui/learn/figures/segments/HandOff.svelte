@@ -19,11 +19,12 @@
   let batchesLeft = $state(0);
   let looksLeft = $state(0);
   const [isStreaming, isWatching] = $derived([batchesLeft > 0, looksLeft > 0]);
-  const sending = new Activity();
   const drawing = new Drawing(
     () => workspace,
     (db, signal) => (void round, Feed.start(db, options.table, `stream_${id}`, signal)),
   );
+  /** A failure goes with the feed that it came from. */
+  const sending = $derived.by(() => (void drawing.value, new Activity()));
 
   function withFeed(work: (feed: Feed) => Promise<void>): void {
     const feed = drawing.value;
@@ -58,7 +59,8 @@
   <button onclick={send}>Send one batch</button>
   <button onclick={() => round++}>Start over</button>
 </div>
-{#if sending.failure}<p class="failure box" role="alert">{sending.failure}</p>{/if}
+<!-- An embed closes its workspace off screen. -->
+{#if sending.failure && sending.error?.code !== 'closed'}<p class="failure box" role="alert">{sending.failure}</p>{/if}
 
 <Drawn {drawing}>
   {#snippet children({ moments, batchRows })}

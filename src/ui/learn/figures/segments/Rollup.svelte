@@ -2,20 +2,22 @@
 <script lang="ts">
   import { isNumeric } from '../../../../core/types';
   import { formatCount } from '../../../figures';
+  import { namesIn } from '../../format/lesson';
   import Rows from '../../Rows.svelte';
   import { textsOf } from '../../result';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';
   import Funnel from './Funnel.svelte';
-  import { GRAINS, rollUp, type Grain } from './rollup';
+  import { GRAINS, type Grain } from './grains';
+  import { rollUp } from './rollup';
 
   const grains = Object.keys(GRAINS) as Grain[];
 
   const { workspace, options }: FigureProps = $props();
   const id = $props.id();
 
-  let stop = $derived(Math.max(0, grains.indexOf(options.by as Grain)));
-  let leftOut = $derived(options.without.split(/\s*,\s*/));
+  let stop = $derived(grains.indexOf(options.by as Grain));
+  let leftOut = $derived(namesIn(options.without));
   const grain = $derived(grains[stop]);
 
   const drawing = new Drawing(

@@ -4,19 +4,7 @@ import { granularities } from '../../../../core/granularity';
 import { isNumeric } from '../../../../core/types';
 import { quoteName } from '../../../../sql/names';
 import { resultOf, type Result } from '../../result';
-
-/** The stops of the slider. */
-export const GRAINS = {
-  second: 'Second',
-  minute: 'Minute',
-  five_minute: '5 minutes',
-  fifteen_minute: '15 minutes',
-  hour: 'Hour',
-  six_hour: '6 hours',
-  day: 'Day',
-  month: 'Month',
-} as const;
-export type Grain = keyof typeof GRAINS;
+import type { Grain } from './grains';
 
 const [MOST_EVENTS, MOST_ROWS] = [120, 120];
 

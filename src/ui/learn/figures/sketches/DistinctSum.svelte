@@ -2,7 +2,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import { quoteName } from '../../../../sql/names';
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import Bar from '../Bar.svelte';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';

@@ -1,7 +1,7 @@
 <!-- @component The answer from most of a table's segments, and how far it is from the whole one. -->
 <script lang="ts">
   import type { Lochan } from '../../../../client';
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import { formatCount, formatDuration } from '../../../figures';
   import Drawn from '../Drawn.svelte';
   import { Drawing, type FigureProps } from '../figure.svelte';
@@ -47,7 +47,6 @@
       aria-valuetext="{percent}%"
       min="50"
       max="100"
-      step="2"
       bind:value={percent}
     />
     <strong aria-hidden="true">{percent}%</strong> of the segments

@@ -1,6 +1,6 @@
 <!-- @component What each leaf did, and when. -->
 <script lang="ts">
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import { formatCount } from '../../../figures';
   import { formatMillis } from '../../../profile/wording';
   import type { TreeTask } from '../../../../client';

@@ -25,7 +25,7 @@
 
   function summaryOf({ millis, nodes }: TreeRun): string {
     const again = nodes.filter(({ overtaken }) => overtaken.length > 0).length;
-    return `The whole answer took ${formatDuration(millis)}, with ${formatCount(again, 'task')} done again by a second leaf.`;
+    return `The whole answer took ${formatDuration(millis)}, with ${formatCount(again, 'task')} given to a second leaf.`;
   }
 </script>
 

@@ -1,6 +1,6 @@
 <!-- @component The nodes of a serving tree, in the colours of the leaves that answered for them. -->
 <script lang="ts">
-  import { colorOf } from '../../../charts/scene';
+  import { colorOf } from '../../../charts/colors';
   import type { TreeNode, TreeRun } from './run';
   import { describeNode } from './wording';
 
@@ -67,7 +67,7 @@
     <span><i style:background={colorOf(leaf)}></i>Leaf {leaf + 1}</span>
   {/each}
   {#if run.nodes.some(({ overtaken }) => overtaken.length > 0)}<span>
-      <i class="moved"></i>Done again elsewhere
+      <i class="moved"></i>Given to two leaves
     </span>{/if}
 </p>
 

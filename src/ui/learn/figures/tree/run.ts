@@ -55,15 +55,24 @@ function nodesOf(tasks: readonly TreeTask[]): TreeNode[] {
   return nodes;
 }
 
+/** Each workspace's latest run. Runs take turns, or one would make stragglers of another's leaves. */
+const latest = new WeakMap<Lochan, Promise<unknown>>();
+
 export async function runTree(
   db: Lochan,
   sql: string,
   options: SubmitOptions & { signal: AbortSignal },
 ): Promise<TreeRun> {
   if (!isOneQuery(sql)) throw new LochanError('invalid_query', 'This figure takes one query.');
-  const job = db.submit(sql, { wholeTree: true, reflections: false, ...options });
-  options.signal.addEventListener('abort', () => job.release());
-  await job.profile();
+  const running = Promise.allSettled([latest.get(db)]).then(async () => {
+    options.signal.throwIfAborted();
+    const job = db.submit(sql, { wholeTree: true, reflections: false, ...options });
+    options.signal.addEventListener('abort', () => job.release());
+    await job.profile();
+    return job;
+  });
+  latest.set(db, running);
+  const job = await running;
   const profile = (await db.profile(job.id))?.queries?.at(-1);
   const tasks = profile?.tasks ?? [];
   if (!profile || tasks.every(({ groups }) => groups === undefined))
