@@ -11,8 +11,12 @@ const ofCommonType: Rule = (args) => {
   return type && { args: args.map(() => type), returns: type, explicit: true };
 };
 
+/** Each is a branch with locals of its own, and the browser's compiler takes memory for all locals at each branch. */
+const MOST_COMPARED = 2000;
+
 function extreme(isGreatest: boolean): ScalarOverload {
   const emit: Emit = (emitter, [first, ...others], { returns }) => {
+    if (others.length >= MOST_COMPARED) refuse(`greatest and least take at most ${MOST_COMPARED} values. Use a list.`);
     const { f } = emitter;
     const best = emitter.slot(eitherFacts(returns, [first, ...others].map(factsOfCompiled)));
     best.set(first);

@@ -34,6 +34,7 @@ test('long lists, and nesting up to the limit, fit the stack of a worker', async
   expect(await valueOf(`k IN (${numbers(50_000)})`)).toBe(true);
   expect(await valueOf(`s NOT IN (${numbers(50_000).map((i) => `'s${i}'`)})`)).toBe(false);
   expect(await valueOf(numbers(2000).fill('k').join(' + '))).toBe(2000);
+  expect(await valueOf(`(SELECT count(*) FROM t GROUP BY ${numbers(2000).map((i) => `k + ${i}`)})`)).toBe(1);
   for (const [name, [nest, cost]] of Object.entries(nestings)) {
     expect.soft(await valueOf(nest(Math.floor(MAX_DEPTH / cost) - 5)), name).toBe(1);
     for (const count of [170, 295]) expect.soft([1, 'limit_exceeded'], name).toContain(await valueOf(nest(count)));

@@ -78,7 +78,7 @@ const REQUESTS = [
       expression('v', "if(n > 2 && !isnull(x), concat(page, '\\u0041'), substring(page, 0, 1))"),
       expression('w', 'fold((a, b) -> a + b, map((y) -> y * -n % 3, [1, 2]), 0) ^ 2'),
       expression('z', "timestamp_format(timestamp_shift(__time, 'P1M', 2), 'yyyy')"),
-      { type: 'nested-field', name: 'f', columnName: 'info', path: '$.size' },
+      { type: 'nested-field', outputName: 'f', columnName: 'info', path: '$.size' },
     ],
     columns: ['v', 'w', 'z', 'f'],
     resultFormat: 'compactedList',

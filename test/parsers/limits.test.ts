@@ -9,6 +9,7 @@ import { closedWorkspace } from './trials';
 
 const list = (count, item, joint = ',') => Array.from({ length: count }, (_, i) => item(i)).join(joint);
 const wrapped = (before, core, after, count) => before.repeat(count) + core + after.repeat(count);
+const TABLE = `CREATE TABLE t AS SELECT TIMESTAMP '2024-01-01' AS __time, 1 AS k, 'a' AS s, ['a'] AS l`;
 const MiB = 2 ** 20;
 
 const sql = (textOf) => (db, count) => db.submit(textOf(count)).profile();
@@ -40,6 +41,7 @@ const QUICK = [
     checked((n) => `SELECT 1 FROM t GROUP BY GROUPING SETS (${list(n, () => 'k')})`),
     /4096 grouping sets/,
   ],
+  ['Arguments of `greatest`', 2000, sql((n) => `SELECT greatest(${list(n, () => 'k')}) FROM t`), /2000 values/],
   ['Uses of aliases', 10_000, checked((n) => `SELECT k + 1 AS a, [${list(n, () => 'a')}] FROM t`), /10000 times/],
   ['Levels of folders', 100, sql((n) => `CREATE SCHEMA ${list(n, () => 'a', '.')}`), /100 levels/],
   ['Levels of JSON', 500, sql((n) => `SELECT '${wrapped('[', 1, ']', n)}'::JSON`), /500 levels/],
@@ -93,12 +95,12 @@ const QUICK = [
   ],
   [
     'Virtual columns',
-    20,
+    100,
     druid((n) => ({
       columns: ['v0'],
       virtualColumns: Array.from({ length: n }, (_, i) => virtual(`v${i}`, `v${i + 1}`)),
     })),
-    /20 deep/,
+    /100 deep/,
   ],
   [
     'Keys of a `lookup`',
@@ -118,8 +120,8 @@ const QUICK = [
   ],
 ];
 
-const localFiles = (count) =>
-  Array.from({ length: count }, (_, i) => ({ path: `d/${i}.csv`, file: new Blob(['a\n1']) }));
+const TINY_FILE = new Blob(['a\n1']);
+const localFiles = (count) => Array.from({ length: count }, (_, i) => ({ path: `d/${i}.csv`, file: TINY_FILE }));
 
 const LARGE = [
   ['Columns that a PIVOT', 2000, sql((n) => `PIVOT (FROM range(${n})) ON range USING count(*)`), /2000 columns/],
@@ -185,13 +187,10 @@ const figuresOf = (most) => [most.toLocaleString('en'), `${most / MiB} MiB`, `${
 const holds = (beyond) => async (name, most, reach, refusal) => {
   const row = manual.split('\n').find((line) => line.startsWith(`| ${name}`));
   expect(figuresOf(most)).toContain(row.split('|')[2].trim());
-  const db = await closedWorkspace(
-    `CREATE TABLE t AS SELECT TIMESTAMP '2024-01-01' AS __time, 1 AS k, 'a' AS s, ['a'] AS l`,
-    {
-      memoryLimit: 8e9,
-      segmentRows: undefined,
-    },
-  );
+  const db = await closedWorkspace(TABLE, {
+    memoryLimit: 8e9,
+    segmentRows: undefined,
+  });
   await reach(db, most);
   await expect(reach(db, beyond(most))).rejects.toThrow(refusal);
 };
@@ -223,8 +222,17 @@ test.each([
   ['a name of 200 parts', (db) => db.sql(`SELECT ${list(200, () => 'a', '.')}`), /no table named/],
   ['a very long word', (db) => db.sql(`SELECT ${'a'.repeat(1e7)}`), /no column named/],
   ['summaries of summaries', (db) => db.sql(`${'SUMMARIZE '.repeat(30)} SELECT 1`), /nested too deeply/],
+  [
+    'deep expressions that name each other',
+    (db) =>
+      druid((n) => ({
+        columns: ['v0'],
+        virtualColumns: Array.from({ length: n }, (_, i) => virtual(`v${i}`, wrapped('abs(', `v${i + 1}`, ')', 98))),
+      }))(db, 100),
+    /nested too deeply/,
+  ],
   ['an option that is a function', (db) => db.addFile('f', new Blob(['a']), { header() {} }), /plain values/],
   ['an event without end', (db) => db.append('e', [JSON.parse(wrapped('{"a":', 1, '}', 1e5))]), /deeply nested/],
 ])('%s gets a clear error', async (_, attempt, message) => {
-  await expect(attempt(await closedWorkspace())).rejects.toThrow(message);
+  await expect(attempt(await closedWorkspace(TABLE))).rejects.toThrow(message);
 });

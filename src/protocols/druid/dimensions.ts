@@ -119,7 +119,7 @@ export const virtualColumn = variants<Computed>(
 
 export const virtualColumns = list(virtualColumn);
 
-const LONGEST_CHAIN = 20;
+const LONGEST_CHAIN = 100;
 
 /** A virtual column hides a column of its name, and may use other virtual columns. */
 export function withVirtual(columns: Lookup, virtual: readonly Computed[]): Lookup {

@@ -1,4 +1,5 @@
 import { didYouMean } from '../../../core/suggest';
+import { MAX_DEPTH, tooDeep } from '../../../sql/limits';
 import { converted, invalid, text, unsupported, type Reader } from '../../body';
 import { elementOf, term, valuesOf, type Deferred, type Lookup, type Term } from '../terms';
 import { arrayFunctions, higherOrder } from './arrays';
@@ -8,6 +9,9 @@ import { describeCount } from './signature';
 
 const functions = new Map(Object.entries({ ...scalarFunctions, ...arrayFunctions }));
 const appliers = new Map(Object.entries(higherOrder));
+
+/** A name may stand for another expression, so the levels of all that are being translated count together. */
+let depth = 0;
 
 /**
  * Where a multi-value dimension is used as one value, the whole expression is computed for each of its values, and for
@@ -40,6 +44,15 @@ function translate(root: Node, columns: Lookup): Term {
   }
 
   function visit(node: Node, lookup: Lookup): Term {
+    try {
+      if (++depth > MAX_DEPTH) throw tooDeep();
+      return termOf(node, lookup);
+    } finally {
+      depth--;
+    }
+  }
+
+  function termOf(node: Node, lookup: Lookup): Term {
     if (node.kind === 'literal') return node.value;
     if (node.kind === 'name') return lookup(node.name);
     if (node.kind === 'lambda') throw invalid(`A lambda is the first argument of ${[...appliers.keys()].join(', ')}.`);
