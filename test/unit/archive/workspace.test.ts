@@ -1,4 +1,5 @@
 import 'fake-indexeddb/auto';
+import { openDB } from 'idb';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { FrameWriter } from '../../../src/broker/archive/frames';
 import { fromJson, toJson } from '../../../src/broker/archive/json';
@@ -163,6 +164,16 @@ describe.each([false, true])('with definitionsOnly %s', (definitionsOnly) => {
     for (const name of ['open', 'public."a.csv"', 'locked."a.csv"'])
       expect(await column(to, `FROM ${name}`)).toEqual([1]);
   });
+});
+
+test('an export of a table whose data is gone fails, and names the table', async () => {
+  const options = { storage: 'indexeddb', workspace: 'lost' } as const;
+  const db = await workspace('CREATE TABLE lost AS SELECT 1', options);
+  const raw = await openDB('lochan/lost');
+  await raw.clear('small');
+  raw.close();
+  await expect(exported(db)).rejects.toThrow(/"lost" is damaged/);
+  expect((await exported(db, { definitionsOnly: true })).length).toBeGreaterThan(0);
 });
 
 test('a file that is damaged, cut short, newer or something else is refused, and changes nothing', async () => {
