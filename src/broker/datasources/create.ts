@@ -2,7 +2,7 @@
 import type { TableContents } from '../../catalog/draft';
 import { bindType } from '../../plan/bind';
 import type { StatementOf } from '../../sql/ast';
-import type { Layout } from '../../sql/datasource-ast';
+import type { Layout } from '../../sql/ast/datasources';
 import type { StatementContext } from '../context';
 import { refuseRepeats } from '../writes/target';
 import { bindEvents, checkEventsQuery, eventsGrouping } from './events';

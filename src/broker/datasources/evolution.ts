@@ -5,7 +5,7 @@ import { pathName } from '../../catalog/path';
 import { fitsInto } from '../../core/granularity';
 import { sameType } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
-import type { Layout } from '../../sql/datasource-ast';
+import type { Layout } from '../../sql/ast/datasources';
 import { findColumn } from '../writes/target';
 import { defineShape, invalid, mergesOf, metricsOf, refuseConstraints } from './layout';
 import { fieldsIn, newColumns } from './matching';

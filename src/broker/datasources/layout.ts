@@ -16,7 +16,7 @@ import {
 import { expandAggregate, requireFunction } from '../../plan/compose';
 import { columnRef } from '../../plan/expression';
 import type { Name } from '../../sql/ast';
-import type { Layout } from '../../sql/datasource-ast';
+import type { Layout } from '../../sql/ast/datasources';
 import { findColumn, refuseRepeats, requireColumn } from '../writes/target';
 import { mergeOf, type Grouping } from './grouping';
 import type { Shape } from './shape';

@@ -5,7 +5,7 @@ import type { TimedSegment } from '../../catalog/datasource';
 import type { Draft } from '../../catalog/draft';
 import { LochanError } from '../../core/errors';
 import type { StatementOf } from '../../sql/ast';
-import type { Layout } from '../../sql/datasource-ast';
+import type { Layout } from '../../sql/ast/datasources';
 import type { Rows, StatementContext } from '../context';
 import { compact } from '../writes/compaction';
 import { checkAdded, enclosureFor } from '../writes/constraints';

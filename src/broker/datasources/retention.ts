@@ -7,7 +7,7 @@ import type { TimeInterval } from '../../core/granularity';
 import { INTERVAL, TIMESTAMP } from '../../core/types';
 import type { Interval } from '../../core/values';
 import { bindConstant } from '../../plan/bind';
-import type { RetentionClause } from '../../sql/datasource-ast';
+import type { RetentionClause } from '../../sql/ast/datasources';
 import type { StatementContext } from '../context';
 import { invalid } from './layout';
 

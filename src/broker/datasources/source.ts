@@ -3,7 +3,7 @@ import type { TimedSegment } from '../../catalog/datasource';
 import type { Field } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import type { Name, Query } from '../../sql/ast';
-import type { Layout } from '../../sql/datasource-ast';
+import type { Layout } from '../../sql/ast/datasources';
 import type { StatementContext } from '../context';
 import { findColumn, refuseRepeats } from '../writes/target';
 import type { Enclosed } from '../writes/writer';

@@ -4,7 +4,7 @@ import { BIGINT } from '../../core/types';
 import { outputOf } from '../../plan/traversal';
 import { countRows } from '../../segments/statistics';
 import type { StatementOf } from '../../sql/ast';
-import type { DatasourceAction, DatasourceStatement, Layout } from '../../sql/datasource-ast';
+import type { DatasourceAction, DatasourceStatement, Layout } from '../../sql/ast/datasources';
 import type { Rows, StatementContext } from '../context';
 import { fieldsOf, rowsOf } from '../rows';
 import { compact } from '../writes/compaction';

@@ -3,7 +3,7 @@ import { LochanError } from '../../core/errors';
 import { findGranularity, GRANULARITIES, type Granularity } from '../../core/granularity';
 import type { Name, Statement } from '../ast';
 import type { Cursor } from '../cursor';
-import type { DatasourceAction, EventsClause, Layout, RetentionClause } from '../datasource-ast';
+import type { DatasourceAction, EventsClause, Layout, RetentionClause } from '../ast/datasources';
 import { expression } from './expressions';
 import { atParenthesizedQuery, query } from './queries';
 import { datasetName } from './tables';

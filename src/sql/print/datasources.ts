@@ -1,4 +1,4 @@
-import type { DatasourceAction, DatasourceStatement, EventsClause, Layout, RetentionClause } from '../datasource-ast';
+import type { DatasourceAction, DatasourceStatement, EventsClause, Layout, RetentionClause } from '../ast/datasources';
 import { nameList, phrase, printType, quoteName, quotePath } from '../names';
 import { printExpression } from './expressions';
 import { printQuery } from './queries';
