@@ -108,6 +108,8 @@ export async function* runScript(
   for (const statement of statements) {
     const isLast = statement === statements.at(-1);
     let gaveRows = false;
+    /** A statement whose rows are all there has ended, and may have committed. Only their export can be repeated. */
+    let ended: Rows | undefined;
     async function* outputs(scope: Scope): AsyncGenerator<Output> {
       let heading: Heading | undefined;
       const leniency =
@@ -119,7 +121,8 @@ export async function* runScript(
           ? await (rowLimit
               ? limited(statement, rowLimit, scope, leniency)
               : scope.query(statement, undefined, leniency))
-          : ((await execute(statement, scope)) ?? { fields: [], batches: [] });
+          : (ended ?? (await execute(statement, scope)) ?? { fields: [], batches: [] });
+      if (Array.isArray(rows.batches)) ended = rows;
       const output = isLast && request.output;
       const { fields, batches } = output
         ? await (await import('./export')).exportRows(rows, undefined, output, scope)

@@ -151,7 +151,8 @@ export async function simulate(seed: number, log: (line: string) => void) {
     const fed = () => tabs[0].call((db) => db.rows('FROM fed ORDER BY id'));
     if (hasStream) await expect.poll(fed, { timeout: PATIENCE_MILLIS }).toEqual(eventsUpTo(ROUNDS));
     await expect.poll(strays, { timeout: PATIENCE_MILLIS }).toEqual([]);
-    expect(browser.warnings.filter(({ error }) => !error?.code || error.code === 'internal')).toEqual([]);
+    const unforeseen = browser.warnings.filter(({ error }) => !error?.code || error.code === 'internal');
+    expect(unforeseen.map(({ text, error }) => `${text} ${error?.stack}`)).toEqual([]);
   } finally {
     for (const tab of tabs) tab.kill();
     await browser.close();

@@ -39,6 +39,8 @@ export async function importExcel(request: Import): Promise<Contents> {
       sheets,
     };
   } catch (error) {
-    throw error instanceof LochanError ? new LochanError(error.code, inRows(error.message)) : error;
+    // One that is not about the text, such as that of a full store, may have the import run again.
+    if (!(error instanceof LochanError) || inRows(error.message) === error.message) throw error;
+    throw new LochanError(error.code, inRows(error.message));
   }
 }

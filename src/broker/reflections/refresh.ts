@@ -5,6 +5,7 @@ import { LochanError } from '../../core/errors';
 import { errorOfStore, faultOf } from '../../store/faults';
 import type { Background, StatementContext } from '../context';
 import type { JobPurpose } from '../history/record';
+import { LeavesLost } from '../leaves';
 import { allRowsOf, datasetOf } from './binding';
 import { build, latest, refreshed, type Build } from './build';
 import { fits } from './candidates';
@@ -82,6 +83,7 @@ export function putRenewed(
 const naming =
   ({ name }: Reflection) =>
   (error: unknown): never => {
+    if (error instanceof LeavesLost) throw error;
     if (!(error instanceof LochanError) || ['cancelled', 'closed', 'source_changed'].includes(error.code)) throw error;
     throw errorOfStore(error.code, `Reflection "${name}" could not be refreshed. ${error.message}`, faultOf(error));
   };

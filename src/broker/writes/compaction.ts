@@ -6,6 +6,7 @@ import { LochanError } from '../../core/errors';
 import { columnRef } from '../../plan/expression';
 import { SEGMENT_ROWS } from '../../segments/limits';
 import type { StatementContext } from '../context';
+import { LeavesLost, MOST_LOSSES } from '../leaves';
 import { project, runDirectly, scan } from './plans';
 import { commit } from './target';
 import { writeSegments, type WrittenSegment } from './writer';
@@ -76,7 +77,7 @@ async function merge(table: StoredTable, before: readonly TimedSegment[], contex
 }
 
 /** Merges the small segments that a statement has left. The statement is committed by now, so this never fails it. */
-export async function compact({ id }: StoredTable, context: StatementContext): Promise<void> {
+export async function compact({ id }: StoredTable, context: StatementContext, losses = 0): Promise<void> {
   const { catalog, signal } = context;
   const table = catalog.snapshot.datasets.get(id);
   if (table?.kind !== 'table') return;
@@ -90,6 +91,7 @@ export async function compact({ id }: StoredTable, context: StatementContext): P
     if (now?.kind === 'table' && now.datasource)
       await (await import('../datasources/compaction')).compactOverdue(now, context);
   } catch (error) {
+    if (error instanceof LeavesLost && losses < MOST_LOSSES) return compact(table, context, losses + 1);
     const overtaken = signal.aborted || (error instanceof LochanError && error.code === 'conflict');
     if (!overtaken) console.warn('Lochan could not compact a table, and will try again at its next change.', error);
   }

@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Leaves } from '../../../src/broker/leaves';
 import { openEngine } from '../../harness/engine';
 
 async function openWithTable() {
@@ -24,3 +25,52 @@ test('leaves that never start end the workspace, and no call hangs', async () =>
   for (let deaths = 0; deaths < 4; deaths++) killLeaf();
   await expect(waiting).rejects.toMatchObject({ code: 'closed' });
 });
+
+/** Runs `step` again and again, with the leaves killed as it first uses them, then at the second use, and so on. */
+async function dyingAtEachUse(step: (db, arm: () => void) => Promise<void>) {
+  const { db, killLeaf } = await openWithTable();
+  const { forJob } = Leaves.prototype;
+  const runners = Object.getOwnPropertyDescriptor(Leaves.prototype, 'runners').get;
+  let usesLeft = -1;
+  const use = () => usesLeft-- === 0 && killLeaf();
+  vi.spyOn(Leaves.prototype, 'runners', 'get').mockImplementation(function () {
+    return (use(), runners.call(this));
+  });
+  vi.spyOn(Leaves.prototype, 'forJob').mockImplementation(function (signal) {
+    return forJob.call(this, signal).map((leaf) => ({
+      perform: (name, input) => (use(), leaf.perform(name, input)),
+    }));
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  let deaths = 0;
+  do await step(db, () => (usesLeft = deaths++));
+  while (usesLeft < 0);
+  expect(deaths).toBeGreaterThan(1);
+}
+
+test('a refresh is done again when a leaf dies', () =>
+  dyingAtEachUse(async (db, arm) => {
+    await db.sql(`CREATE OR REPLACE TABLE t AS SELECT 1 AS n;
+      ALTER TABLE t CREATE OR REPLACE RAW REFLECTION r USING DISPLAY (n); UPDATE t SET n = 2`);
+    arm();
+    await db.sql('ALTER TABLE t REFRESH REFLECTIONS');
+  }));
+
+test('a compaction is done again when a leaf dies, and the write before it is not', () =>
+  dyingAtEachUse(async (db, arm) => {
+    const warn = vi.spyOn(console, 'warn');
+    await db.sql(`CREATE OR REPLACE TABLE t AS SELECT 1 AS n; ${'INSERT INTO t VALUES (1);'.repeat(6)}`);
+    arm();
+    await db.sql('INSERT INTO t SELECT 1 FROM range(3)');
+    expect(warn.mock.calls).toEqual([]);
+    expect(await db.rows('SELECT count(*)::INTEGER AS n FROM t')).toEqual([{ n: 10 }]);
+  }));
+
+test('a write is not made twice when a leaf dies as it exports what the write returned', () =>
+  dyingAtEachUse(async (db, arm) => {
+    await db.sql('DELETE FROM t');
+    arm();
+    const { stream } = await db.export('INSERT INTO t VALUES (7) RETURNING n', { format: 'parquet' });
+    await db.addFile('returned', await new Response(stream).blob(), { format: 'parquet', replace: true });
+    expect(await db.rows('FROM t UNION ALL FROM returned')).toEqual([{ n: 7 }, { n: 7 }]);
+  }));
