@@ -38,6 +38,11 @@ function emptied(reflection: Reflection): Reflection {
   return { ...reflection, materialization };
 }
 
+async function fetchAgain(tableId: string, context: StatementContext): Promise<void> {
+  const { forget } = await import('./ingest/hosts/statements');
+  return forget(await context.sources.hosts(), tableId, context);
+}
+
 /** What was derived from other data is given up or read again. */
 async function mendDamage(segment: string, error: LochanError, context: StatementContext): Promise<void> {
   const { catalog, snapshot } = context;
@@ -51,16 +56,15 @@ async function mendDamage(segment: string, error: LochanError, context: Statemen
     }
     const dataset = [...seen.datasets.values()].find((each) => each.kind !== 'view' && lists(each.table, segment));
     if (!dataset || dataset.kind === 'view') continue;
-    if (dataset.origin && !dataset.origin.url.startsWith(LOCAL_SCHEME)) {
-      const { forget } = await import('./ingest/hosts/statements');
-      return forget(await context.sources.hosts(), dataset.id, context);
-    }
+    if (dataset.origin && !dataset.origin.url.startsWith(LOCAL_SCHEME)) return fetchAgain(dataset.id, context);
     const advice = 'Drop or replace it, and import its data again. Other tables are not affected.';
     throw new LochanError(
       'storage',
       `The table "${pathName(dataset.path)}" cannot be read. ${error.message} ${advice}`,
     );
   }
+  const urlTable = (await context.sources.hosts()).urlTables.ownerOf(segment);
+  if (urlTable) return fetchAgain(urlTable, context);
   throw new LochanError('storage', `${error.message} Reload the page, and run the statement again.`);
 }
 

@@ -30,6 +30,8 @@ interface EventBatches {
 }
 
 interface IngestOptions {
+  /** Lists a new table in the commit that adds its first rows. */
+  readonly create?: (draft: Draft) => void;
   /** Makes further edits in the commit that adds the rows. */
   readonly amend?: (table: StoredTable, draft: Draft) => StoredTable;
   /** Unknown fields become columns, also where the table does not ask for that. */
@@ -113,7 +115,7 @@ export async function ingest(
   table: StoredTable,
   events: EventBatches | NamedRows,
   context: StatementContext,
-  { amend = (appended) => appended, discovers = false }: IngestOptions = {},
+  { create, amend = (appended) => appended, discovers = false }: IngestOptions = {},
 ): Promise<Ingested> {
   const fields = 'plan' in events ? fieldsIn(events) : events.fields;
   refuseRepeats(fields.map(({ name }) => ({ text: name })));
@@ -126,7 +128,10 @@ export async function ingest(
   await checkAdded(table, segments, context);
   await commit(
     context,
-    (draft) => draft.put(amend(appendSegments(draft, table, segments, { columns }), draft)),
+    (draft) => {
+      create?.(draft);
+      draft.put(amend(appendSegments(draft, table, segments, { columns }), draft));
+    },
     enclosed,
   );
   return { rowCount: countRows(segments), eventCount: countEvents(segments), segments };

@@ -44,7 +44,7 @@ async function store(
   const hasOffsets = [...fresh].some(({ offset }) => offset !== undefined);
   const amend: Amend = (stored, draft) => {
     if (!hasOffsets) return stored;
-    const { offsets: now } = draft.snapshot.datasets.get(stored.id) as StoredTable;
+    const now = (draft.snapshot.datasets.get(stored.id) as StoredTable | undefined)?.offsets;
     if (JSON.stringify(now) === JSON.stringify(table?.offsets)) return { ...stored, offsets: [...offsets] };
     throw new LochanError('conflict', 'Other tabs are appending to this table without a pause. Try again.');
   };

@@ -1,7 +1,7 @@
 /** Puts events into a table, all or none. It makes the table, and widens the columns that events made. */
 import { alterTable } from '../../catalog/changes';
 import { numberColumns, type StoredTable } from '../../catalog/dataset';
-import type { Draft } from '../../catalog/draft';
+import { Draft } from '../../catalog/draft';
 import { LochanError } from '../../core/errors';
 import { countEvents, type Events } from '../../core/events';
 import { typeName } from '../../core/types';
@@ -23,15 +23,20 @@ export type Amend = (table: StoredTable, draft: Draft) => StoredTable;
 const tableAt = (path: readonly string[], { snapshot }: StatementContext): StoredTable | undefined =>
   snapshot.find(path) && requireTable(snapshot, { path });
 
-/** With `__time`, it is a datasource. */
-function createTable(draft: Draft, path: readonly string[], given: readonly EventColumn[]): StoredTable {
+/** A table that no commit lists yet. With `__time`, it is a datasource. */
+function newTable(path: readonly string[], given: readonly EventColumn[], { snapshot }: StatementContext): StoredTable {
   if (given.length === 0)
     throw new LochanError('invalid_argument', 'The events have no fields, so no table can be made of them.');
-  if (draft.snapshot.find(path)) throw new LochanError('conflict', 'Another tab made the table meanwhile. Try again.');
   const columns = numberColumns(given.map(({ name, type, notNull }) => ({ name, type, notNull })));
   const time = given.findIndex(({ isTime }) => isTime);
   const datasource = time < 0 ? undefined : { time, granularity: 'day' as const, clusteredBy: [], discovers: true };
-  return draft.put({ ...draft.createTable(path, { columns, segments: [], datasource }), discovers: !datasource });
+  return { ...new Draft(snapshot).createTable(path, { columns, segments: [], datasource }), discovers: !datasource };
+}
+
+function listTable(draft: Draft, table: StoredTable): void {
+  if (draft.snapshot.find(table.path))
+    throw new LochanError('conflict', 'Another tab made the table meanwhile. Try again.');
+  draft.put({ ...table, path: draft.pathFor(table.path), rewrittenAt: draft.commit });
 }
 
 async function widenColumn(
@@ -83,19 +88,14 @@ async function tryWriting(
   if (misfits.size) return misfits;
 
   const columns = [...byKey.values()];
-  let table = found ?? (await commit(context, (draft) => createTable(draft, path, columns)));
+  let table = found ?? newTable(path, columns, context);
   for (const column of columns) if (column.isWidened) table = await widenColumn(table, column, context);
   const fields = columns.map(({ name, type }) => ({ name, type }));
-  try {
-    await ingest(table, { fields, batches }, context, {
-      discovers: table.discovers,
-      amend: (stored, draft) => amend(withInferred(stored, columns), draft),
-    });
-  } catch (error) {
-    const isUntouched = (draft: Draft): boolean => draft.snapshot.datasets.get(table.id)?.version === table.version;
-    if (!found) await context.catalog.commit((draft) => isUntouched(draft) && draft.drop(table));
-    throw error;
-  }
+  await ingest(table, { fields, batches }, context, {
+    create: found ? undefined : (draft) => listTable(draft, table),
+    discovers: table.discovers,
+    amend: (stored, draft) => amend(withInferred(stored, columns), draft),
+  });
   return misfits;
 }
 

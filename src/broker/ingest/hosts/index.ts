@@ -34,15 +34,15 @@ export class Hosts {
   readonly access = new Access();
   readonly watch = new Watch((id) => this.#dataset(id));
   readonly named: NamedSources;
-  readonly #urlTables: UrlTables;
+  readonly urlTables: UrlTables;
 
   constructor(private readonly catalog: Catalog) {
-    this.#urlTables = new UrlTables(catalog);
+    this.urlTables = new UrlTables(catalog);
     this.named = new NamedSources(catalog, this.access, this.watch.health);
   }
 
   holderOf(tableId: string): Holder | undefined {
-    return this.#dataset(tableId) ?? this.#urlTables.find(tableId);
+    return this.#dataset(tableId) ?? this.urlTables.find(tableId);
   }
 
   /** Readies a table for binding. If its files have changed, that makes a new version. */
@@ -67,14 +67,14 @@ export class Hosts {
     const host = this.named.hostOf(locations);
     const id = `${describeUrl(locate(locations[0], host).url)}#${fingerprintOf([locations, options, host?.keyId])}`;
     let checkedAt: Unconfirmed;
-    if (this.#urlTables.find(id)) checkedAt = await this.check(id, context);
+    if (this.urlTables.find(id)) checkedAt = await this.check(id, context);
     else {
       await this.catalog.writing(async () =>
-        this.#urlTables.put(id, await describe({ locations, options, host }, context)),
+        this.urlTables.put(id, await describe({ locations, options, host }, context)),
       );
       await this.#learnColumns(id, context);
     }
-    return { table: this.#urlTables.tableOf(id), checkedAt };
+    return { table: this.urlTables.tableOf(id), checkedAt };
   }
 
   /** Asks the host now, even an immutable one. A few files that are not open yet are opened. */

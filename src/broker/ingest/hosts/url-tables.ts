@@ -48,6 +48,12 @@ export class UrlTables {
     return present(this.find(id), 'the table of a URL').table;
   }
 
+  /** The id of the table that has had a stored segment. */
+  ownerOf(segment: string): string | undefined {
+    const entries = [...this.#entries.values(), ...this.#retired.map(({ entry }) => entry)];
+    return entries.find(({ kept }) => kept.has(segment))?.table.id;
+  }
+
   /** It needs `catalog.writing`. */
   async put(id: string, described: Described): Promise<void> {
     const entry = { table: tableFor(id, described), origin: described.origin, kept: new Set<string>(), releases: [] };
