@@ -2,6 +2,7 @@
 import type { Dataset } from '../../catalog/dataset';
 import type { Segment } from '../../segments/segment';
 import type { Host } from '../../sources/host-options';
+import { describeUrl } from '../../sources/http/url';
 import type { Origin } from '../../sources/origin';
 
 interface Readdressing {
@@ -12,6 +13,11 @@ interface Readdressing {
   /** For a URL as the user gave it. */
   readonly given: (url: string) => string;
 }
+
+export const isSecret = (url: string): boolean =>
+  /^(http|ws)s?:\/\/([^/]*@|[^#]*\?)/i.test(url.trim()) && URL.canParse(url);
+
+export const bare = (url: string): string => (isSecret(url) ? describeUrl(url) : url);
 
 export const originOf = (dataset: Dataset): Origin | undefined =>
   dataset.kind === 'view' ? undefined : dataset.origin;

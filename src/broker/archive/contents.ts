@@ -11,14 +11,8 @@ import { locate } from '../../sources/listing/location';
 import type { Origin } from '../../sources/origin';
 import { hasSet, type SetOrigin } from '../../sources/sets/file-set';
 import { describedSet } from '../ingest/hosts/holder';
-import {
-  bare,
-  datasetWithoutSecrets,
-  documentWithoutSecrets,
-  folderWithoutSecrets,
-  isSecret,
-  streamWithoutSecrets,
-} from './secrets';
+import { bare, isSecret } from './addresses';
+import { datasetWithoutSecrets, documentWithoutSecrets, folderWithoutSecrets, streamWithoutSecrets } from './secrets';
 
 /** Files that were fetched are fetched again when a query needs them. */
 function unopened({ id, path, version, table }: StoredTable | FileDataset, before: SetOrigin): FileDataset {

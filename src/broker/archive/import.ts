@@ -11,7 +11,8 @@ import { originOf } from './addresses';
 import { FrameReader } from './frames';
 import { Merger } from './merge';
 import { readRecords, type Archive } from './records';
-import { isLocked, REMOVED } from './secrets';
+import { isLocked } from './secrets';
+import { REMOVED } from './sql-secrets';
 
 const MOST_NAMED = 8;
 

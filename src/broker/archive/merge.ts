@@ -7,12 +7,18 @@ import { pathName } from '../../catalog/path';
 import type { DatasetVersion, ExternalTarget } from '../../catalog/reflection';
 import { LochanError } from '../../core/errors';
 import { newId } from '../../core/ids';
+import { LOCAL_SCHEME } from '../../sources/leaf';
 import { sameName } from '../ingest/import';
 import type { WorkspaceImport } from '../protocol';
-import { originOf } from './addresses';
+import { bare, originOf } from './addresses';
 import { adopted, withOwnKeyId } from './adoption';
 import type { Archive } from './records';
-import { bare } from './secrets';
+
+const hasStoredRows = (dataset?: Dataset): boolean => dataset?.kind === 'table' && dataset.table.segments.length > 0;
+
+/** A file that was added in place comes with nothing but its name and columns. */
+const isEmpty = (dataset: Dataset): boolean =>
+  dataset.kind === 'table' ? !hasStoredRows(dataset) : !!originOf(dataset)?.url.startsWith(LOCAL_SCHEME);
 
 export class Merger {
   /** The names that both have, and those of them that stay as the workspace has them. */
@@ -74,7 +80,7 @@ export class Merger {
     const holder = draft.snapshot.find(dataset.path);
     const id = holder?.id ?? newId();
     this.#ids.set(dataset.id, id);
-    const wouldEmpty = !this.archive.hasRows && holder?.kind === 'table' && holder.table.segments.length > 0;
+    const wouldEmpty = hasStoredRows(holder) && (!this.archive.hasRows || isEmpty(dataset));
     if (!this.#takes(pathName(dataset.path), holder, !wouldEmpty)) return;
     const source = this.#sources.get(originOf(dataset)?.source ?? '');
     draft.put(adopted(dataset, { id, path: draft.pathFor(dataset.path) }, draft.commit, source));

@@ -6,24 +6,11 @@ import type { Dataset } from '../../catalog/dataset';
 import type { Document } from '../../catalog/document';
 import type { Folder } from '../../catalog/folder';
 import type { Stream } from '../../catalog/stream';
-import { LochanError } from '../../core/errors';
 import { newId } from '../../core/ids';
 import type { Host } from '../../sources/host-options';
 import { withKeyId } from '../../sources/http/keyring';
-import { describeUrl } from '../../sources/http/url';
-import { parse } from '../../sql/parser';
-import { quoteString } from '../../sql/names';
-import { walk } from '../../sql/traversal';
-import { readablePart } from '../history/secrets';
-import { originOf, readdressed, urlsOf } from './addresses';
-
-/** Stands in SQL before a URL that has lost its secrets, and in the place of any other secret. */
-export const REMOVED = 'secret removed';
-
-export const isSecret = (url: string): boolean =>
-  /^(http|ws)s?:\/\/([^/]*@|[^#]*\?)/i.test(url.trim()) && URL.canParse(url);
-
-export const bare = (url: string): string => (isSecret(url) ? describeUrl(url) : url);
+import { bare, isSecret, originOf, readdressed, urlsOf } from './addresses';
+import { sqlWithoutSecrets } from './sql-secrets';
 
 export const isLocked = (host: Host | undefined): boolean => !!host?.keyId && !host.keys;
 
@@ -31,28 +18,6 @@ export const isLocked = (host: Host | undefined): boolean => !!host?.keyId && !h
 function keyless(host: Host | undefined, hadSecret: boolean): Host | undefined {
   const hasKeys = Object.values(host?.keys ?? {}).some(Boolean);
   return hadSecret || hasKeys ? { ...host, keyId: host?.keyId ?? newId(), keys: undefined } : host;
-}
-
-/** The strings in a statement that name a file, or say how a stream is reached. One that is only a value stays. */
-function sqlWithoutSecrets(sql: string): string {
-  const reaching: { start: number; end: number }[] = [];
-  try {
-    walk(parse(sql), ({ kind, span }) => {
-      if (['url', 'table', 'function', 'createStream', 'alter', 'copy'].includes(kind)) reaching.push(span);
-    });
-  } catch (error) {
-    if (!(error instanceof LochanError)) throw error;
-    reaching.push({ start: 0, end: sql.length });
-  }
-  let [kept, at, hidesAll] = ['', 0, false];
-  for (const { kind, key, text, start, end } of readablePart(sql).tokens) {
-    if (!reaching.some((span) => span.start <= start && end <= span.end)) continue;
-    hidesAll = ['headers', 'subscribe'].includes(key) || (hidesAll && !['create', ';'].includes(key));
-    if (!isSecret(text) && !(hidesAll && kind === 'string')) continue;
-    kept += sql.slice(at, start) + quoteString(isSecret(text) ? `${REMOVED}: ${bare(text)}` : REMOVED);
-    at = end;
-  }
-  return kept + sql.slice(at);
 }
 
 export function datasetWithoutSecrets(dataset: Dataset): Dataset {

@@ -3,6 +3,7 @@ import { openDB } from 'idb';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { FrameWriter } from '../../../src/broker/archive/frames';
 import { fromJson, toJson } from '../../../src/broker/archive/json';
+import { sqlWithoutSecrets } from '../../../src/broker/archive/sql-secrets';
 import { checksum } from '../../../src/segments/checksum';
 import { openEngine } from '../../harness/engine';
 import { startHost } from '../sources/host';
@@ -88,6 +89,8 @@ test('what the workspace has is overwritten only when that is asked for, and nev
   const kept = { datasets: [['@home', 'u']], notes: ['Kept as this workspace has them: t.'] };
   expect(await to.importWorkspace(file, { existing: 'keep' })).toEqual(kept);
   await to.importWorkspace(await exported(from, { definitionsOnly: true }), { existing: 'replace' });
+  const empty = await workspace('CREATE TABLE t (s VARCHAR)');
+  await to.importWorkspace(await exported(empty), { existing: 'replace' });
   expect(await column(to, 'FROM t, u')).toEqual(['mine']);
   for (let time = 0; time < 2; time++) await to.importWorkspace(file, { existing: 'replace' });
   expect(await column(to, 'FROM t, u')).toEqual(['theirs']);
@@ -138,12 +141,15 @@ describe.each([false, true])('with definitionsOnly %s', (definitionsOnly) => {
     await from.addUrl('keyed', parquet, keys);
     await from.addUrl('many', [url.replace('//', '//me:hush@'), `${url}?hush`], { storeKeys: true });
     await from.addUrl('open', parquet);
+    await from.sql('CREATE TABLE grown (n BIGINT)');
+    await from.addUrl('grown', `${url}?sig=hush`, { append: true });
     await from.addSource('locked', 's3://files', { ...keys, endpoint: host.origin });
     await from.addSource('public', 's3://files', { endpoint: host.origin });
     const feed = `CREATE STREAM feed INTO fed FROM POLL '${url}?hush' (headers { 'X-Key': 'hush' }, store_keys true)`;
     await from.sql(`FROM locked."a.csv"; FROM public."a.csv"; ${feed}; ALTER STREAM feed PAUSE;
       CREATE VIEW direct AS FROM '${url}?sig=hush', read_csv(['${url}?hush']);
       CREATE VIEW value AS SELECT 'https://example.org/?page=2'`);
+    await from.sql('ALTER VIEW direct CREATE RAW REFLECTION r USING DISPLAY (n)');
     await from.documents.put({ kind: 'query', name: 'q', value: { sql: `${feed}; FROM '${url}?hush'` } });
     const file = await exported(from, { definitionsOnly });
     expect([file.includes('hush'), file.includes(btoa('me:hush'))]).toEqual([false, false]);
@@ -164,6 +170,25 @@ describe.each([false, true])('with definitionsOnly %s', (definitionsOnly) => {
     for (const name of ['open', 'public."a.csv"', 'locked."a.csv"'])
       expect(await column(to, `FROM ${name}`)).toEqual([1]);
   });
+});
+
+test.each([
+  [`FROM t -- was 'https://x.org/a.csv?sig=hush'`, `FROM t -- was 'https://x.org/a.csv'`],
+  ['/* https://me:hush@x.org/a?b*/ FROM t', '/* https://x.org/a*/ FROM t'],
+  [`FROM 'https://x.org/a.csv?sig=hush`, `FROM 'https://x.org/a.csv`],
+  [
+    `CREATE STREAM headers INTO t FROM SSE 'https://x.org/' ("Headers" { k: 'hush' }); FROM 'a.csv'`,
+    `CREATE STREAM headers INTO t FROM SSE 'https://x.org/' ("Headers" { k: 'secret removed' }); FROM 'a.csv'`,
+  ],
+  [
+    `FROM read_csv('a.csv', headers := { k: 'hush' }), 'b.csv'`,
+    `FROM read_csv('a.csv', headers := { k: 'secret removed' }), 'b.csv'`,
+  ],
+  [`FROM headers JOIN 'https://x.org/a.csv' USING (id)`],
+  [`FROM log, json_each(headers, '$.a')`],
+  [`COPY (SELECT id, headers, 'x' FROM log) TO 'log.csv'`],
+])('SQL loses its secrets and nothing else: %s', (sql, expected = sql) => {
+  expect(sqlWithoutSecrets(sql)).toBe(expected);
 });
 
 test('an export of a table whose data is gone fails, and names the table', async () => {
