@@ -26,7 +26,7 @@ class Scans {
   #checked = 0;
 
   constructor(
-    readonly chunks: readonly Chunk[],
+    readonly chunks: Chunk[],
     private readonly inference: Inference,
     private readonly context: StatementContext,
   ) {}
@@ -37,8 +37,8 @@ class Scans {
       const { start, end, result } = this.chunks[this.#checked];
       if (!result) return undefined;
       if ('kind' in result) return { ...result, at: start + result.at };
-      const next: Chunk | undefined = this.chunks[this.#checked + 1];
       const reached = start + result.end;
+      const next = this.#nextAfter(reached, end);
       if (reached < end && (!next || end - reached > LONGEST_ROW_BYTES)) return { kind: 'unclosed', at: reached };
       this.inference.learn(result.findings);
       if (next && next.start !== reached) {
@@ -65,7 +65,15 @@ class Scans {
 
   accept(chunk: Chunk, start: number, result: ChunkResult): void {
     chunk.result = result;
-    if (chunk.start !== start) this.#drop(chunk);
+    if (chunk.start !== start || !this.chunks.includes(chunk)) this.#drop(chunk);
+  }
+
+  /** The chunk that takes over a row that is still open. It is made twice as long as that row, so that few scans find its end. */
+  #nextAfter(reached: number, end: number): Chunk | undefined {
+    const [{ chunks }, place] = [this, this.#checked + 1];
+    const wanted = reached + Math.min(2 * (end - reached), LONGEST_ROW_BYTES + 1);
+    while (place + 1 < chunks.length && chunks[place].end < wanted) this.#drop(chunks.splice(place, 1)[0]);
+    return chunks[place];
   }
 
   #drop(chunk: Chunk): void {

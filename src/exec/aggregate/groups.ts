@@ -19,6 +19,8 @@ const MASK = 8;
 const ROOM = 12;
 /** An entry is a hash and then the address of its row; it is empty where that is 0. */
 const ENTRY_SIZE = 8;
+/** For each group: an index that has just grown is a quarter full, and the one before it is still there. */
+export const MOST_INDEX_BYTES = 6 * ENTRY_SIZE;
 const FIRST_BITS = 6;
 /** From this size of the index on, the groups no longer fit the processor's own caches. */
 const LARGE_BITS = 17;

@@ -11,10 +11,10 @@ import type { Scope } from '../pipeline/scope';
 import type { Partials } from '../protocol';
 import type { Query } from '../query';
 import { packRuns, unpackRuns, type Packed } from '../rows/packing';
-import { Rows, type Run } from '../rows/rows';
+import { countOf, Rows, type Run } from '../rows/rows';
 import { idsOf, rowSource, type Relation } from '../rows/source';
 import type { Spilled } from '../spill';
-import { HASH, type Groups } from './groups';
+import { HASH, MOST_INDEX_BYTES, type Groups } from './groups';
 import { readHashed } from './staging';
 
 /** Spilled groups are cut into this many partitions for each leaf, and a partition that is too large is cut again. */
@@ -58,7 +58,7 @@ export class Merging {
 
   /** Empties the table into storage if memory is short. */
   relieve(spills = this.#spills, round = 0): Promise<void> | undefined {
-    return this.#isShort && round < MULTIPLIERS.length ? this.#spill(spills, round) : undefined;
+    return this.#isShort() && round < MULTIPLIERS.length ? this.#spill(spills, round) : undefined;
   }
 
   emitIsOwn(emitter: Emitter, row: I32): I32 {
@@ -96,9 +96,12 @@ export class Merging {
     return partials;
   }
 
-  get #isShort(): boolean {
+  /** `waiting` partial groups are yet to be merged, and each may be a new one. */
+  #isShort(waiting = 0): boolean {
     const { groups, arena } = this.table;
-    const overhead = (): number => Math.max(groups.growthBytes, groups.rows.count * groups.layout.stride);
+    const { stride } = groups.layout;
+    const overhead = (): number =>
+      Math.max(groups.growthBytes, groups.rows.count * stride) + waiting * (stride + MOST_INDEX_BYTES);
     return this.operator.canMerge && this.operator.groups.length > 0 && this.query.spill.isDue(arena, overhead);
   }
 
@@ -130,10 +133,17 @@ export class Merging {
     const backlog: Spilled[] = [];
     const spillsFor = (leaf: number): Spilled[] =>
       leaf === query.leafIndex ? [] : this.#takeSpills(operator.merge === 'hash' ? leaf : 0);
+    let waiting = 0;
+    const divert = (rows: Packed): Promise<unknown> | undefined => {
+      const count = countOf(rows.runs);
+      if (this.#isShort(waiting + count)) return query.spill.put(rows).then((block) => backlog.push(block));
+      waiting += count;
+      return undefined;
+    };
     await trade({
       heap: this.table.heap,
       loadsFor: (leaf) => spillsFor(leaf).map((block) => () => query.spill.get(block)),
-      divert: (rows) => (this.#isShort ? query.spill.put(rows).then((block) => backlog.push(block)) : undefined),
+      divert,
     });
     this.#hasTraded = true;
     await this.#mergeIncoming();

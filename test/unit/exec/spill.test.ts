@@ -74,3 +74,12 @@ test('a join that outgrows the memory fails by name, and the next query works', 
   });
   expect(await db.rows('SELECT 1 AS one')).toEqual([{ one: 1 }]);
 });
+
+test('groups that come from another leaf wait in storage, if merging them would outgrow the memory', async () => {
+  const small = await openEngine({ workers: 2, storage: 'indexeddb', workspace: 'merge', memoryLimit: 64e6 });
+  const groups = 'SELECT i * 104729 % 3000017 * 1000 AS k, count(*) AS n FROM range(6000000) r(i) GROUP BY k';
+  expect(await small.rows(`SELECT count(*) AS groups, max(n) AS most FROM (${groups})`)).toEqual([
+    { groups: 3_000_017, most: 2 },
+  ]);
+  await small.close();
+});
