@@ -23,11 +23,13 @@ const daysAndTime = (micros: bigint): Interval => ({
   micros: micros % MICROS_PER_DAY,
 });
 
-/** The step from `start` is cut short for a decimal, and rounded for a time. */
+/** The step from `start` is cut short for a decimal, and a time is rounded, with halves away from zero. */
 function interpolate(start: Value, end: Value, share: number, type: SqlType): Value {
   if (typeof start === 'bigint') {
     const step = Number((end as bigint) - start) * share;
-    return start + BigInt(type.kind === 'decimal' ? Math.trunc(step) : Math.round(step));
+    if (type.kind === 'decimal') return start + BigInt(Math.trunc(step));
+    const rounded = start + BigInt(Math.round(step));
+    return rounded > 0n ? rounded : start - BigInt(Math.round(-step));
   }
   const value = Number(start) * (1 - share) + Number(end) * share;
   return start === end ? start : type.kind === 'float' ? Math.fround(value) : value;
