@@ -1,4 +1,4 @@
-/** docs/development.md tells how to run other seeds, and more. */
+/** docs/contributing.md tells how to run other seeds, and more. */
 import { appendFileSync } from 'node:fs';
 import { test } from 'vitest';
 import { simulate } from './simulate';
