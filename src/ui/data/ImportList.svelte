@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import Progress from '../controls/Progress.svelte';
+  import { withLabels } from '../formats/labels';
   import { getWorkbench } from '../workbench.svelte';
 
   const { dialogs, imports } = getWorkbench();
@@ -14,8 +15,8 @@
     <div class={['report', { failed: error }]} role={error ? 'alert' : 'status'}>
       <strong>{error ? `Could not add ${entry.source}` : `Added ${entry.source} as ${entry.name}`}</strong>
       <button class="quiet" aria-label="Dismiss" onclick={() => imports.dismiss(entry)}><X size={14} /></button>
-      {#if error}<p class="failure">{error.message}</p>{/if}
-      {#each entry.notes as note, index (index)}<p>{note}</p>{/each}
+      {#if error}<p class="failure">{withLabels(error.message)}</p>{/if}
+      {#each entry.notes as note, index (index)}<p>{withLabels(note)}</p>{/each}
       {#if !entry.isRelinked && error?.code !== 'network' && !/\.parquet$/i.test(entry.source)}
         <button class="options" onclick={() => dialogs.show(() => import('../formats/FormatDialog.svelte'), { entry })}>
           Format settings…

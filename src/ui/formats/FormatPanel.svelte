@@ -1,6 +1,7 @@
 <script lang="ts">
   import Progress from '../controls/Progress.svelte';
   import FormatSettings from './FormatSettings.svelte';
+  import { withLabels } from './labels';
   import type { LivePreview, Settings } from './preview.svelte';
   import PreviewTable from './PreviewTable.svelte';
 
@@ -9,11 +10,11 @@
 </script>
 
 <FormatSettings bind:options preview={live.value} />
-{#if error && !live.stale}<p class="failure box" role="alert">{error.message}</p>{/if}
+{#if error && !live.stale}<p class="failure box" role="alert">{withLabels(error.message)}</p>{/if}
 {#if live.value}
   <div class={{ stale: live.stale || error }} aria-busy={live.stale}>
     <PreviewTable preview={live.value} bind:types={options.types} />
-    {#each live.value.notes as note, index (index)}<p class="note">{note}</p>{/each}
+    {#each live.value.notes as note, index (index)}<p class="note">{withLabels(note)}</p>{/each}
     {#if live.value.sampled}<p class="detail">
         This is the start of the file. Its later rows may yet change a type.
       </p>{/if}

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import type { Preview } from '../../client';
   import { SETTINGS, TABULAR } from './choices';
+  import { LABELS } from './labels';
   import type { Settings } from './preview.svelte';
 
   let { options = $bindable(), preview }: { options: Settings; preview?: Preview } = $props();
@@ -30,7 +31,7 @@
 <div role="group" aria-label="Format settings">
   {#if preview?.sheets}
     <label>
-      Sheet
+      {LABELS.sheet}
       <select
         bind:value={() => options.sheet ?? found.sheet, (sheet) => Object.assign(options, { sheet, types: undefined })}
       >
@@ -38,9 +39,9 @@
       </select>
     </label>
   {/if}
-  {#each SETTINGS.filter(({ formats }) => applies(formats)) as { option, label, values } (option)}
+  {#each SETTINGS.filter(({ formats }) => applies(formats)) as { option, values } (option)}
     <label>
-      {label}
+      {LABELS[option]}
       {#if values}
         <select onchange={(event) => set(option, Object.values(values)[event.currentTarget.selectedIndex])}>
           {#each Object.entries(values) as [text, value], index (text)}
@@ -59,7 +60,7 @@
   {/each}
   {#if applies(TABULAR)}
     <label>
-      NULL words
+      {LABELS.nullWords}
       <input
         type="text"
         placeholder={found.nullWords?.join(', ') || 'Such as N/A, -'}
@@ -69,7 +70,7 @@
   {/if}
   {#if format === 'json'}
     <label class="whole">
-      Schema
+      {LABELS.schema}
       <textarea
         class="code"
         rows="3"
@@ -83,7 +84,7 @@
 <style>
   div {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(128px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(150px, 1fr));
     gap: 8px 10px;
   }
   label {

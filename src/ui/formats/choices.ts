@@ -1,11 +1,11 @@
 import type { AddOptions } from '../../client';
+import type { LABELS } from './labels';
 
 type Format = NonNullable<AddOptions['format']>;
 
 /** An option, and the formats that take it. `values` gives a choice by its text; without it, the option is a count. */
 interface Setting {
-  readonly option: keyof AddOptions;
-  readonly label: string;
+  readonly option: keyof typeof LABELS;
   readonly formats?: readonly Format[];
   readonly values?: Readonly<Record<string, unknown>>;
 }
@@ -16,7 +16,6 @@ export const TABULAR: readonly Format[] = [...DELIMITED, 'xlsx'];
 export const SETTINGS: readonly Setting[] = [
   {
     option: 'format',
-    label: 'Format',
     values: {
       Detect: undefined,
       CSV: 'csv',
@@ -29,7 +28,6 @@ export const SETTINGS: readonly Setting[] = [
   },
   {
     option: 'encoding',
-    label: 'Encoding',
     formats: [...DELIMITED, 'json'],
     values: {
       'UTF-8': undefined,
@@ -45,7 +43,6 @@ export const SETTINGS: readonly Setting[] = [
   },
   {
     option: 'delimiter',
-    label: 'Delimiter',
     formats: DELIMITED,
     values: {
       Detect: undefined,
@@ -59,18 +56,17 @@ export const SETTINGS: readonly Setting[] = [
       Caret: '^',
     },
   },
-  { option: 'quote', label: 'Quote', formats: DELIMITED, values: { Double: undefined, Single: "'", None: '' } },
-  { option: 'header', label: 'First row', formats: TABULAR, values: { Detect: undefined, Names: true, Data: false } },
-  { option: 'decimal', label: 'Decimal mark', formats: TABULAR, values: { Detect: undefined, Point: '.', Comma: ',' } },
+  { option: 'quote', formats: DELIMITED, values: { Double: undefined, Single: "'", None: '' } },
+  { option: 'header', formats: TABULAR, values: { Detect: undefined, Names: true, Data: false } },
+  { option: 'decimal', formats: TABULAR, values: { Detect: undefined, Point: '.', Comma: ',' } },
   {
     option: 'dateOrder',
-    label: 'Date order',
     formats: TABULAR,
     values: { Detect: undefined, 'Day first': 'dmy', 'Month first': 'mdy' },
   },
-  { option: 'padRows', label: 'Short rows', formats: DELIMITED, values: { Refuse: undefined, 'Pad with NULL': true } },
-  { option: 'skipRows', label: 'Lines above', formats: TABULAR },
-  { option: 'footerRows', label: 'Footer rows', formats: TABULAR },
+  { option: 'padRows', formats: DELIMITED, values: { Refuse: undefined, 'Pad with NULL': true } },
+  { option: 'skipRows', formats: TABULAR },
+  { option: 'footerRows', formats: TABULAR },
 ];
 
 export const TYPES = [

@@ -69,6 +69,12 @@
       <Publishing {db} {subject} {confirmHost} />
     {:else}
       <p class="failure box" role="alert">{error.message}</p>
+      {#if error.code === 'unsupported'}
+        <p>
+          To publish a chart together with its data, press <strong>Save as dataset</strong> above the result, open that
+          dataset under <strong>Explore</strong>, and share it from there.
+        </p>
+      {/if}
     {/if}
   {/await}
 </Dialog>
