@@ -10,6 +10,12 @@ const CALM_MILLIS = 10_000;
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 
+/** A module that is out of reach by now, as a revoked blob is, must not keep the user from their data. */
+function goOnWithout(error: LochanError): void {
+  if (error.code === 'closed') throw error;
+  console.warn('Lochan could not add functions again after a worker died. Call addFunctions anew.', error);
+}
+
 /** Keeps a stored workspace open when its broker dies: new workers take over, with the settings and functions of the old. */
 export class Supervisor {
   /** Each call goes to the broker that is alive by then. */
@@ -73,7 +79,7 @@ export class Supervisor {
     const threads = (this.#threads = this.#spawnThreads());
     try {
       await threads.start();
-      for (const url of this.#functionUrls) await threads.broker.addFunctions(url);
+      for (const url of this.#functionUrls) await threads.broker.addFunctions(url).catch(goOnWithout);
       if (this.#isWatched) await threads.broker.watch(true);
     } catch (error) {
       await threads.close();

@@ -1,6 +1,8 @@
+import 'fake-indexeddb/auto';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { AddedFunctions } from '../../../src/broker/added-functions';
 import { Leaves } from '../../../src/broker/leaves';
-import { openEngine } from '../../harness/engine';
+import { openEngine, spawnHere } from '../../harness/engine';
 
 async function openWithTable() {
   const kills: (() => void)[] = [];
@@ -24,6 +26,20 @@ test('leaves that never start end the workspace, and no call hangs', async () =>
   const waiting = db.sql('FROM t');
   for (let deaths = 0; deaths < 4; deaths++) killLeaf();
   await expect(waiting).rejects.toMatchObject({ code: 'closed' });
+});
+
+test('a new broker takes over although a module of functions is gone', async () => {
+  let killBroker;
+  const spawn = (role, onDeath) => (role === 'broker' && (killBroker = onDeath), spawnHere(role, onDeath));
+  const db = await openEngine({ storage: 'indexeddb', spawn });
+  onTestFinished(() => (vi.restoreAllMocks(), db.close()));
+  const warn = vi.spyOn(console, 'warn').mockReturnValue();
+  vi.spyOn(AddedFunctions.prototype, 'add').mockResolvedValueOnce([]).mockRejectedValue(new Error('It is gone.'));
+  await db.addFunctions('data:text/javascript,');
+  await db.sql('CREATE TABLE t AS SELECT 1 AS n');
+  killBroker('a worker was ended.');
+  expect(await db.rows('FROM t')).toEqual([{ n: 1 }]);
+  expect(warn).toHaveBeenCalledOnce();
 });
 
 /** Runs `step` again and again, with the leaves killed as it first uses them, then at the second use, and so on. */
