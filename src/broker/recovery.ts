@@ -2,10 +2,10 @@
 import type { Snapshot } from '../catalog/catalog';
 import { pathName } from '../catalog/path';
 import type { Reflection } from '../catalog/reflection';
-import { pause } from '../catalog/room';
 import type { Table } from '../catalog/table';
 import { LochanError } from '../core/errors';
 import { newId } from '../core/ids';
+import { pause } from '../core/pause';
 import { isInStore } from '../segments/segment';
 import { LOCAL_SCHEME } from '../sources/leaf';
 import { faultOf } from '../store/faults';

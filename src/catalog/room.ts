@@ -1,12 +1,11 @@
 import { LochanError } from '../core/errors';
+import { pause } from '../core/pause';
 import { isFull } from '../store/faults';
 import type { Records, Store } from '../store/store';
 import { segmentsRemovedBy } from './records';
 
 /** A browser takes a moment to count what was deleted. */
 const PAUSES_MILLIS = [0, 100, 400, 1500];
-
-export const pause = (millis: number): Promise<void> => new Promise((resume) => setTimeout(resume, millis));
 
 /**
  * Commits records, as `Store.commit` does. A full store refuses even the log entry of a DROP, which would leave no way

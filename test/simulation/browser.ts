@@ -53,6 +53,8 @@ export class Tab {
       this.threads.push(thread);
       return { endpoint, end: () => thread.end() };
     };
+    // The calls of a killed page never end, and so never stop listening to its signal.
+    this.#jobs = new AbortController();
     this.threads = [(this.#page = new Thread(this, 'page'))];
     this.db = await running.run(this.#page, () => openEngine({ ...options, storage: 'indexeddb', spawn }));
   }

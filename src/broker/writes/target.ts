@@ -4,6 +4,7 @@ import type { Draft } from '../../catalog/draft';
 import { pathKey, pathName } from '../../catalog/path';
 import type { Snapshot } from '../../catalog/snapshot';
 import { LochanError } from '../../core/errors';
+import { pause } from '../../core/pause';
 import { didYouMean } from '../../core/suggest';
 import { findFunction } from '../../functions/registry';
 import type { DatasetName, Name, StatementOf } from '../../sql/ast';
@@ -103,8 +104,7 @@ async function retrying<T>(context: StatementContext, work: () => Promise<T>): P
     } catch (error) {
       if (!(error instanceof LochanError) || error.code !== 'conflict' || attempt === ATTEMPTS) throw error;
     }
-    const pause = Math.random() * FIRST_PAUSE_MILLIS * 2 ** attempt;
-    await unlessAborted(new Promise((resolve) => setTimeout(resolve, pause)), context.signal);
+    await unlessAborted(pause(Math.random() * FIRST_PAUSE_MILLIS * 2 ** attempt), context.signal);
   }
 }
 
