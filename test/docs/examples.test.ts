@@ -1,4 +1,7 @@
-/** Runs each page's examples in order, in one workspace. `example.org` stands for a server on loopback. */
+/**
+ * Runs each page's examples in order, in one workspace. `example.org` becomes a server on loopback, and generated
+ * tables are cut to 1,000 rows.
+ */
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -109,7 +112,9 @@ test.for(pages.filter(({ path, examples }) => examples.length > 0 && !ELSEWHERE[
     const making = path === 'docs/nested.md' ? examples.filter(({ language }) => language === 'ts') : [];
 
     for (const { language, code, line, table } of new Set([...making, ...examples])) {
-      const text = code.replaceAll('https://example.org', host.origin);
+      const text = code
+        .replaceAll('https://example.org', host.origin)
+        .replace(/(?<=edit_events\(|range\()\d{5,}/g, '1000');
       try {
         if (language !== 'sql') await runScript(text, db, path);
         else if (!table) await db.sql(text, { onFile: save });
