@@ -43,7 +43,7 @@ test('a file that cannot be read is refused by its cause, and leaves no table', 
 test('a CSV file in another encoding is refused, and read once the encoding is chosen', async ({ page, site }) => {
   const ui = await visit(page, site);
   await ui.choose('towns.csv', Buffer.from('town,people\nNîmes,148104\n', 'latin1'));
-  expect(await ui.dataAlert.innerText()).toMatch(/encoding/);
+  expect(await ui.dataAlert.innerText()).toMatch(/option “Encoding”/);
   await ui.button('Format settings…').click();
   await page.getByLabel('Encoding').selectOption('Western (Windows-1252)');
   await ui.button('Read again').click();
