@@ -98,7 +98,7 @@ function cellWriter(vector: Vector, write: Writer, options: WriteOptions, output
   };
 }
 
-interface TextTask {
+export interface TextTask {
   readonly fields: readonly Field[];
   readonly batches: readonly Batch[];
   readonly options: WriteOptions;
