@@ -62,7 +62,7 @@ export class Selection<T extends Value> {
   }
 }
 
-/** It has no branch that could be guessed wrong. */
+/** It has no branch that could be guessed wrong, and its arithmetic stays in integers wherever it is inlined. */
 function partitionNumbers(
   values: Float64Array,
   from: number,
@@ -71,11 +71,12 @@ function partitionNumbers(
   limit: number,
   takesEqual: boolean,
 ): number {
+  const [bound, tie] = [+limit, takesEqual ? 1 : 0];
   for (let i = from; i < to; i++) {
     const value = values[i];
     values[i] = values[end];
     values[end] = value;
-    end += takesEqual ? +(value <= limit) : +(value < limit);
+    end = (end + (+(value < bound) | (+(value === bound) & tie))) | 0;
   }
   return end;
 }
