@@ -26,7 +26,9 @@ function rowsOf(table, ordered) {
 }
 
 const sameCell = (a, b) =>
-  a === b || (typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= TOLERANCE * Math.abs(b));
+  a === b ||
+  Object.is(a, b) ||
+  (typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= TOLERANCE * Math.abs(b));
 
 /** Says how two Arrow tables differ, if they do. */
 export function difference(actual, expected, ordered) {
