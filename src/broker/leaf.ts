@@ -62,6 +62,10 @@ export class Leaf implements QueryRunner, Peer {
     await this.#executor.deliver(parcel);
   }
 
+  post(parcel: Parcel): void {
+    this.#executor.post(parcel);
+  }
+
   async forget(segments: readonly string[]): Promise<void> {
     this.#executor.forget(segments);
   }
@@ -82,9 +86,18 @@ export class Leaf implements QueryRunner, Peer {
   }
 }
 
-function peerAt(port: MessagePort): Peer {
+const movedWith = ({ rows }: Parcel): Transferable[] => (rows ? [rows.bytes.buffer] : []);
+
+/** Comlink passes over a message that is no call and no answer, so a parcel that is posted travels bare. */
+function peerAt(port: MessagePort, receive: Peer['post']): Peer {
   const { remote } = new Link<Peer>(port);
-  return { deliver: (parcel) => remote.deliver(transfer(parcel, parcel.rows ? [parcel.rows.bytes.buffer] : [])) };
+  port.addEventListener('message', ({ data }: MessageEvent<Parcel | undefined>) => {
+    if (data?.exchange !== undefined) receive(data);
+  });
+  return {
+    deliver: (parcel) => remote.deliver(transfer(parcel, movedWith(parcel))),
+    post: (parcel) => port.postMessage(parcel, movedWith(parcel)),
+  };
 }
 
 /** What the page calls in a leaf's thread. */
@@ -101,8 +114,8 @@ export function serveLeaf(page: Endpoint): void {
       const stored = options.storage === 'memory' ? undefined : openChunks(options.workspace);
       const { remote } = new Link<ChunkStore & HeldRows>(present(broker, 'a port to the broker'));
       const { fetchCacheBytes: budget = DEFAULT_FETCH_CACHE_BYTES } = options;
-      const leaf = new Leaf(
-        others.map((port) => port && peerAt(port)),
+      const leaf: Leaf = new Leaf(
+        others.map((port) => port && peerAt(port, (parcel) => leaf.post(parcel))),
         stored ?? remote,
         remote,
         options,

@@ -9,6 +9,7 @@ import type { Results } from './results';
 
 /** A leaf as one job sees it: cancelling the job cancels its chores. */
 export interface LeafApi {
+  readonly index: number;
   perform<Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>>;
 }
 
@@ -47,7 +48,8 @@ export class Leaves {
     const loadOf = (remote: Leaf): number => loads.get(remote) ?? 0;
     return this.#links
       .toSorted((a, b) => loadOf(a.remote) - loadOf(b.remote))
-      .map(({ remote }) => {
+      .map((link) => {
+        const { remote } = link;
         const running = new Set<number>();
         const abandon = (): void => running.forEach((id) => unawaited(remote.abandon(id)));
         async function perform<Name extends ChoreName>(
@@ -66,7 +68,7 @@ export class Leaves {
             if (running.delete(id) && running.size === 0) signal.removeEventListener('abort', abandon);
           }
         }
-        return { perform: (name, input) => perform(this.#choreCount++, name, input) };
+        return { index: this.#links.indexOf(link), perform: (name, input) => perform(this.#choreCount++, name, input) };
       });
   }
 

@@ -11,12 +11,15 @@ export function copyBytes(f: FunctionBuilder, to: I32, from: I32, length: I32): 
   f.for(0, length, 16, (at) => f.store(target.add(at), source.add(at).loadV128()));
 }
 
-/** The first `length` bytes at an address, where `length` is at most 8, with the first byte lowest. */
-export const shortWord = (start: I32, length: I32): I64 => {
+/** Ones in the lowest `length` bytes, where `length` is at most 8. */
+export function byteMask(length: I32): I64 {
   // Two half shifts, since one of 64 bits would be one of none.
   const half = length.shl(2).toI64U();
-  return start.loadI64().and(i64(-1).shl(half).shl(half).xor(-1));
-};
+  return i64(-1).shl(half).shl(half).xor(-1);
+}
+
+/** The first `length` bytes at an address, where `length` is at most 8, with the first byte lowest. */
+export const shortWord = (start: I32, length: I32): I64 => start.loadI64().and(byteMask(length));
 
 /** Negative, zero or positive as the first bytes sort before, with or after the second. */
 export function emitCompareBytes(f: FunctionBuilder, a: I32, aLength: I32, b: I32, bLength: I32): I32 {

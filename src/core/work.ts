@@ -20,13 +20,20 @@ export function complete<T>(work: Work<T>): T {
   }
 }
 
+/** Those that wait for the next task, each for a message of its own. A new channel costs far more than a message. */
+const waiting: (() => void)[] = [];
+let channel: MessageChannel | undefined;
+
 export function nextTask(): Promise<void> {
   // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => (port1.close(), resolve());
-    port2.postMessage(null);
-  });
+  const { port1, port2 } = (channel ??= new MessageChannel());
+  port1.onmessage ??= () => {
+    waiting.shift()?.();
+    // A port that listens would keep Node from ending.
+    if (waiting.length === 0) port1.onmessage = null;
+  };
+  port2.postMessage(null);
+  return new Promise((resolve) => waiting.push(resolve));
 }
 
 /** Work that is no query, such as an import, runs this long before it lets queries in. */

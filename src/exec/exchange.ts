@@ -22,11 +22,12 @@ async function send(query: Query, exchange: number, to: number, loads: readonly 
   const peer = present(query.leaf.peers[to], 'a link to every other leaf');
   const inFlight: Promise<void>[] = [];
   for (let i = 0; i < Math.max(1, loads.length); i++) {
-    if (inFlight.length >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
+    if (i >= PARCELS_IN_FLIGHT) await untilAborted(query.signal, inFlight.shift());
     const last = i + 1 >= loads.length;
-    const delivery = peer.deliver({ query: query.id, exchange, from: query.leafIndex, rows: await loads[i]?.(), last });
-    // Not every delivery is awaited. One fails only if its leaf has died, and then the broker ends the query.
-    inFlight.push(delivery.catch(() => undefined));
+    const parcel = { query: query.id, exchange, from: query.leafIndex, rows: await loads[i]?.(), last };
+    if (i + PARCELS_IN_FLIGHT >= loads.length) peer.post(parcel);
+    // A delivery fails only if its leaf has died, and then the broker ends the query.
+    else inFlight.push(peer.deliver(parcel).catch(() => undefined));
   }
 }
 

@@ -40,7 +40,7 @@ export class Executor implements QueryRunner, Peer {
 
   constructor({ index, memoryLimit, readStripes, openOverflow }: ExecutorOptions) {
     const runtime = new Runtime(memoryLimit);
-    const stripes = new StripeCache(runtime.memory, readStripes);
+    const stripes = new StripeCache(runtime, readStripes);
     this.#resources = {
       index,
       runtime,
@@ -96,6 +96,10 @@ export class Executor implements QueryRunner, Peer {
 
   async deliver(parcel: Parcel): Promise<void> {
     if (!this.#cancelled.has(parcel.query)) await this.#mailbox(parcel.query).put(parcel);
+  }
+
+  post(parcel: Parcel): void {
+    void this.deliver(parcel);
   }
 
   async #run({ plan, delayMillis }: Task, query: Query, output: Output): Promise<void> {

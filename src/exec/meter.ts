@@ -65,10 +65,11 @@ export class Meter {
   }
 
   /** A segment lasts until the next one, or until its pipeline ends. */
-  beginSegment(firstRow: number): void {
+  beginSegment(firstRow: number, mustLoad: boolean): void {
     this.#settle();
     const { rowsScanned, segmentsScanned, bytesFetched, bytesRead } = this.progress;
-    this.#visit = { rowsScanned, segmentsScanned, bytesFetched, bytesRead, firstRow, loadedAt: undefined };
+    const loadedAt = mustLoad ? undefined : this.#since;
+    this.#visit = { rowsScanned, segmentsScanned, bytesFetched, bytesRead, firstRow, loadedAt };
   }
 
   segmentLoaded(): void {
@@ -80,6 +81,11 @@ export class Meter {
     this.#tallyOf(node).rows ??= 0;
     return (stage, next, downstream) =>
       stage.count(stage.emitter.parameter(this.#counters + 8 * node), () => downstream(next));
+  }
+
+  /** For a node that gives its rows anew. */
+  recount(node: number): void {
+    this.memory.view.setBigInt64(this.#counters + 8 * node, 0n);
   }
 
   /** The first leaf does the same work for this node, so its rows and segments must not be added up. */
@@ -116,8 +122,10 @@ export class Meter {
   }
 
   #settle(): void {
-    const [start, end] = [this.#since, performance.now() - this.#began];
-    const [{ kind, node }, visit, { progress }] = [this.#activity, this.#visit, this];
+    const start = this.#since;
+    const end = performance.now() - this.#began;
+    const { kind, node } = this.#activity;
+    const visit = this.#visit;
     this.#since = end;
     this.#visit = undefined;
     if (node < 0) return;
@@ -127,6 +135,7 @@ export class Meter {
       if (end - start >= SHORTEST_MILLIS) this.#list({ kind, node, start, end });
       return;
     }
+    const { progress } = this;
     const segment = {
       firstRow: visit.firstRow,
       loadMillis: (visit.loadedAt ?? end) - start,

@@ -115,7 +115,10 @@ export interface QueryRunner {
   cancel(query: number): Promise<void>;
 }
 
-/** What a leaf asks of another. The promise is the credit for sending more. */
+/** What a leaf asks of another. */
 export interface Peer {
+  /** The promise is the credit for sending more. */
   deliver(parcel: Parcel): Promise<void>;
+  /** For a parcel whose credit nothing waits for, which spares both leaves a message. */
+  post(parcel: Parcel): void;
 }

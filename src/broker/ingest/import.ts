@@ -132,7 +132,7 @@ export function chunkCount(size: number, rowBytes: number, { leaves, options }: 
 /** One task computes while the other waits for the file or the store. */
 const TASKS_PER_LEAF = 2;
 
-/** Gives tasks to the leaves in order, as they come free. After a failure it lets those under way end, and throws. */
+/** Gives tasks to the leaves in turn. After a failure it lets those under way end, and throws. */
 export async function spread<Task>(
   context: StatementContext,
   tasks: readonly Task[],
@@ -141,20 +141,18 @@ export async function spread<Task>(
   const failures: unknown[] = [];
   const waiting = [...tasks.keys()];
   let finished = 0;
-  async function work(leaf: LeafApi, number: number, leaves: readonly LeafApi[]): Promise<void> {
-    while (waiting.length > 0 && failures.length === 0) {
-      // Its own turns first, since queries will ask it for those segments, and it keeps what it has written.
-      const [index] = waiting.splice(
-        Math.max(
-          0,
-          waiting.findIndex((task) => task % leaves.length === number),
-        ),
-        1,
-      );
+  const leaves = context.leaves;
+  async function work(leaf: LeafApi): Promise<void> {
+    while (failures.length === 0) {
+      // Queries will ask a leaf for the segments of its own turns, and it keeps what it has written. So it helps
+      // another only when that one is far behind.
+      const own = waiting.findIndex((task) => task % leaves.length === leaf.index);
+      if (own < 0 && waiting.length <= TASKS_PER_LEAF) return;
+      const [index] = waiting.splice(Math.max(0, own), 1);
       await run(tasks[index], leaf, index).catch((error: unknown) => failures.push(error));
       context.report({ fraction: ++finished / tasks.length });
     }
   }
-  await Promise.all(Array.from({ length: TASKS_PER_LEAF }, () => context.leaves.map(work)).flat());
+  await Promise.all(Array.from({ length: TASKS_PER_LEAF }, () => leaves.map(work)).flat());
   if (failures.length > 0) throw failures[0];
 }

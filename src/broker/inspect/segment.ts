@@ -54,7 +54,7 @@ function indexed(
   const [address, marks] = [memory.allocate(codeBytes.length), memory.allocate(size)];
   memory.bytes.set(codeBytes, address);
   const loaded = { ...stripe, address };
-  const index = canIndex(loaded) ? BitmapIndex.build(memory, loaded) : undefined;
+  const index = canIndex(loaded) ? BitmapIndex.build(own, loaded) : undefined;
   const bitAt = (row: number): number => (memory.bytes[marks + (row >> 3)] >> (row & 7)) & 1;
   const found = entries.map((entry) => {
     if (!index) return entry;

@@ -1,4 +1,4 @@
-import { Heap } from '../../codegen/arena';
+import { Heap, type Arena } from '../../codegen/arena';
 import { rowLayout, type RowField, type RowLayout } from '../../codegen/layout';
 import { Program } from '../../codegen/program';
 import { fieldSlot, loadField, storeField, type Slot } from '../../codegen/slots';
@@ -33,6 +33,7 @@ interface Measure {
 
 /** GROUP BY: each leaf aggregates its own rows, and then the leaves merge the groups that they share. */
 export class Aggregation {
+  readonly #arena: Arena;
   readonly #groups: Groups;
   readonly #heap: Heap;
   readonly #merging: Merging;
@@ -52,7 +53,7 @@ export class Aggregation {
       [...groups, ...accumulators.flatMap(({ state }) => state)],
       merge === 'hash' ? HASH + 4 : 0,
     );
-    const arena = query.arena.child();
+    const arena = (this.#arena = query.arena.child());
     this.#groups = new Groups(query, layout, groups.length, estimatedInput, arena);
     this.#heap = new Heap(arena);
     this.#merging = new Merging(query, operator, {
@@ -71,9 +72,26 @@ export class Aggregation {
     if (groups.length === 0) this.#onlyRow = this.#groups.rows.addRun(1, 0);
   }
 
+  get groupCount(): number {
+    return this.#groups.rows.count;
+  }
+
   async run(input: readonly Pipeline[]): Promise<Pipeline[]> {
+    await this.take(input);
+    return this.finish();
+  }
+
+  take(input: readonly Pipeline[], isFull?: () => boolean): Promise<void> {
+    return drain(this.query, input, { ...this.#sink(), heap: this.#heap, rest: () => this.#merging.relieve(), isFull });
+  }
+
+  /** Frees its groups, in place of finishing. */
+  abandon(): void {
+    this.#arena.release();
+  }
+
+  async finish(): Promise<Pipeline[]> {
     const { query, operator } = this;
-    await drain(query, input, { ...this.#sink(), heap: this.#heap, rest: () => this.#merging.relieve() });
     if (operator.givesPartials) {
       query.partialsGiven = await this.#merging.pack();
       return [];

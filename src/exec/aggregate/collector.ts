@@ -7,13 +7,14 @@ import { factsOfType } from '../../core/facts';
 import { BLOB } from '../../core/types';
 import { STEP_ROWS, type Work } from '../../core/work';
 import type { Accumulator } from '../../functions/definition';
+import type { ColumnId } from '../../plan/expression';
 import type { Call } from '../../plan/physical/operators';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Query } from '../query';
 import type { Run, Stretch } from '../rows/rows';
 import { idsOf, type Relation } from '../rows/source';
 import { accumulatorOf, skipsNull } from './calls';
-import { reducerFor } from './reducer';
+import { rankingReducer, reducerFor } from './reducer';
 
 /** A group costs about as much as this many of its rows do. */
 const GROUP_ROWS = 8;
@@ -70,11 +71,9 @@ export function collector(query: Query, call: Call): Collector {
     finish: (_, [, result]) => result,
     finisher([buffer, result], groupStride, heap) {
       const { memory } = query.runtime;
-      const reduce = reducerFor(
-        query,
-        { call: { ...call, filter: undefined }, fieldOf: (id) => fields[ids.indexOf(id)], stride, result },
-        heap,
-      );
+      const fieldOf = (id: ColumnId): RowField => fields[ids.indexOf(id)];
+      const stored = { call: { ...call, filter: undefined }, fieldOf, stride, result };
+      const reduce = rankingReducer(query, stored, heap) ?? reducerFor(query, stored, heap);
       let unyielded = 0;
       return function* (groups, isWanted) {
         for (let i = 0, group = groups.address; i < groups.count; i++, group += groupStride) {

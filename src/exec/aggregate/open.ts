@@ -7,6 +7,7 @@ import { idsOf, readRows } from '../rows/source';
 import type { Hint } from '../scan/hints';
 import { Aggregation } from './aggregate';
 import { Parts } from './parts';
+import { openSieved } from './sieve';
 
 /** Input that is thought to be smaller than this is not stored merely so that it could spill. */
 const FEW_ROWS = 1000;
@@ -19,6 +20,7 @@ export async function openAggregate(
   open: Opener,
 ): Promise<Pipeline[]> {
   const { input, inputs, groups, canMerge, estimatedInput } = operator;
+  if (operator.top) return openSieved(query, operator, operator.top, open);
   const isRouted = input.kind === 'exchange' && input.route.kind === 'hash';
   const maySpill = query.spill.isPossible && (estimatedInput > FEW_ROWS || query.tuning.spillAlways);
   if (canMerge || groups.length === 0 || !(isRouted || maySpill)) {

@@ -13,6 +13,7 @@ import type { Query } from '../query';
 import { countOf, type Stretch } from '../rows/rows';
 import { Sorter } from '../sort/sorter';
 import { accumulatorOf, skipsNull } from './calls';
+import { RankedColumn, Ranker } from './ranked';
 import { States, type StoredCall } from './states';
 import { StoredColumn, StoredField } from './stored-column';
 
@@ -72,6 +73,27 @@ function lister(query: Query, { call, fieldOf, stride }: StoredCall) {
       for (let i = from; i < to; i++) if (keeps(rows[i])) rows[length++] = rows[i];
     });
     return rows.subarray(0, length);
+  };
+}
+
+/**
+ * For an aggregate that goes by ranks, such as a median, over one stretch that it may reorder. Absent for any other, and
+ * where more than its first argument changes from row to row.
+ */
+export function rankingReducer(
+  query: Query,
+  { call, fieldOf, result, stride }: StoredCall,
+  heap: Heap,
+): Reducer | undefined {
+  const overload = aggregateOverload(call.name, call.overload);
+  const [first, ...constants] = call.site.args.map(({ constant }) => constant);
+  const isByRank = 'collect' in overload && overload.isByRank && call.orderBy.length === 0;
+  if (!isByRank || first !== undefined || constants.includes(undefined)) return undefined;
+  const ranker = new Ranker(query, fieldOf(call.args[0]), stride);
+  const [collect, write] = [collectOf(query, call), fieldWriter(query.runtime.memory, result, heap)];
+  return function* ([rows], target) {
+    const others = constants.map((constant) => new Column(rows.count, () => constant ?? null, true));
+    write(target, yield* collect(new RankedColumn(ranker, rows), ...others));
   };
 }
 

@@ -2,63 +2,59 @@ import { equal, same } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
 import { hash } from '../../codegen/hash';
 import type { RowField } from '../../codegen/layout';
+import { Program } from '../../codegen/program';
 import { loadField } from '../../codegen/slots';
 import type { Compiled } from '../../codegen/value';
 import { i32, type I32 } from '../../wasm/expressions';
+import type { Label } from '../../wasm/function';
+import { inBatches } from '../pipeline/batches';
 import type { Query } from '../query';
-import type { KeySet } from './key-set';
+import { sweepKey, type Block, type TableKey } from './block';
+import { emitBit, type KeySet } from './key-set';
+import { chainKeys, emitRank, MATCHED, NEXT } from './sweeps';
 
-export interface TableKey {
-  readonly field: RowField;
-  readonly nullsMatch: boolean;
-}
-
-/** Finds the first build row of some keys. No key that it is given is a NULL that matches nothing. */
+/** Rows of equal keys are chained in their order, and an index finds the first. */
 export interface KeyIndex {
-  /** Gives the row's address, or 0. */
-  emitFind(emitter: Emitter, keys: readonly Compiled[]): I32;
-  /** Makes the row, which is the `index`th, the first of its keys. Gives the one that was, or 0. */
-  emitPut(emitter: Emitter, keys: readonly Compiled[], row: I32, index: I32): I32;
+  /** Whether no two rows have the same keys. */
+  readonly unique: boolean;
+  /** The first row with these keys, or 0. */
+  emitFirst(emitter: Emitter, keys: readonly Compiled[]): I32;
 }
 
 /** A key indexes an array by its place if that takes no more slots than this, and otherwise by its rank. */
 const mostPlaces = (rowCount: number): number => Math.max(1 << 18, 4 * rowCount);
 
 /** For one integer key with a bitmap. Nothing is hashed or compared, and keys in order touch memory in order. */
-export function arrayIndex(query: Query, set: KeySet, rowCount: number): KeyIndex {
-  const byPlace = set.size <= (query.tuning.batchRows ?? mostPlaces(rowCount));
-  const slots = query.arena.zeroed(4 * (byPlace ? set.size + 1 : set.rankKeys()));
-  const slotOf = (emitter: Emitter, key: Compiled): I32 =>
-    emitter.f.let(
-      emitter.parameter(slots).add((byPlace ? set.emitPlace(emitter, key) : set.emitRank(emitter, key)).shl(2)),
-    );
+export async function arrayIndex(query: Query, block: Block, field: RowField, set: KeySet): Promise<KeyIndex> {
+  const byPlace = set.size <= (query.tuning.batchRows ?? mostPlaces(block.count));
+  const { ranks, keyCount } = byPlace ? { ranks: 0, keyCount: set.size + 1 } : set.rankKeys();
+  const slots = query.arena.zeroed(4 * keyCount);
+  const where = [set.leastWord, set.bitmap, ranks, slots, field.offset, block.tracksMatches ? MATCHED : NEXT];
   return {
-    emitFind(emitter, [key]) {
-      if (byPlace) return slotOf(emitter, key).loadI32();
-      const row = emitter.f.variable(i32(0));
-      emitter.f.if(set.emitContains(emitter, key), () => emitter.f.set(row, slotOf(emitter, key).loadI32()));
+    unique: !(await sweepKey(query, block, field, chainKeys, ...where)),
+    emitFirst(emitter, [key]) {
+      const { f } = emitter;
+      const place = set.emitPlace(emitter, key);
+      if (byPlace) return emitter.parameter(slots).element(place, 4);
+      const [bitmap, row] = [emitter.parameter(set.bitmap), f.variable(i32(0))];
+      f.if(emitBit(bitmap, place), () =>
+        f.set(row, emitter.parameter(slots).element(emitRank(f, bitmap, emitter.parameter(ranks), place), 4)),
+      );
       return row;
-    },
-    emitPut(emitter, [key], row) {
-      const slot = slotOf(emitter, key);
-      const former = emitter.f.let(slot.loadI32());
-      emitter.f.store(slot, row);
-      return former;
     },
   };
 }
 
 /**
  * Open addressing, at most half full. An entry has its row's index plus one in its low bits, and as many bits of the
- * hash as fit above them, so a row is seldom read in vain.
+ * hash as fit above them, so a row is seldom read in vain. `sets` spare hashing most keys that are not there.
  */
-export function hashIndex(
+export async function hashIndex(
   query: Query,
+  { address: firstRow, count: rowCount, layout: { stride }, tracksMatches }: Block,
   fields: readonly TableKey[],
-  firstRow: number,
-  stride: number,
-  rowCount: number,
-): KeyIndex {
+  sets: readonly (KeySet | undefined)[],
+): Promise<KeyIndex> {
   const indexBits = 32 - Math.clz32(rowCount || 1);
   const bits = fields.length > 0 ? indexBits + 1 : 1;
   const entries = query.arena.zeroed(4 * 2 ** bits);
@@ -94,12 +90,42 @@ export function hashIndex(
     return { entry, row, tag };
   }
 
+  const skipNulls = ({ f }: Emitter, keys: readonly Compiled[], label: Label): void =>
+    keys.forEach(({ isNull }, i) => isNull && !fields[i].nullsMatch && f.jumpIf(isNull, label));
+
+  const program = new Program(query);
+  const chain = program.define('chain', (emitter, from, to) => {
+    const { f } = emitter;
+    const repeats = f.variable(i32(0));
+    f.for(from, to, 1, (done, next) => {
+      // Backwards, so that each chain lists its rows in their order.
+      const position = f.let(emitter.parameter(rowCount - 1).sub(done));
+      const row = f.let(emitter.parameter(firstRow).add(position.mul(emitter.parameter(stride))));
+      if (tracksMatches) f.store(row, i32(0), MATCHED);
+      const keys = fields.map(({ field }) => loadField(f, row, field));
+      skipNulls(emitter, keys, next);
+      const { entry, row: former, tag } = emitSearch(emitter, keys);
+      f.store(entry, tag.or(position.add(1)));
+      f.store(row, former, NEXT);
+      f.set(repeats, repeats.or(former));
+    });
+    return repeats;
+  });
+  let repeats = 0;
+  await inBatches(query, rowCount, (from, to) => (repeats |= chain(from, to)));
+  program.release();
+
   return {
-    emitFind: (emitter, keys) => emitSearch(emitter, keys).row,
-    emitPut(emitter, keys, _, index) {
-      const { entry, row, tag } = emitSearch(emitter, keys);
-      emitter.f.store(entry, tag.or(index.add(1)));
-      return row;
+    unique: repeats === 0,
+    emitFirst(emitter, keys) {
+      const { f } = emitter;
+      const first = f.variable(i32(0));
+      f.block((none) => {
+        skipNulls(emitter, keys, none);
+        sets.forEach((set, i) => set?.bitmap && f.jumpIf(set.emitContains(emitter, keys[i]).isZero(), none));
+        f.set(first, emitSearch(emitter, keys).row);
+      });
+      return first;
     },
   };
 }

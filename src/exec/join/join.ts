@@ -11,7 +11,8 @@ import { sliceRuns, type Rows } from '../rows/rows';
 import { idsOf, rowSource } from '../rows/source';
 import type { Hint } from '../scan/hints';
 import { emitVerdict, probeStep } from './probe';
-import { buildTable, MATCHED, NEXT, type JoinTable } from './table';
+import { addMatches, listMatches, MATCHED, NEXT } from './sweeps';
+import { buildTable, type JoinTable, type TableUse } from './table';
 
 type Join = OperatorOf<'join'>;
 
@@ -36,10 +37,15 @@ function hintsAcross(join: Join, hints: readonly Hint[]): Hint[] {
   );
 }
 
+const onlyAsks = ({ probeGives }: Join): boolean =>
+  probeGives === 'matched' || probeGives === 'unmatched' || probeGives === 'marked';
+
+const useOf = (join: Join): TableUse =>
+  join.buildGives !== 'nothing' ? 'marks' : onlyAsks(join) && join.residual.length === 0 ? 'keys' : 'rows';
+
 /** A join that only asks whether a text has a match needs one build row for it. */
 function withoutRepeats(join: Join, build: Pipeline[]): Pipeline[] {
-  const onlyAsks = join.probeGives === 'matched' || join.probeGives === 'unmatched' || join.probeGives === 'marked';
-  if (!onlyAsks || !join.buildColumns.some(({ type }) => layoutOf(type) === 'bytes')) return build;
+  if (!onlyAsks(join) || !join.buildColumns.some(({ type }) => layoutOf(type) === 'bytes')) return build;
   return extend(build, ({ scope }, next, downstream) => {
     dropRepeats(scope, idsOf(join.buildColumns), next);
     downstream(next);
@@ -48,17 +54,19 @@ function withoutRepeats(join: Join, build: Pipeline[]): Pipeline[] {
 
 /** Each leaf has seen the matches of its own probe rows only. This tells each of them about all. */
 async function shareMatches(query: Query, { address, count, layout }: JoinTable): Promise<void> {
-  const { memory } = query.runtime;
-  const flagAt = (row: number): number => address + row * layout.stride + MATCHED;
-  const flags = new Uint8Array(count);
-  for (let row = 0; row < count; row++) flags[row] = memory.bytes[flagAt(row)];
+  const { arena, runtime } = query;
+  const flags = arena.allocate(count);
+  runtime.routine(listMatches)(address, count, layout.stride, flags);
+  const own = runtime.memory.bytes.slice(flags, flags + count);
   await trade(
     query,
-    () => [() => ({ runs: [], bytes: flags.slice() })],
+    () => [() => ({ runs: [], bytes: own.slice() })],
     ({ bytes: theirs }) => {
-      for (let row = 0; row < count; row++) memory.bytes[flagAt(row)] |= theirs[row];
+      runtime.memory.bytes.set(theirs, flags);
+      runtime.routine(addMatches)(address, count, layout.stride, flags);
     },
   );
+  arena.free(flags);
 }
 
 /** The build rows that the join gives once all probing is over. Of a table that all leaves have, each leaf gives a share. */
@@ -80,16 +88,16 @@ function buildRows(query: Query, join: Join, table: JoinTable, verdict: Verdict)
 }
 
 export async function openJoin(query: Query, join: Join, hints: readonly Hint[], open: Opener): Promise<Pipeline[]> {
-  const tracksMatches = join.buildGives !== 'nothing';
+  const use = useOf(join);
   const ids = idsOf(join.buildColumns);
-  const layout = rowLayout(join.buildColumns, (tracksMatches ? MATCHED : NEXT) + 4);
+  const layout = rowLayout(join.buildColumns, (use === 'marks' ? MATCHED : NEXT) + 4);
   // A hint rejects NULL, so a row that it turns from matched into padded is dropped by the hint's owner all the same.
   const buildHints = join.probeGives === 'single' ? [] : [...hints, ...hintsAcross(join, hints)];
   const collect = async (): Promise<Rows> =>
     collectRows(query, withoutRepeats(join, await open(join.build, buildHints)), ids, layout, join.route);
   const rows = await (join.route ? collect() : query.alone(collect));
   const keys = join.keys.map(({ build, nullsMatch }) => ({ field: layout.fields[ids.indexOf(build)], nullsMatch }));
-  const table = await buildTable(query, rows, keys, tracksMatches);
+  const table = await buildTable(query, rows, keys, use);
 
   const probing = extend(await open(join.probe, [...hints, ...hintsFrom(join, table)]), probeStep(join, table));
   if (join.buildGives === 'nothing') return probing;

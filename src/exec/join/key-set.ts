@@ -24,6 +24,8 @@ const countBits = routine('countBits', ['i32', 'i32', 'i32'], 'i32', (f, bitmap,
   return count;
 });
 
+export const emitBit = (bitmap: I32, place: I32): I32 => bitmap.element(place.shrU(5), 4).shrU(place).and(1);
+
 /** The values that one integer key has on the build side: their range and, unless that is too wide, a bit for each. */
 export class KeySet {
   /** How many integers the range spans. A value's distance from the least is its place. */
@@ -34,7 +36,6 @@ export class KeySet {
   readonly bounds: readonly Bound[];
   readonly #memory: Memory;
   readonly #bitmapBytes: number;
-  #ranks = 0;
 
   constructor(
     private readonly query: Query,
@@ -60,13 +61,17 @@ export class KeySet {
     return this.range[0];
   }
 
-  /** Whether some key may lie from `min` to `max`. It looks no further than the first word with a key. */
-  mayHave(min: bigint, max: bigint): boolean {
-    const words = this.#memory.words(this.bitmap, this.#bitmapBytes / 4);
-    const last = Math.min(words.length - 1, Math.floor(Number(max - this.range[0]) / 32));
-    for (let word = Math.max(0, Math.floor(Number(min - this.range[0]) / 32)); word <= last; word++) {
-      if (words[word] !== 0) return true;
-    }
+  /** All of the least key that a sweep needs. */
+  get leastWord(): number {
+    return Number(BigInt.asIntN(32, this.least));
+  }
+
+  /** Whether some key may have a place from `first` to `last`. It looks no further than the first word with a key. */
+  mayHave(first: number, last: number): boolean {
+    const { view } = this.#memory;
+    const end = Math.min(this.#bitmapBytes, 4 * Math.floor(last / 32) + 4);
+    for (let at = Math.max(0, 4 * Math.floor(first / 32)); at < end; at += 4)
+      if (view.getInt32(this.bitmap + at) !== 0) return true;
     return false;
   }
 
@@ -88,21 +93,12 @@ export class KeySet {
   }
 
   emitContains(emitter: Emitter, value: Compiled): I32 {
-    const place = this.emitPlace(emitter, value);
-    return emitter.parameter(this.bitmap).element(place.shrU(5), 4).shrU(place).and(1);
+    return emitBit(emitter.parameter(this.bitmap), this.emitPlace(emitter, value));
   }
 
-  /** Prepares `emitRank` once all keys are in, and gives how many there are. */
-  rankKeys(): number {
-    this.#ranks = this.query.arena.allocate(this.#bitmapBytes);
-    return this.query.runtime.routine(countBits)(this.bitmap, this.#bitmapBytes, this.#ranks);
-  }
-
-  /** How many keys lie below this one. */
-  emitRank(emitter: Emitter, key: Compiled): I32 {
-    const place = this.emitPlace(emitter, key);
-    const word = emitter.f.let(place.shrU(5));
-    const below = emitter.parameter(this.bitmap).element(word, 4).and(i32(1).shl(place).sub(1));
-    return emitter.parameter(this.#ranks).element(word, 4).add(below.countOnes());
+  /** Once all keys are in: makes a table of ranks, and gives its address and how many keys there are. */
+  rankKeys(): { ranks: number; keyCount: number } {
+    const ranks = this.query.arena.allocate(this.#bitmapBytes);
+    return { ranks, keyCount: this.query.runtime.routine(countBits)(this.bitmap, this.#bitmapBytes, ranks) };
   }
 }

@@ -12,7 +12,8 @@ import { canMemoize, memoize } from '../pipeline/memo';
 import type { Downstream, Stage, Step } from '../pipeline/pipeline';
 import type { Origin, Scope } from '../pipeline/scope';
 import { bindFields, idsOf } from '../rows/source';
-import { MATCHED, NEXT, type JoinTable } from './table';
+import { MATCHED, NEXT } from './sweeps';
+import type { JoinTable } from './table';
 
 type Join = OperatorOf<'join'>;
 

@@ -9,8 +9,8 @@ export interface Morsel {
   /** Its place in the order of all rows, across leaves. */
   readonly sequence: number;
   readonly rowCount: number;
-  /** Whether the rows from `from` up to `to`, which lie in one zone, need reading at all. */
-  readonly wanted?: (from: number, to: number) => boolean;
+  /** For a segment: whether each zone needs reading at all. Those that are read count as scanned. */
+  readonly zones?: readonly boolean[];
 }
 
 /** Emits the rest of the pipeline for the row in scope. Jumping to `next` drops the row. */

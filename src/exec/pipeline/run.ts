@@ -6,7 +6,7 @@ import type { Label, Variable } from '../../wasm/function';
 import type { Query } from '../query';
 import { Counting } from './counting';
 import { Pace } from './pace';
-import type { Pipeline, Sink, Stage } from './pipeline';
+import type { Morsel, Pipeline, Sink, Stage } from './pipeline';
 import { Scope } from './scope';
 
 /** How many rounds of a step's inner loops one call may make, for each row that a batch may have. */
@@ -68,11 +68,21 @@ function emitPipeline(
   return stoppedAt;
 }
 
+type Call = (from: number, to: number) => number;
+
+/** How far a morsel has come: the rows from `from` up to `to` are what is left of its current batch. */
+interface Cursor {
+  from: number;
+  to: number;
+  isSuspended: boolean;
+  call: Call | undefined;
+}
+
 /** A pipeline with its sink, which can be run again and again. */
 export class Runner {
   readonly #batchRows: number;
   readonly #pace: Pace;
-  readonly #variants: Variants<(from: number, to: number) => number>;
+  readonly #variants: Variants<Call>;
 
   constructor(
     private readonly query: Query,
@@ -96,36 +106,54 @@ export class Runner {
 
   async run(): Promise<void> {
     const { query, sink } = this;
-    const [{ source }, pace] = [this.pipeline, this.#pace];
+    const { source } = this.pipeline;
     sink.begin?.(source.sequence);
-    await source.prepare?.();
+    if (source.prepare) await source.prepare();
     if (sink.isFull?.()) return;
-    for await (const { sequence, rowCount, wanted } of source.morsels()) {
-      let call: ((from: number, to: number) => number) | undefined;
-      sink.begin?.(sequence);
-      // One call for each batch, since the engine swaps in optimized code only between calls.
-      for (let from = 0; from < rowCount;) {
-        const to = Math.min(rowCount, from + this.#batchRows, from - (from % ZONE_ROWS) + ZONE_ROWS);
-        if (wanted && !wanted(from, to)) from = to;
-        for (let isSuspended = false; from < to;) {
-          call ??= this.#variants.current();
-          // A suspended row is finished alone, so that its bookmarks can never pass to another.
-          const count: number = isSuspended ? 1 : Math.min(pace.rows, to - from);
-          const end: number = from + count;
-          pace.beginCall();
-          from = call(from, end);
-          isSuspended = from < end;
-          const wasWatched = pace.endCall(isSuspended || count === pace.rows);
-          const settling = sink.settle?.();
-          if (settling) await settling;
-          if (sink.isFull?.()) return;
-          if (wasWatched && query.mustPause) await query.pause();
-        }
+    for await (const morsel of source.morsels()) {
+      sink.begin?.(morsel.sequence);
+      const cursor: Cursor = { from: 0, to: 0, isSuspended: false, call: undefined };
+      while (cursor.from < morsel.rowCount) {
+        const settling = this.#advance(morsel, cursor);
+        if (settling) await settling;
+        if (sink.isFull?.()) return;
+        if (query.mustPause) await query.pause();
       }
       const resting = sink.rest?.();
       if (resting) await resting;
       query.signal.throwIfAborted();
     }
+  }
+
+  /**
+   * Goes on through a morsel until there is something to wait for. It makes one call for each batch, since the engine
+   * swaps in optimized code only between calls.
+   */
+  #advance({ rowCount, zones }: Morsel, cursor: Cursor): Promise<void> | undefined {
+    const { query, sink } = this;
+    const pace = this.#pace;
+    while (cursor.from < rowCount) {
+      const { from } = cursor;
+      if (from === cursor.to) {
+        const zone = Math.floor(from / ZONE_ROWS);
+        cursor.to = Math.min(rowCount, from + this.#batchRows, (zone + 1) * ZONE_ROWS);
+        if (zones?.[zone] === false) {
+          cursor.from = cursor.to;
+          continue;
+        }
+        if (zones) query.progress.rowsScanned += cursor.to - from;
+      }
+      cursor.call ??= this.#variants.current();
+      // A suspended row is finished alone, so that its bookmarks can never pass to another.
+      const count = cursor.isSuspended ? 1 : Math.min(pace.rows, cursor.to - from);
+      pace.beginCall();
+      cursor.from = cursor.call(from, from + count);
+      cursor.isSuspended = cursor.from < from + count;
+      const wasWatched = pace.endCall(cursor.isSuspended || count === pace.rows);
+      const settling = sink.settle?.();
+      if (settling || sink.isFull?.() || (wasWatched && query.mustPause)) return settling;
+    }
+    return undefined;
   }
 
   release(): void {

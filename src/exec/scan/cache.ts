@@ -1,10 +1,11 @@
 import type { Memory } from '../../codegen/memory';
+import type { Runtime } from '../../codegen/runtime';
 import { typeName } from '../../core/types';
 import { literal } from '../../plan/expression';
 import { fingerprint } from '../../plan/fingerprint';
 import { SEGMENT_BYTES } from '../../segments/limits';
 import type { SegmentAddress, StripeReader, StripeRequest } from '../../segments/segment';
-import type { StripeHeader } from '../../segments/stripe';
+import type { Stripe, StripeHeader } from '../../segments/stripe';
 import { BitmapIndex } from './bitmap-index';
 
 /** A stripe in the executor's memory. */
@@ -25,7 +26,7 @@ interface Entry extends LoadedStripe {
 export interface Lease {
   readonly stripes: readonly LoadedStripe[];
   readonly bytesFetched: number;
-  readonly bytesRead?: number;
+  readonly bytesRead: number;
   release(): void;
 }
 
@@ -51,11 +52,14 @@ export class StripeCache {
   readonly #entries = new Set<Entry>();
   readonly #toIndex = new Set<Entry>();
 
+  private readonly memory: Memory;
+
   constructor(
-    private readonly memory: Memory,
+    private readonly runtime: Runtime,
     private readonly read: StripeReader,
   ) {
-    memory.evict = (which) => {
+    this.memory = runtime.memory;
+    this.memory.evict = (which) => {
       let chosen: Entry | undefined;
       for (const entry of this.#entries) {
         if (entry.wasUsed && which === 'oldest') {
@@ -69,51 +73,35 @@ export class StripeCache {
     };
   }
 
-  async lease(
+  /** It is given at once where all of the stripes are here. */
+  lease(
     segment: SegmentAddress,
     requests: readonly StripeRequest[],
     signal: AbortSignal,
     read = this.read,
-  ): Promise<Lease> {
-    const keys = requests.map((request) => keyOf(segment, request));
-    const held: Entry[] = [];
-    const hold = (index: number): boolean => {
-      const entry = this.#bySegment.get(segment.id)?.get(keys[index]);
-      if (!entry) return false;
-      entry.wasUsed = true;
-      entry.users++;
-      held[index] = entry;
-      return true;
-    };
-    const release = (): void => held.forEach((entry) => entry.users--);
-
-    const missing = [...keys.keys()].filter((index) => !hold(index));
-    if (missing.length === 0) return { stripes: held, bytesFetched: 0, release };
-    try {
-      const { stripes, ...counts } = await read(
-        segment,
-        missing.map((index) => requests[index]),
-        signal,
-      );
-      stripes.forEach(({ bytes, ...header }, i) => {
-        // Another query may have loaded it meanwhile.
-        if (hold(missing[i])) return;
-        const address = this.memory.allocate(bytes.length, true);
-        this.byteCount += this.memory.sizeOf(address);
-        this.memory.bytes.set(bytes, address);
-        const entry = { ...header, address, segment: segment.id, key: keys[missing[i]], users: 0, wasUsed: true };
-        this.#entries.add(entry);
-        this.#bySegment.set(
-          segment.id,
-          (this.#bySegment.get(segment.id) ?? new Map<string, Entry>()).set(entry.key, entry),
-        );
-        hold(missing[i]);
-      });
-      return { stripes: held, ...counts, release };
-    } catch (error) {
-      release();
-      throw error;
+  ): Lease | Promise<Lease> {
+    const stripes: Entry[] = [];
+    const missing: number[] = [];
+    for (let i = 0; i < requests.length; i++) {
+      const entry = this.#hold(segment, requests[i]);
+      if (entry) stripes[i] = entry;
+      else missing.push(i);
     }
+    const lease = { stripes, bytesFetched: 0, bytesRead: 0, release: () => stripes.forEach((entry) => entry.users--) };
+    if (missing.length === 0) return lease;
+    const load = async (): Promise<Lease> => {
+      const wanted = missing.map((i) => requests[i]);
+      const { stripes: loaded, ...counts } = await read(segment, wanted, signal);
+      // Another query may have loaded one meanwhile.
+      loaded.forEach(
+        (stripe, i) => (stripes[missing[i]] = this.#hold(segment, wanted[i]) ?? this.#add(segment, wanted[i], stripe)),
+      );
+      return { ...lease, ...counts };
+    };
+    return load().catch((error: unknown) => {
+      lease.release();
+      throw error;
+    });
   }
 
   /** Takes in stripes that no query has asked for yet, as long as that leaves most of the memory free. */
@@ -131,7 +119,7 @@ export class StripeCache {
     // The leaf of a struct is no entry of its own.
     if (!this.#entries.has(entry)) return undefined;
     if (build === 'now' && !entry.index) {
-      entry.index = BitmapIndex.build(this.memory, entry);
+      entry.index = BitmapIndex.build(this.runtime, entry);
       if (entry.index) this.byteCount += this.memory.sizeOf(entry.index.address);
     }
     if (build === 'later' && !entry.index) this.#toIndex.add(entry);
@@ -149,6 +137,38 @@ export class StripeCache {
 
   forget(segments: Iterable<string>): void {
     for (const id of segments) for (const entry of this.#bySegment.get(id)?.values() ?? []) this.#evict(entry);
+  }
+
+  #hold(segment: SegmentAddress, request: StripeRequest): Entry | undefined {
+    const entry = this.#bySegment.get(segment.id)?.get(keyOf(segment, request));
+    if (!entry) return undefined;
+    entry.wasUsed = true;
+    entry.users++;
+    return entry;
+  }
+
+  /** The new entry is held. All have the same properties, which keeps the code that reads them quick. */
+  #add(segment: SegmentAddress, request: StripeRequest, stripe: Stripe): Entry {
+    const { type, valueCount, nullCount, encoding, bytes } = stripe;
+    const address = this.memory.allocate(bytes.length, true);
+    this.byteCount += this.memory.sizeOf(address);
+    this.memory.bytes.set(bytes, address);
+    const [id, key] = [segment.id, keyOf(segment, request)];
+    const entry = {
+      type,
+      valueCount,
+      nullCount,
+      encoding,
+      address,
+      segment: id,
+      key,
+      users: 1,
+      wasUsed: true,
+      index: undefined,
+    };
+    this.#entries.add(entry);
+    this.#bySegment.set(id, (this.#bySegment.get(id) ?? new Map<string, Entry>()).set(key, entry));
+    return entry;
   }
 
   #evict(entry: Entry): boolean {

@@ -1,6 +1,7 @@
 import type { Emitter } from '../../codegen/emitter';
 import { Variants } from '../../codegen/program';
 import { isTrue } from '../../codegen/value';
+import { encodeText } from '../../core/utf8';
 import { and, type Expr } from '../../plan/expression';
 import { i32, i64, type I32, type LaneWidth, type V128 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
@@ -10,7 +11,7 @@ import type { Query } from '../query';
 import type { CodeRange } from './bitmap-index';
 import { asBound, codesWithin, mayMeet, type Bound } from './bounds';
 import type { LoadedStripe } from './cache';
-import { isCoded, type ScannedColumn } from './column';
+import { isCoded, type CodedEncoding, type ScannedColumn } from './column';
 import type { Evaluate, Filter, Test } from './filter';
 import type { Hint } from './hints';
 import { lookUpCodes, type Lookup } from './lookup';
@@ -27,8 +28,8 @@ const MOST_RANGES = 512;
 const SPARSE = 1 / 1000;
 
 /** Sixteen codes' lanes, tested by `test` and narrowed to one byte each. */
-function testLanes(address: I32, width: LaneWidth, test: (codes: V128) => V128): V128 {
-  const vector = (index: number): V128 => test(address.loadV128(16 * index));
+function testLanes(address: I32, width: LaneWidth, test: (codes: V128, offset: number) => V128): V128 {
+  const vector = (index: number): V128 => test(address.loadV128(16 * index), 16 * index);
   if (width === 1) return vector(0);
   return width === 2
     ? vector(0).narrow(vector(1), 2)
@@ -116,26 +117,23 @@ export class ColumnFilter implements Filter {
     return this.#codes[0] < this.#codes[1];
   }
 
-  wants(zone: number): boolean {
+  strike(zones: boolean[]): void {
     const { encoding } = this.column.stripe;
-    if (!('zones' in encoding) || !encoding.zones) return true;
-    const [min, max] = [encoding.zones[2 * zone], encoding.zones[2 * zone + 1]];
-    if (isCoded(encoding) && (max < this.#codes[0] || min >= this.#codes[1])) return false;
-    if (encoding.kind === 'packed') {
-      const valueOf = (code: number | bigint): bigint => encoding.base + encoding.step * BigInt(code);
-      return this.hints.every(({ set }) => !set || set.density > SPARSE || set.mayHave(valueOf(min), valueOf(max)));
-    }
-    if (encoding.kind === 'dictionary') return true;
-    return (
-      this.#bounds.every((bound) => mayMeet(min, max, bound)) && this.#hints.every((bound) => mayMeet(min, max, bound))
-    );
+    if (isCoded(encoding)) return this.#strikeCoded(zones, encoding);
+    const ends = encoding.kind === 'plain' ? encoding.zones : undefined;
+    if (!ends) return;
+    for (const bound of [...this.#bounds, ...this.#hints])
+      zones.forEach((isWanted, zone) => (zones[zone] = isWanted && mayMeet(ends[2 * zone], ends[2 * zone + 1], bound)));
   }
 
   tests(emitter: Emitter, evaluate: Evaluate): Test[] {
     const { column } = this;
     const { f, program } = emitter;
     const encoding = column.specialize(emitter);
-    if (!isCoded(encoding)) return [...this.#boundConditions, ...this.#others].map(evaluate);
+    if (!isCoded(encoding)) {
+      const lengths = encoding.kind === 'text' ? this.#lengthTests(emitter) : [];
+      return [...lengths, ...[...this.#boundConditions, ...this.#others].map(evaluate)];
+    }
 
     const { width } = encoding;
     const tests: Test[] = [];
@@ -173,6 +171,45 @@ export class ColumnFilter implements Filter {
     const ranges = this.#hasTable ? this.#passingRanges() : [this.#codes];
     const column = { codeCount: encoding.codeCount, isText: encoding.kind === 'dictionary' };
     return ranges && lookUpCodes(this.query, indexed, ranges, column);
+  }
+
+  /** Text that is stored row by row can equal a constant only where it has that one's length. */
+  #lengthTests(emitter: Emitter): Test[] {
+    const { column } = this;
+    const { f } = emitter;
+    return this.#bounds.flatMap(({ op, value }) => {
+      if (op !== '=' || typeof value !== 'string') return [];
+      const offsets = emitter.parameter(() => column.stripe.address + column.encoding<'text'>().offsetsAt);
+      const length = emitter.parameter(encodeText(value).length);
+      const lengths = f.let(length.splat(4));
+      const startOf = (row: I32): I32 => f.let(offsets.add(row.shl(2)));
+      return {
+        row: (row) => offsets.element(row.add(1), 4).sub(offsets.element(row, 4)).eq(length),
+        vector(row) {
+          const at = startOf(row);
+          return testLanes(at, 4, (starts, offset) =>
+            at
+              .loadV128(offset + 4)
+              .sub(starts, 4)
+              .eq(lengths, 4),
+          );
+        },
+      };
+    });
+  }
+
+  #strikeCoded(zones: boolean[], encoding: CodedEncoding): void {
+    const ends = encoding.zones;
+    const { 0: from, 1: to } = this.#codes;
+    for (let zone = 0; zone < zones.length; zone++) zones[zone] &&= ends[2 * zone + 1] >= from && ends[2 * zone] < to;
+    if (encoding.kind !== 'packed') return;
+    for (const { set } of this.hints) {
+      if (!set || set.density > SPARSE) continue;
+      const [shift, step] = [encoding.base - set.least, encoding.step];
+      const placeOf = (code: number): number => Number(shift + step * BigInt(code));
+      for (let zone = 0; zone < zones.length; zone++)
+        zones[zone] &&= set.mayHave(placeOf(ends[2 * zone]), placeOf(ends[2 * zone + 1]));
+    }
   }
 
   #passingRanges(): CodeRange[] | undefined {

@@ -1,4 +1,5 @@
 import type { Emitter } from '../../codegen/emitter';
+import type { Memory } from '../../codegen/memory';
 import { bytes, floating, INT32, INT64, integer, nullWhere, type Compiled } from '../../codegen/value';
 import { assert, present } from '../../core/errors';
 import { clamp, spanOf, within, type Range } from '../../core/facts';
@@ -9,7 +10,7 @@ import type { I32 } from '../../wasm/expressions';
 import type { Binding, Scope } from '../pipeline/scope';
 import type { LoadedStripe } from './cache';
 import type { Hint } from './hints';
-import type { Membership } from './members';
+import { ascends, type Membership } from './members';
 
 type EncodingOf<Kind extends Encoding['kind']> = Extract<Encoding, { kind: Kind }>;
 export type CodedEncoding = EncodingOf<'packed' | 'dictionary'>;
@@ -32,6 +33,7 @@ function shapeOf({ encoding, nullCount }: LoadedStripe): string {
 }
 
 const shapes = new WeakMap<LoadedStripe, string>();
+const ascending = new WeakMap<LoadedStripe, boolean>();
 
 /** A column of a scan. Code is specialized to how it is encoded, and reads the rest from the frame. */
 export class ScannedColumn {
@@ -48,8 +50,9 @@ export class ScannedColumn {
   set stripe(stripe: LoadedStripe) {
     this.#stripe = stripe;
     this.#span = undefined;
-    this.#shape = shapes.get(stripe) ?? shapeOf(stripe);
-    shapes.set(stripe, this.#shape);
+    let shape = shapes.get(stripe);
+    if (shape === undefined) shapes.set(stripe, (shape = shapeOf(stripe)));
+    this.#shape = shape;
   }
 
   /** The current encoding, which the caller knows to be of these kinds. */
@@ -78,6 +81,7 @@ export class ScannedColumn {
       shift: emitter.parameter(() => Number(BigInt.asUintN(32, this.encoding<'packed'>().base - least))),
       size: emitter.parameter(size),
       bitmap: emitter.parameter(bitmap),
+      ascends: emitter.program.assume(() => this.#ascends(emitter.program.arena.memory)),
     };
   }
 
@@ -107,6 +111,18 @@ export class ScannedColumn {
       this.stripe.encoding.kind === 'packed' ? this.#unpack(emitter, code) : this.#entry(emitter, code),
       isNull,
     );
+  }
+
+  #ascends({ wasm }: Memory): boolean {
+    const { stripe } = this;
+    const { encoding, address, valueCount } = stripe;
+    if (encoding.kind !== 'packed' || encoding.width === 1) return false;
+    let known = ascending.get(stripe);
+    if (known === undefined) {
+      const Codes = encoding.width === 2 ? Uint16Array : Uint32Array;
+      ascending.set(stripe, (known = ascends(new Codes(wasm.buffer, address, valueCount))));
+    }
+    return known;
   }
 
   #range(limits: Range): Range {

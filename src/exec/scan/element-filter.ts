@@ -44,7 +44,7 @@ export function elementFilter(query: Query, list: NestedColumn, condition: Expr)
   filter.add(demand);
   return {
     enter: () => filter.enter(),
-    wants: () => true,
+    strike: () => undefined,
     tests: () => [],
     lookUp: () => filter.lookUpIn(list.stripe),
   };

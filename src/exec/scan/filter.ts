@@ -18,7 +18,8 @@ export type Evaluate = (condition: Expr) => Test;
 export interface Filter {
   /** Takes up the current segment, and tells whether any of its rows may pass. */
   enter(): boolean;
-  wants(zone: number): boolean;
+  /** Sets to false the zones in which no row passes. */
+  strike(zones: boolean[]): void;
   /** A row must pass all of these. They are specialized to the current segment's encodings. */
   tests(emitter: Emitter, evaluate: Evaluate): Test[];
   lookUp(rowCount: number): Lookup | undefined;

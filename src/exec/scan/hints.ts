@@ -19,8 +19,8 @@ export interface Hint {
     readonly bitmap: number;
     readonly least: bigint;
     readonly size: number;
-    /** Whether it may have a value in this range. */
-    mayHave(min: bigint, max: bigint): boolean;
+    /** Whether it may have a value from one place in the bitmap to another, which may lie outside of it. */
+    mayHave(first: number, last: number): boolean;
     /** The share of its range that it fills. */
     readonly density: number;
   };

@@ -47,8 +47,8 @@ export class AllOf implements Filter {
     return this.#filters.every((filter) => filter.enter());
   }
 
-  wants(zone: number): boolean {
-    return this.#filters.every((filter) => filter.wants(zone));
+  strike(zones: boolean[]): void {
+    for (const filter of this.#filters) filter.strike(zones);
   }
 
   tests(emitter: Emitter, evaluate: Evaluate): Test[] {
@@ -56,8 +56,12 @@ export class AllOf implements Filter {
   }
 
   lookUp(rowCount: number): Lookup | undefined {
-    const lookups = this.#filters.flatMap((filter) => filter.lookUp(rowCount) ?? []);
-    return lookUpAll(this.query, lookups, rowCount);
+    const lookups: Lookup[] = [];
+    for (const filter of this.#filters) {
+      const lookup = filter.lookUp(rowCount);
+      if (lookup) lookups.push(lookup);
+    }
+    return lookups.length > 1 ? lookUpAll(this.query, lookups, rowCount) : lookups.at(0);
   }
 }
 
@@ -85,8 +89,14 @@ class AnyOf implements Filter {
     return this.#live.length > 0;
   }
 
-  wants(zone: number): boolean {
-    return this.#live.some((branch) => branch.wants(zone));
+  strike(zones: boolean[]): void {
+    const before = zones.slice();
+    zones.fill(false);
+    for (const branch of this.#live) {
+      const own = before.slice();
+      branch.strike(own);
+      own.forEach((isWanted, zone) => (zones[zone] ||= isWanted));
+    }
   }
 
   tests(emitter: Emitter, evaluate: Evaluate): Test[] {

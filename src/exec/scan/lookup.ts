@@ -69,9 +69,8 @@ export function lookUpAny(lookups: readonly Lookup[]): Lookup {
 }
 
 /** The rarest rows first, narrowed by each other lookup that costs less than testing the rows that it rules out. */
-export function lookUpAll(query: Query, lookups: readonly Lookup[], rowCount: number): Lookup | undefined {
+export function lookUpAll(query: Query, lookups: readonly Lookup[], rowCount: number): Lookup {
   const [first, ...others] = lookups.toSorted((a, b) => a.rows - b.rows);
-  if (!first) return undefined;
   let { rows, cost } = first;
   const narrowing = others.filter((other) => {
     const [left, price] = [rows * Math.min(1, other.rows / rowCount), other.cost + 2 * rowCount * BITMAP_COST];

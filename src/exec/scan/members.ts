@@ -1,5 +1,6 @@
 import { routine } from '../../codegen/routine';
-import type { I32, LaneWidth } from '../../wasm/expressions';
+import { i32, i64, type I32, type LaneWidth, type V128 } from '../../wasm/expressions';
+import type { FunctionBuilder } from '../../wasm/function';
 import { ALL_ROWS_AT, emitSelectBits, emitTrim } from './bit-places';
 
 /** A test of codes against a bitmap: a row passes if bit `code + shift` is set. Bit `size` is clear, and stands for all past it. */
@@ -9,6 +10,47 @@ export interface Membership {
   readonly shift: I32;
   readonly size: I32;
   readonly bitmap: I32;
+  /** Whether the codes rise so slowly that `windowTest` decides most rows. */
+  readonly ascends: boolean;
+}
+
+/** One vector has this many bits of the bitmap. The last of them stands for all places that it lacks. */
+const WINDOW_BITS = 128;
+const SAMPLES = 8;
+
+/** Whether sixteen rows of a stripe, as a rule, lie in the window of the first. So do the keys of a sorted table. */
+export function ascends(codes: Uint16Array | Uint32Array): boolean {
+  let fitting = 0;
+  for (let sample = 0; sample < SAMPLES && codes.length >= 16; sample++) {
+    const first = Math.floor((sample * (codes.length - 16)) / SAMPLES);
+    const group = codes.subarray(first, first + 16);
+    if (group.every((code) => code >= group[0] && code < group[0] + WINDOW_BITS - 8)) fitting++;
+  }
+  return fitting >= SAMPLES - 1;
+}
+
+/** Tests sixteen rows by one vector of the bitmap, which starts at the first row's bit. A row outside of it passes. */
+export function windowTest(f: FunctionBuilder, { width, codes, shift, size, bitmap }: Membership): (row: I32) => V128 {
+  const [bits, last] = [f.let(i64(0x8040_2010_0804_0201n).splat()), f.let(i32(WINDOW_BITS - 1).splat(1))];
+  return (row) => {
+    const at = f.let(codes.add(row.mul(width)));
+    const first = f.let(at.loadUnsigned(width).add(shift));
+    const start = f.let(
+      first
+        .ltU(size)
+        .select(first, first.lt(0).select(i32(0), size))
+        .and(-8),
+    );
+    const origin = f.let(start.sub(shift).splat(4));
+    const [a, b, c, d] = ([0, 1, 2, 3] as const).map((i) =>
+      (width === 4 ? at.loadV128(16 * i) : at.loadV128(8 * i).widen(0, 2)).sub(origin, 4),
+    );
+    // Narrowing saturates, so a place that is outside ends up as the last or as a negative one.
+    const places = f.let(a.narrow(b, 4).narrow(c.narrow(d, 4), 2));
+    const bit = f.let(bits.lookUp(places.and(i32(15).splat(1))));
+    const isSet = bitmap.add(start.shrU(3)).loadV128().lookUp(places.shrBytes(3)).and(bit).eq(bit, 1);
+    return isSet.or(last.leU(places, 1));
+  };
 }
 
 /**

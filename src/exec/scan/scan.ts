@@ -16,14 +16,12 @@ import { ScannedColumn } from './column';
 import type { Test } from './filter';
 import type { Hint } from './hints';
 import { AllOf } from './junctions';
+import { Leases } from './leases';
 import { beatsScanning } from './lookup';
+import { windowTest } from './members';
 import { NestedColumn } from './nested-column';
 import { Selection } from './selection';
 
-/** Segments that are being read while the current one is scanned. */
-const READ_AHEAD = 2;
-/** Segments of so few rows take less time to scan than to ask for, so many more of them are read ahead. */
-const [TINY_ROWS, TINY_AHEAD] = [1024, 128];
 /** Where the zone maps leave fewer rows of a segment to scan, no index is looked at. */
 const FEWEST_ROWS_INDEXED = 3 * ZONE_ROWS;
 
@@ -67,34 +65,28 @@ export class Scan implements Source {
 
   async *morsels(): AsyncGenerator<Morsel> {
     const { query, operator } = this;
-    const mine = [...operator.segments.entries()].filter(([, segment]) => segment.leaf === query.leafIndex);
+    const { meter } = query;
+    const mine = operator.segments.filter((segment) => segment.leaf === query.leafIndex);
     const requests = operator.columns
       .filter(({ id }) => this.#columns.has(id))
       .map(({ field, type, reads }) => ({ field, type: reads ?? type }));
-    const leases: Promise<Lease>[] = [];
-    let leased = 0;
+    const leases = new Leases(query, mine, requests);
+    let index = 0;
     try {
-      for (const [position, [index, segment]] of mine.entries()) {
-        // The first segment comes alone, since it may be all that a LIMIT needs.
-        for (; leased < mine.length; leased++) {
-          const [, next] = mine[leased];
-          const ahead = next.rowCount < TINY_ROWS && !next.rowGroup ? TINY_AHEAD : READ_AHEAD;
-          if (leased - position > Math.min(position, ahead)) break;
-          const lease = query.leaf.stripes.lease(mine[leased][1], requests, query.signal);
-          // A failure is thrown when its segment's turn comes, if it ever does.
-          lease.catch(() => undefined);
-          leases.push(lease);
+      for (const segment of mine) {
+        let lease = leases.current();
+        meter.beginSegment(segment.firstRow, lease instanceof Promise);
+        if (lease instanceof Promise) {
+          lease = await lease;
+          meter.segmentLoaded();
+          query.signal.throwIfAborted();
         }
-        query.meter.beginSegment(segment.firstRow);
-        const lease = await leases[0];
-        query.meter.segmentLoaded();
-        query.signal.throwIfAborted();
+        index = operator.segments.indexOf(segment, index);
         if (this.#enter(segment, lease)) yield this.#morsel(segment, this.sequence + index / operator.segments.length);
-        void leases.shift();
-        lease.release();
+        leases.pass(lease);
       }
     } finally {
-      for (const lease of leases) lease.then((unused) => unused.release()).catch(() => undefined);
+      leases.close();
     }
   }
 
@@ -109,18 +101,23 @@ export class Scan implements Source {
       row: (row) => isTrue(new Expressions(scopeOf(row)).value(condition)),
       isCostly: true,
     }));
-    const sets = this.#hints.flatMap(({ id, set }) => (set ? [{ id, set }] : []));
+    const sets = this.#hints.flatMap(({ id, set }) =>
+      set ? [{ id, set, members: (this.#columns.get(id) as ScannedColumn).membership(emitter, set) }] : [],
+    );
     if (tests.length + sets.length === 0)
       return emitter.f.for(from, to, 1, (row, next) => visit(row, next, placeIn(from, to, row)));
 
     const selection = new Selection(emitter, from, to);
     const isMarked = emitter.program.assume(() => this.#marks > 0);
-    const vectors = isMarked ? [] : tests.flatMap(({ vector }) => vector ?? []);
+    const isWindowed = ({ members }: (typeof sets)[number]): boolean => !isMarked && !!members?.ascends;
+    const vectors = [
+      ...(isMarked ? [] : tests.flatMap(({ vector }) => vector ?? [])),
+      ...sets.filter(isWindowed).flatMap(({ members }) => (members ? windowTest(emitter.f, members) : [])),
+    ];
     if (isMarked) selection.keepMarked(emitter.parameter(() => this.#marks));
     if (vectors.length > 0) selection.keepVectors(vectors);
     for (const { row, vector, isCostly } of tests) if (!isCostly && (isMarked || !vector)) selection.keep(row);
-    for (const { id, set } of sets) {
-      const members = (this.#columns.get(id) as ScannedColumn).membership(emitter, set);
+    for (const { id, set, members } of sets.filter((set) => !isWindowed(set))) {
       selection.ifWorthwhile(() =>
         members
           ? selection.keepMembers(members)
@@ -139,7 +136,7 @@ export class Scan implements Source {
     return leaf && columnRef(leaf.column);
   }
 
-  #enter(segment: ScanSegment, { stripes, bytesFetched, bytesRead = 0 }: Lease): boolean {
+  #enter(segment: ScanSegment, { stripes, bytesFetched, bytesRead }: Lease): boolean {
     this.query.progress.bytesFetched += bytesFetched;
     this.query.progress.bytesRead += bytesRead;
     this.query.progress.segmentsScanned++;
@@ -150,20 +147,13 @@ export class Scan implements Source {
   }
 
   #morsel({ rowCount }: ScanSegment, sequence: number): Morsel {
-    const zones: boolean[] = [];
+    const zones = new Array<boolean>(Math.ceil(rowCount / ZONE_ROWS)).fill(true);
+    this.#filter.strike(zones);
     let rowsToScan = 0;
-    for (let from = 0; from < rowCount; from += ZONE_ROWS) {
-      const isWanted = this.#filter.wants(zones.length);
-      zones.push(isWanted);
-      if (isWanted) rowsToScan += Math.min(ZONE_ROWS, rowCount - from);
-    }
+    for (let zone = 0; zone < zones.length; zone++)
+      if (zones[zone]) rowsToScan += Math.min(ZONE_ROWS, rowCount - zone * ZONE_ROWS);
     this.#mark(rowCount, rowsToScan);
-    const wanted = (from: number, to: number): boolean => {
-      if (!zones[Math.floor(from / ZONE_ROWS)]) return false;
-      this.query.progress.rowsScanned += to - from;
-      return true;
-    };
-    return { sequence, rowCount, wanted };
+    return { sequence, rowCount, zones };
   }
 
   #mark(rowCount: number, rowsToScan: number): void {

@@ -3,6 +3,7 @@ import { fieldReader } from '../../codegen/fields';
 import { rowLayout } from '../../codegen/layout';
 import { loadField } from '../../codegen/slots';
 import type { OperatorOf } from '../../plan/physical/operators';
+import { tradeRows } from '../exchange';
 import type { Opener } from '../open';
 import type { Pipeline, Sink } from '../pipeline/pipeline';
 import { drain } from '../pipeline/run';
@@ -78,7 +79,7 @@ export async function openSort(
   hints: readonly Hint[],
   open: Opener,
 ): Promise<Pipeline[]> {
-  const { input, columns, keys, limit } = operator;
+  const { input, columns, keys, limit, gathers } = operator;
   const ids = idsOf(columns);
   if (limit === Infinity) {
     const sort = new WholeSort(query, operator);
@@ -90,5 +91,10 @@ export async function openSort(
   const intake = topRows(query, operator, rows, sorter);
   await drain(query, await open(input, intake.hints), intake.sink);
   await sorter.sort(rows, limit);
+  if (gathers) {
+    await tradeRows(query, [rows], rows);
+    if (query.leafIndex > 0) rows.clear();
+    await sorter.sort(rows, limit);
+  }
   return readRows(query, rows, ids);
 }

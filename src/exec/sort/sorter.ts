@@ -34,12 +34,16 @@ const isText = ({ field }: SortField): boolean => field.form === 'bytes' && !isN
 /** What sorting takes for each row, besides a copy of it. */
 export const SORTING_BYTES = 2 * ENTRY;
 
+interface Code {
+  readonly makeEntries: (row: number, end: number, entry: number) => number;
+  readonly ties: Ties;
+}
+
 /** A stable sort: by radix on a prefix of the keys, and then by comparing the rows whose prefixes are equal. */
 export class Sorter {
   readonly #program: Program;
   readonly #workspace: Workspace = { entries: 0, spare: 0 };
-  readonly #makeEntries: (row: number, end: number, entry: number) => number;
-  readonly #ties: Ties;
+  #code?: Code;
   /** These two are by the key that prefixes start with. */
   readonly #renewers: ((from: number, to: number, depth: number) => number)[] = [];
   readonly #isComplete: boolean[] = [];
@@ -52,19 +56,6 @@ export class Sorter {
     private readonly keys: readonly SortField[],
   ) {
     this.#program = new Program(query);
-    this.#makeEntries = this.#program.define('entries', (emitter, first, end, firstEntry) => {
-      const { f } = emitter;
-      const entry = f.variable(firstEntry);
-      f.for(first, end, stride, (row) => {
-        const { prefix, complete } = emitPrefix(emitter, keys, (i) => loadField(f, row, keys[i].field));
-        this.#isComplete[0] = complete;
-        f.store(entry, prefix);
-        f.store(entry, row, ROW);
-        f.set(entry, entry.add(ENTRY));
-      });
-      return entry;
-    });
-    this.#ties = new Ties(query, this.#program, keys, this.#workspace);
   }
 
   /** Leaves the first `limit` rows, in order, in one run, and gives its address. */
@@ -98,18 +89,37 @@ export class Sorter {
     for (const { address, count } of stretches) {
       yield* this.#inSteps(
         count,
-        (from, to) => (entry = this.#makeEntries(address + from * stride, address + to * stride, entry)),
+        (from, to) => (entry = this.#compiled.makeEntries(address + from * stride, address + to * stride, entry)),
       );
       if (stretches.length > 1) yield;
     }
     if (count >= (this.query.tuning.batchRows ?? LEAST_FOR_RADIX))
       yield* this.#sortStretch(0, count * ENTRY, limit * ENTRY, 0, 0);
-    else this.#ties.sortAll(0, count * ENTRY);
+    else this.#compiled.ties.sortAll(0, count * ENTRY);
   }
 
   /** The address of the row that has this place in the order. */
   rowAt(place: number): number {
     return this.query.runtime.memory.view.getUint32(this.#workspace.entries + place * ENTRY + ROW, true);
+  }
+
+  /** It is written when first needed, since most leaves have nothing to sort at the end of a query. */
+  get #compiled(): Code {
+    if (this.#code) return this.#code;
+    const { query, stride, keys } = this;
+    const makeEntries = this.#program.define('entries', (emitter, first, end, firstEntry) => {
+      const { f } = emitter;
+      const entry = f.variable(firstEntry);
+      f.for(first, end, stride, (row) => {
+        const { prefix, complete } = emitPrefix(emitter, keys, (i) => loadField(f, row, keys[i].field));
+        this.#isComplete[0] = complete;
+        f.store(entry, prefix);
+        f.store(entry, row, ROW);
+        f.set(entry, entry.add(ENTRY));
+      });
+      return entry;
+    });
+    return (this.#code = { makeEntries, ties: new Ties(query, this.#program, keys, this.#workspace) });
   }
 
   #inSteps(count: number, step: (from: number, to: number) => unknown): Work {
@@ -129,14 +139,14 @@ export class Sorter {
   *#sortStretch(start: number, end: number, wanted: number, key: number, depth: number): Work {
     yield* this.#sortPrefixes(start, end);
     if (this.#isComplete[key]) return;
-    yield* this.#ties.settle(start, Math.min(end, wanted), end, (from, to) =>
+    yield* this.#compiled.ties.settle(start, Math.min(end, wanted), end, (from, to) =>
       this.#sortAlike(from, to, wanted, key, depth + PREFIX_BYTES),
     );
   }
 
   /** Many rows with one prefix of a text get new prefixes: from further on in it, or else from the next key. */
   *#sortAlike(start: number, end: number, wanted: number, key: number, depth: number): Work {
-    if (!isText(this.keys[key]) || depth > DEEPEST) return yield* this.#ties.sortMany(start, end);
+    if (!isText(this.keys[key]) || depth > DEEPEST) return yield* this.#compiled.ties.sortMany(start, end);
     if (yield* this.#renewPrefixes(start, end, key, depth))
       return yield* this.#sortStretch(start, end, wanted, key, depth);
     if (key + 1 === this.keys.length) return;

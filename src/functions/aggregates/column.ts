@@ -20,7 +20,7 @@ export interface Numbers<T extends Value> {
 /** So few are sorted sooner than a selection is set up. */
 const FEW_ROWS = 16;
 
-type Ranking = Pick<Selection<Value>, 'length' | 'nth'>;
+export type Ranking = Pick<Selection<Value>, 'length' | 'nth'>;
 
 /** One argument of an aggregate, in all rows of a group. The executor has quicker ways to some of these answers. */
 export class Column<T extends Value = Value> {
@@ -50,7 +50,7 @@ export class Column<T extends Value = Value> {
   /** The value that would have this index if they were sorted. */
   *nth(rank: number): Work<T> {
     if (this.length <= FEW_ROWS) return (this.#sorted ??= this.#sortFew())[rank];
-    const selection = (this.#selection ??= yield* this.#select());
+    const selection = (this.#selection ??= yield* this.select());
     const value = rank < selection.length ? yield* selection.nth(rank) : NaN;
     return this.#revive ? this.#revive(value as number) : (value as T);
   }
@@ -98,7 +98,7 @@ export class Column<T extends Value = Value> {
   }
 
   /** Leaves out NaNs, which sort last. */
-  *#select(): Work<Ranking> {
+  protected *select(): Work<Ranking> {
     const plain = yield* this.numbers();
     if (!plain) return selectionOf(yield* this.all());
     const { numbers } = plain;

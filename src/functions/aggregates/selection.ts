@@ -15,13 +15,10 @@ export class Selection<T extends Value> {
   readonly #cuts: number[] = [];
 
   constructor(
-    private readonly values: ArrayLike<T>,
+    readonly length: number,
+    private readonly at: (index: number) => T,
     private readonly partition: Partition<T>,
   ) {}
-
-  get length(): number {
-    return this.values.length;
-  }
 
   *nth(rank: number): Work<T> {
     let from = 0;
@@ -30,7 +27,7 @@ export class Selection<T extends Value> {
       if (cut <= rank) from = Math.max(from, cut);
       else to = Math.min(to, cut);
     }
-    let pivot = this.values[from];
+    let pivot = this.at(from);
     // A pivot that nothing is below goes round again, to take the values that equal it.
     for (let takesEqual = false; to - from > 1;) {
       if (!takesEqual) pivot = this.#pivotNear(from, to, rank);
@@ -43,10 +40,10 @@ export class Selection<T extends Value> {
       if (takesEqual) continue;
       this.#cuts.push(cut);
       if (rank >= cut) from = cut;
-      else if (compareValues(this.values[from], pivot) === 0) break;
+      else if (compareValues(this.at(from), pivot) === 0) break;
       else to = cut;
     }
-    return this.values[rank];
+    return this.at(rank);
   }
 
   /** A pivot a little past the rank, on the side with more values, so that most of them are ruled out. */
@@ -58,7 +55,7 @@ export class Selection<T extends Value> {
   }
 
   #draw(from: number, to: number): T {
-    return this.values[from + Math.floor(Math.random() * (to - from))];
+    return this.at(from + Math.floor(Math.random() * (to - from)));
   }
 }
 
@@ -83,20 +80,26 @@ function partitionNumbers(
 
 /** None may be NaN. */
 export const selectionOfNumbers = (values: Float64Array): Selection<number> =>
-  new Selection(values, (from, to, end, limit, takesEqual) =>
-    partitionNumbers(values, from, to, end, limit, takesEqual),
+  new Selection(
+    values.length,
+    (i) => values[i],
+    (from, to, end, limit, takesEqual) => partitionNumbers(values, from, to, end, limit, takesEqual),
   );
 
 export const selectionOf = <T extends Value>(values: T[]): Selection<T> =>
-  new Selection(values, (from, to, end, limit, takesEqual) => {
-    for (let i = from; i < to; i++) {
-      const value = values[i];
-      if (compareValues(value, limit) >= Number(takesEqual)) continue;
-      values[i] = values[end];
-      values[end++] = value;
-    }
-    return end;
-  });
+  new Selection(
+    values.length,
+    (i) => values[i],
+    (from, to, end, limit, takesEqual) => {
+      for (let i = from; i < to; i++) {
+        const value = values[i];
+        if (compareValues(value, limit) >= Number(takesEqual)) continue;
+        values[i] = values[end];
+        values[end++] = value;
+      }
+      return end;
+    },
+  );
 
 /** Rounded first, so that 7% of 100 values is 7 of them, though 0.07 * 100 is a little more. */
 export function valuesWithin(count: number, fraction: number): number {

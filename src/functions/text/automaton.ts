@@ -14,12 +14,18 @@ import { Heap, type Arena } from '../../codegen/arena';
 /** What re2js compiles a pattern to. */
 export interface Instructions {
   readonly start: number;
-  readonly inst: readonly { op: number; out: number; arg: number; matchRune(codePoint: number): boolean }[];
+  readonly inst: readonly {
+    op: number;
+    out: number;
+    arg: number;
+    runes: ArrayLike<number>;
+    matchRune(codePoint: number): boolean;
+  }[];
   startCond(): number;
 }
 
-const [ALT, ALT_MATCH, CAPTURE, EMPTY_WIDTH, MATCH, NOP] = [1, 2, 3, 4, 6, 7];
-const [RUNE, RUNE1, ANY, ANY_BUT_NEWLINE] = [8, 9, 10, 11];
+export const [ALT, ALT_MATCH, CAPTURE, EMPTY_WIDTH, FAIL, MATCH, NOP] = [1, 2, 3, 4, 5, 6, 7];
+export const [RUNE, RUNE1, ANY, ANY_BUT_NEWLINE] = [8, 9, 10, 11];
 const [LINE_START, LINE_END, TEXT_START, TEXT_END, WORD_EDGE, NO_WORD_EDGE] = [1, 2, 4, 8, 16, 32];
 
 export const MATCHED = 1;

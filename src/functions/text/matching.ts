@@ -4,6 +4,7 @@ import { asBytes, type Compiled } from '../../codegen/value';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { FunctionBuilder, Label } from '../../wasm/function';
 import { Automaton, EDGES, END_CLASS, ENDED, MATCHED, NO_CHARACTER, TABLED, type Instructions } from './automaton';
+import { requiredByte } from './required-byte';
 
 /** A step of a trail is the address of its origins and then its offset in the text. */
 const STEP_BYTES = 8;
@@ -22,6 +23,7 @@ function decode(f: FunctionBuilder, at: I32): [character: I32, width: I32] {
 export class Search {
   readonly #automaton: Automaton;
   readonly #edges: I32;
+  readonly #required?: number;
 
   constructor(
     private readonly emitter: Emitter,
@@ -31,6 +33,7 @@ export class Search {
     isWhole = false,
   ) {
     this.#automaton = new Automaton(emitter.program.arena, program, isWhole);
+    this.#required = requiredByte(program);
     this.#edges = emitter.f.let(emitter.frame.add(emitter.program.reserve(4 * EDGES)));
   }
 
@@ -82,7 +85,8 @@ export class Search {
       const { view } = program.arena.memory;
       return automaton.cell(view.getUint32(address, true), view.getInt32(address + 4, true));
     };
-    f.block((end) =>
+    f.block((end) => {
+      if (this.#required !== undefined) this.#skipWithout(this.#required, at, end);
       f.loop((again) => {
         f.set(character, start.add(at).loadU8());
         f.set(width, i32(1));
@@ -115,6 +119,24 @@ export class Search {
         f.if(next.and(MATCHED), onMatch);
         f.jumpIf(next.and(ENDED), end);
         f.set(row, next.sub(MATCHED));
+        f.jump(again);
+      });
+    });
+  }
+
+  /** Jumps to `none` unless a byte stands in the text at or after an offset. Most text takes one round. */
+  #skipWithout(byte: number, from: I32, none: Label): void {
+    const { f } = this.emitter;
+    const { start, length } = asBytes(this.text);
+    const [at, wanted] = [f.variable(from), f.let(this.emitter.parameter(byte).splat(1))];
+    f.block((found) =>
+      f.loop((again) => {
+        const here = f.let(start.add(at));
+        const [low, high] = [0, 16].map((offset) => here.loadV128(offset).eq(wanted, 1).bitmask());
+        const skipped = f.let(low.or(high.shl(16)).trailingZeros());
+        f.set(at, at.add(skipped));
+        f.jumpIf(at.geU(length), none);
+        f.jumpIf(skipped.ltU(32), found);
         f.jump(again);
       }),
     );

@@ -13,6 +13,7 @@ import { lowerJoin } from './join';
 import { alsoLive, Lowering, MOST_ROWS, type Lower, type Lowered } from './lowering';
 import type { Kept, Operator, PhysicalPlan, Spreading } from './operators';
 import { bestFirst, firstRowsOf, lowerScan } from './scan';
+import { sieved } from './sieve';
 
 /** A query that reads fewer rows than this runs on one leaf, and so needs no exchange. */
 const LEAST_ROWS_TO_SPREAD = 50_000;
@@ -139,19 +140,18 @@ class Planner {
     const naming = lowering.naming(this.lower(plan.input, alsoLive(live, expressionsOf(plan))));
     const keys = plan.keys.map((key) => naming.order(key));
     const columns = lowering.keptOf(plan.input, live, naming.ids);
-    const sorted = (input: Lowered): Lowered => ({
-      ...input,
-      operator: { kind: 'sort', input: input.operator, columns, keys, limit },
-    });
-    let input = naming.input();
-    if (limit === Infinity) {
-      const operator: Operator = { kind: 'sort', input: input.operator, columns, keys, limit, gathers: input.spread };
-      return { ...input, operator, spread: false };
+    const input = naming.input();
+    let { operator } = input;
+    if (limit < Infinity) {
+      const segments = nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? node.table.segments : []));
+      const known = new Map<string, Segment>(segments.map((segment) => [segment.id, segment]));
+      operator = sieved(bestFirst(operator, keys[0], known), plan.input, keys[0], limit);
     }
-    const segments = nodesOf(plan).flatMap((node) => (node.kind === 'scan' ? node.table.segments : []));
-    const known = new Map<string, Segment>(segments.map((segment) => [segment.id, segment]));
-    input = sorted({ ...input, operator: bestFirst(input.operator, keys[0], known) });
-    return input.spread ? sorted(lowering.exchange(input, columns, { kind: 'gather' })) : input;
+    return {
+      ...input,
+      operator: { kind: 'sort', input: operator, columns, keys, limit, gathers: input.spread },
+      spread: false,
+    };
   }
 
   #limit({ input: below, count, offset }: PlanOf<'limit'>, live: ReadonlySet<ColumnId>): Lowered {

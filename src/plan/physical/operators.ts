@@ -119,6 +119,8 @@ type Work =
       /** Whether a group may be put together from parts. */
       readonly canMerge: boolean;
       readonly estimatedGroups: number;
+      /** Only the `count` groups for which one call is greatest are wanted, so it may leave out any others. */
+      readonly top?: { readonly call: number; readonly count: number };
       /** In a serving tree: it adds its task's partial groups to its own, or gives those as its task's in place of rows. */
       readonly takesPartials?: boolean;
       readonly givesPartials?: boolean;
@@ -140,7 +142,7 @@ type Work =
       readonly columns: readonly Kept[];
       readonly keys: readonly Ordering[];
       readonly limit: number;
-      /** Without a limit: the leaves' sorted rows are merged on the first. */
+      /** The leaves' sorted rows are merged on the first. */
       readonly gathers?: boolean;
     }
   | {

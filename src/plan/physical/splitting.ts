@@ -56,6 +56,7 @@ export function splitPlan(plan: PhysicalPlan): Split | undefined {
         ...aggregate,
         input,
         estimatedInput,
+        top: undefined,
         givesPartials: true,
         takesPartials: input === nothing,
         counts: undefined,
@@ -72,7 +73,13 @@ export function splitPlan(plan: PhysicalPlan): Split | undefined {
       merge: giving(nothing, 0),
       root: {
         ...plan,
-        root: replacing(plan.root, aggregate, { ...aggregate, input: nothing, estimatedInput: 0, takesPartials: true }),
+        root: replacing(plan.root, aggregate, {
+          ...aggregate,
+          input: nothing,
+          estimatedInput: 0,
+          takesPartials: true,
+          top: undefined,
+        }),
       },
     };
   }

@@ -31,7 +31,7 @@ async function compare(pattern: string, texts: string[]) {
 const { pattern } = fc.letrec((tie) => ({
   atom: fc.oneof(
     { maxDepth: 3 },
-    fc.constantFrom(...String.raw`a a b é 😀 . \d \w \s \W [ab] [^a] \pL k \b \B ^ $ (?m:^) (?m:$)`.split(' ')),
+    fc.constantFrom(...String.raw`a a b b 1 é 😀 . \d \w \s \W [ab] [^a] \pL k \b \B ^ $ (?m:^) (?m:$)`.split(' ')),
     tie('pattern').map((inner) => `(${inner})`),
   ),
   term: fc
@@ -68,3 +68,8 @@ test('a pattern with too many states or classes still matches', async () => {
 test('long texts and results match too', async () => {
   await compare('(a+)(b?)', ['a', 'ab'.repeat(3000), `${'x'.repeat(1_100_000)}ab`]);
 }, 30_000);
+
+test('text without a character that every match has is passed over, wherever that would stand', async () => {
+  const texts = [0, 1, 15, 16, 31, 32, 33, 64, 70].flatMap((at) => [`${'k'.repeat(at)}:1:`, 'k'.repeat(at)]);
+  for (const source of ['^(k+):(1)', '(k)(:|1)', '(:)?(k)', '(:1|1:)()']) await compare(source, texts);
+});
