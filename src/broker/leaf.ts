@@ -3,6 +3,7 @@ import { present } from '../core/errors';
 import { buffersOf } from '../core/vector';
 import { Executor, type ExecutorOptions } from '../exec/executor';
 import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
+import type { SegmentAddress, StripeRequest } from '../segments/segment';
 import { LeafSources, type CacheSettings } from '../sources/leaf';
 import { DEFAULT_FETCH_CACHE_BYTES } from '../store/fetched';
 import { openChunks } from '../store/indexeddb';
@@ -64,6 +65,10 @@ export class Leaf implements QueryRunner, Peer {
 
   post(parcel: Parcel): void {
     this.#executor.post(parcel);
+  }
+
+  async preload(segments: readonly SegmentAddress[], requests: readonly StripeRequest[]): Promise<void> {
+    for (const segment of segments) await this.#executor.offer(segment, requests, this.#context.readStripes);
   }
 
   async forget(segments: readonly string[]): Promise<void> {

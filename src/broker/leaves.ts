@@ -10,6 +10,8 @@ import type { Results } from './results';
 /** A leaf as one job sees it: cancelling the job cancels its chores. */
 export interface LeafApi {
   readonly index: number;
+  /** Has it read some stripes into its cache, if there is room. Nothing waits for that. */
+  preload(...args: Parameters<Leaf['preload']>): void;
   perform<Name extends ChoreName>(name: Name, input: ChoreInput<Name>): Promise<ChoreOutput<Name>>;
 }
 
@@ -68,7 +70,11 @@ export class Leaves {
             if (running.delete(id) && running.size === 0) signal.removeEventListener('abort', abandon);
           }
         }
-        return { index: this.#links.indexOf(link), perform: (name, input) => perform(this.#choreCount++, name, input) };
+        return {
+          index: this.#links.indexOf(link),
+          preload: (...args) => unawaited(remote.preload(...args)),
+          perform: (name, input) => perform(this.#choreCount++, name, input),
+        };
       });
   }
 

@@ -2,6 +2,8 @@ import type { StoredTable } from '../../catalog/dataset';
 import { alreadyExists, type Draft } from '../../catalog/draft';
 import type { Imports } from '../../catalog/imports';
 import { LochanError } from '../../core/errors';
+import { isNested } from '../../core/nested';
+import { MOST_REPEATED_ROWS } from '../../plan/physical/join';
 import { countRows } from '../../segments/statistics';
 import { checkOptions } from '../../sources/check-options';
 import type { Added, SourceOptions } from '../../sources/options';
@@ -42,6 +44,14 @@ function joinedBy(reading: Reading, table: StoredTable, { commit }: Draft): Stor
   };
 }
 
+/** In a join, every leaf reads all of a small table, and only the one that wrote it has it cached. */
+function preloadIfSmall({ stored, columns, segments }: Loaded, { leaves, options }: StatementContext): void {
+  if (!stored || options.storage === 'memory' || countRows(segments) > MOST_REPEATED_ROWS) return;
+  const requests = columns.flatMap(({ field, type }) => (isNested(type) ? [] : { field, type }));
+  const addresses = segments.map(({ id, rowCount }) => ({ id, rowCount }));
+  for (const leaf of leaves) leaf.preload(addresses, requests);
+}
+
 /** Creates, replaces or appends to a dataset in one commit. */
 export async function add(
   name: string | readonly string[],
@@ -62,6 +72,7 @@ export async function add(
     await commit(context, (draft) =>
       put(draft, path, reading, replace, remembered(reading, draft.commit, { options: before?.options })),
     );
+    preloadIfSmall(reading, context);
     return reading;
   });
   const { segments, notes } =

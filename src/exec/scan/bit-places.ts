@@ -1,6 +1,7 @@
 import type { Memory } from '../../codegen/memory';
+import { routine } from '../../codegen/routine';
 import { ZONE_ROWS } from '../../segments/stripe';
-import type { I32, V128 } from '../../wasm/expressions';
+import { i32, type I32, type V128 } from '../../wasm/expressions';
 import type { FunctionBuilder, Variable } from '../../wasm/function';
 
 // For each byte, the positions of its set bits as eight 16-bit lanes; then the bytes that those positions take;
@@ -35,3 +36,33 @@ export function emitSelectBits(f: FunctionBuilder, tables: I32, end: Variable<I3
 export function emitTrim(f: FunctionBuilder, start: I32, end: Variable<I32>, count: I32): void {
   f.while(end.ne(start).and(end.sub(2).loadU16().geU(count)), () => f.set(end, end.sub(2)));
 }
+
+/** Selects those of `count` rows whose byte is all ones, and gives the selection's end. */
+export const selectFlagged = routine(
+  'selectFlagged',
+  ['i32', 'i32', 'i32', 'i32'],
+  'i32',
+  (f, tables, flags, count, start) => {
+    const [end, eight] = [f.variable(start), f.let(i32(8).splat(2))];
+    f.for(0, count, 64, (first, next) => {
+      const vectors = [0, 16, 32, 48].map((offset) => f.let(flags.add(first).loadV128(offset)));
+      f.jumpIf(
+        vectors
+          .reduce((a, b) => a.or(b))
+          .any()
+          .isZero(),
+        next,
+      );
+      const distances = f.variable(first.splat(2));
+      for (const vector of vectors) {
+        const bits = f.let(vector.bitmask());
+        for (const half of [bits.and(0xff), bits.shrU(8)]) {
+          emitSelectBits(f, tables, end, half, distances);
+          f.set(distances, distances.add(eight, 2));
+        }
+      }
+    });
+    emitTrim(f, start, end, count);
+    return end;
+  },
+);

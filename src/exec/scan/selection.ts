@@ -3,7 +3,7 @@ import { ZONE_ROWS } from '../../segments/stripe';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Variable } from '../../wasm/function';
 import type { LoopBody } from '../pipeline/pipeline';
-import { ALL_ROWS_AT, emitSelectBits, emitTrim, tablesIn } from './bit-places';
+import { ALL_ROWS_AT, selectFlagged, tablesIn } from './bit-places';
 import type { Test } from './filter';
 import { keepMembers, type Membership } from './members';
 
@@ -32,36 +32,20 @@ export class Selection {
     this.#end = f.variable(this.#start.add(to.sub(from).shl(1)));
   }
 
-  /** Only as the first test. */
+  /** Only as the first test. A routine does all but the tests themselves, so that there is little to compile. */
   keepVectors(tests: readonly VectorTest[]): void {
-    const { f } = this.emitter;
-    const [tables, end] = [this.#tables, this.#end];
-    const count = f.let(this.to.sub(this.from));
-    const eight = f.let(i32(8).splat(2));
+    const { emitter, from, to } = this;
+    const { f, program } = emitter;
+    const flags = emitter.parameter(program.arena.allocate(ZONE_ROWS));
+    const origin = f.let(flags.sub(from));
+    f.for(from, to, 16, (row) =>
+      f.store(
+        origin.add(row),
+        tests.map((test) => test(row)).reduce((a, b) => a.and(b)),
+      ),
+    );
     f.set(this.#start, this.#buffer);
-    f.set(end, this.#buffer);
-    f.for(this.from, this.to, 64, (first, next) => {
-      const passing = [0, 16, 32, 48].map((offset) => {
-        const row = f.let(first.add(offset));
-        return f.let(tests.map((test) => test(row)).reduce((a, b) => a.and(b)));
-      });
-      f.jumpIf(
-        passing
-          .reduce((a, b) => a.or(b))
-          .any()
-          .isZero(),
-        next,
-      );
-      const distances = f.variable(first.sub(this.from).splat(2));
-      for (const vector of passing) {
-        const bits = f.let(vector.bitmask());
-        for (const half of [bits.and(0xff), bits.shrU(8)]) {
-          emitSelectBits(f, tables, end, half, distances);
-          f.set(distances, distances.add(eight, 2));
-        }
-      }
-    });
-    emitTrim(f, this.#start, end, count);
+    f.set(this.#end, emitter.call(selectFlagged, this.#tables, flags, to.sub(from), this.#buffer));
   }
 
   /** Only as the first test. `marks` has a bit for each row of the segment. */

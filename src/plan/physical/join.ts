@@ -26,7 +26,7 @@ const roles: Record<JoinType, { right: Gives; left?: Gives }> = {
 /** A build side with more rows than this is partitioned among the leaves, and not copied to each. */
 const MOST_BROADCAST_ROWS = 2_000_000;
 /** Each leaf reads a build side of up to this many rows for itself, which is quicker than an exchange. */
-const MOST_REPEATED_ROWS = 50_000;
+export const MOST_REPEATED_ROWS = 50_000;
 /** The same where it gives at least this share of the rows that it reads, since those would have to be sent. */
 const [MOST_UNFILTERED_ROWS, UNFILTERED] = [250_000, 1 / 2];
 /** Inputs below this size keep the order of the left one, which is worth more than the time saved. */
