@@ -20,20 +20,19 @@ export function complete<T>(work: Work<T>): T {
   }
 }
 
-/** Those that wait for the next task, each for a message of its own. A new channel costs far more than a message. */
-const waiting: (() => void)[] = [];
-let channel: MessageChannel | undefined;
+/** A new channel costs far more than a message does. */
+const spareChannels: MessageChannel[] = [];
 
 export function nextTask(): Promise<void> {
+  // Not the one that was used last: Node empties a port before it looks at any other.
+  const [channel = new MessageChannel()] = spareChannels.splice(0, spareChannels.length > 1 ? 1 : 0);
   // Unlike a timer, a message is never delayed; unlike a resolved promise, it lets other messages go first.
-  const { port1, port2 } = (channel ??= new MessageChannel());
-  port1.onmessage ??= () => {
-    waiting.shift()?.();
-    // A port that listens would keep Node from ending.
-    if (waiting.length === 0) port1.onmessage = null;
-  };
-  port2.postMessage(null);
-  return new Promise((resolve) => waiting.push(resolve));
+  return new Promise((resolve) => {
+    // Only once, since a port that listens would keep Node from ending.
+    channel.port1.addEventListener('message', () => (spareChannels.push(channel), resolve()), { once: true });
+    channel.port1.start();
+    channel.port2.postMessage(null);
+  });
 }
 
 /** Work that is no query, such as an import, runs this long before it lets queries in. */

@@ -9,7 +9,6 @@ import { evaluate } from './evaluate';
 import { Mailbox } from './mailbox';
 import { openOperator } from './open';
 import { Output } from './output';
-import { drain } from './pipeline/run';
 import type { Parcel, Peer, QueryRunner, Report, Task } from './protocol';
 import { Query, type Resources } from './query';
 import { StripeCache } from './scan/cache';
@@ -110,7 +109,7 @@ export class Executor implements QueryRunner, Peer {
       if (delayMillis) await new Promise((resolve) => setTimeout(resolve, delayMillis));
       query.signal.throwIfAborted();
       for (const expr of plan.needLibraries) await overloadOf(expr).library?.load();
-      await drain(query, await openOperator(query, plan.root, []), output.sink);
+      await output.take(await openOperator(query, plan.root, []));
       output.finish();
     } catch (error) {
       output.fail(error);

@@ -83,6 +83,12 @@ export class Meter {
       stage.count(stage.emitter.parameter(this.#counters + 8 * node), () => downstream(next));
   }
 
+  addRows(node: number, count: number): void {
+    const { view } = this.memory;
+    const counter = this.#counters + 8 * node;
+    view.setBigInt64(counter, view.getBigInt64(counter, true) + BigInt(count), true);
+  }
+
   /** For a node that gives its rows anew. */
   recount(node: number): void {
     this.memory.view.setBigInt64(this.#counters + 8 * node, 0n);

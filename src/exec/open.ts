@@ -7,7 +7,7 @@ import { collectRows } from './exchange';
 import { openRange, openValues } from './generated';
 import { openJoin } from './join/join';
 import { unnestStep } from './nested/unnest';
-import { extend, type Pipeline } from './pipeline/pipeline';
+import { extend, type Pipeline, type Stored } from './pipeline/pipeline';
 import { drain } from './pipeline/run';
 import { computeStep, filterStep } from './pipeline/steps';
 import type { Query } from './query';
@@ -30,6 +30,16 @@ const hintsBelow = ({ columns }: OperatorOf<'compute'>, hints: readonly Hint[]):
     const expr = columns.find(({ id }) => id === hint.id)?.expr;
     return expr?.kind === 'column' ? { ...hint, id: expr.id } : hint;
   });
+
+function renamed(stored: Stored, { columns }: OperatorOf<'compute'>): Stored | undefined {
+  const fields = new Map(stored.fields);
+  for (const { id, expr } of columns) {
+    const field = expr.kind === 'column' ? fields.get(expr.id) : undefined;
+    if (!field) return undefined;
+    fields.set(id, field);
+  }
+  return { ...stored, fields };
+}
 
 async function openLimit(
   query: Query,
@@ -63,10 +73,14 @@ export async function openOperator(query: Query, operator: Operator, hints: read
   if (node === undefined) return pipelinesOf(query, operator, hints);
   const { meter } = query;
   const outer = FUSED.has(operator.kind) ? undefined : meter.turnTo({ kind: 'operator', node });
-  const pipelines = (await pipelinesOf(query, operator, hints)).map((pipeline) => ({ node, ...pipeline }));
+  const pipelines = (await pipelinesOf(query, operator, hints)).map((pipeline) => ({
+    ...pipeline,
+    node: pipeline.node ?? node,
+  }));
   if (outer) meter.turnTo(outer);
   if (query.leafIndex !== query.place) meter.markRepeated(node);
-  else if (counts !== undefined) return extend(pipelines, meter.countStep(counts));
+  else if (counts !== undefined)
+    return extend(pipelines, meter.countStep(counts), (stored) => ({ ...stored, counts: [...stored.counts, counts] }));
   return pipelines;
 }
 
@@ -82,7 +96,9 @@ async function pipelinesOf(query: Query, operator: Operator, hints: readonly Hin
     case 'filter':
       return extend(await open(operator.input, hints), filterStep(operator.conditions));
     case 'compute':
-      return extend(await open(operator.input, hintsBelow(operator, hints)), computeStep(operator.columns));
+      return extend(await open(operator.input, hintsBelow(operator, hints)), computeStep(operator.columns), (stored) =>
+        renamed(stored, operator),
+      );
     case 'unnest':
       return extend(await open(operator.input, hints), unnestStep(operator));
     case 'exchange': {

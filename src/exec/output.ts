@@ -1,11 +1,13 @@
 import { Heap } from '../codegen/arena';
-import { rowLayout } from '../codegen/layout';
+import { rowLayout, type RowLayout } from '../codegen/layout';
+import { present } from '../core/errors';
 import { buffersOf } from '../core/vector';
 import type { Kept } from '../plan/physical/operators';
-import type { Sink } from './pipeline/pipeline';
+import type { Pipeline, Sink } from './pipeline/pipeline';
+import { drain } from './pipeline/run';
 import type { Piece, Report } from './protocol';
 import type { Query } from './query';
-import { Rows, rowSink, type Run } from './rows/rows';
+import { Rows, rowSink, sliceRuns, type Run } from './rows/rows';
 import { idsOf } from './rows/source';
 import { batchOf } from './rows/vectors';
 
@@ -17,7 +19,7 @@ const PROGRESS_MS = 100;
 
 /** One leaf's part of a result, which the broker fetches a report at a time. */
 export class Output {
-  readonly sink: Sink;
+  readonly #sink: Sink;
   readonly #rows: Rows;
   readonly #heap: Heap;
   #pieces: Piece[] = [];
@@ -29,16 +31,36 @@ export class Output {
 
   constructor(
     private readonly query: Query,
-    columns: readonly Kept[],
+    private readonly columns: readonly Kept[],
   ) {
     const rows = (this.#rows = new Rows(query.arena, rowLayout(columns)));
     this.#heap = new Heap(query.arena);
-    this.sink = {
+    this.#sink = {
       emit: rowSink(rows, idsOf(columns), this.#heap).emit,
       begin: (sequence) => rows.begin((this.#reached = Math.max(this.#reached, sequence))),
       settle: () => (rows.count * rows.layout.stride >= BATCH_BYTES ? this.#handOver() : undefined),
     };
     query.signal.addEventListener('abort', () => this.#wakeQuery?.());
+  }
+
+  async take(pipelines: readonly Pipeline[]): Promise<void> {
+    const { query } = this;
+    const [{ stored, node } = {}] = pipelines;
+    if (!stored || pipelines.length > 1) return drain(query, pipelines, this.#sink);
+    const { stride } = stored;
+    const fields = this.columns.map(({ id }) => present(stored.fields.get(id), 'a stored column'));
+    const mostRows = Math.ceil(BATCH_BYTES / stride);
+    const outer = query.meter.runPipeline(node);
+    for await (const run of stored.runs()) {
+      this.#reached = Math.max(this.#reached, run.sequence);
+      for (const counted of stored.counts) query.meter.addRows(counted, run.count);
+      for (let from = 0; from < run.count; from += mostRows) {
+        this.#add(this.#reached, { fields, stride }, sliceRuns([run], stride, from, mostRows));
+        if (this.#waitingBytes >= BATCH_BYTES) await this.#handOver();
+        await query.pause();
+      }
+    }
+    query.meter.turnTo(outer);
   }
 
   finish(): void {
@@ -83,19 +105,21 @@ export class Output {
     this.query.signal.throwIfAborted();
   }
 
+  #add(sequence: number, layout: RowLayout, runs: readonly Run[]): void {
+    const batch = batchOf(this.query.runtime, layout, runs);
+    this.#pieces.push({ sequence, batch });
+    for (const buffer of buffersOf([batch])) this.#waitingBytes += buffer.byteLength;
+  }
+
   #flush(): void {
-    const { runtime, leafCount } = this.query;
+    const { leafCount } = this.query;
     // Pieces stay apart only where another leaf's may have to go between them.
     const bySequence = new Map<number, Run[]>();
     for (const run of this.#rows.runs) {
       const sequence = leafCount > 1 ? run.sequence : 0;
       bySequence.set(sequence, [...(bySequence.get(sequence) ?? []), run]);
     }
-    for (const [sequence, runs] of bySequence) {
-      const batch = batchOf(runtime, this.#rows.layout, runs);
-      this.#pieces.push({ sequence, batch });
-      for (const buffer of buffersOf([batch])) this.#waitingBytes += buffer.byteLength;
-    }
+    for (const [sequence, runs] of bySequence) this.#add(sequence, this.#rows.layout, runs);
     this.#rows.clear();
     this.#heap.reset();
   }

@@ -1,5 +1,5 @@
 import type { TableColumn } from '../../catalog/table';
-import { LochanError } from '../../core/errors';
+import { assert, LochanError } from '../../core/errors';
 import { didYouMean } from '../../core/suggest';
 import { VARCHAR, type Field, type SqlType } from '../../core/types';
 import { bindType } from '../../plan/bind';
@@ -155,4 +155,5 @@ export async function spread<Task>(
   }
   await Promise.all(Array.from({ length: TASKS_PER_LEAF }, () => leaves.map(work)).flat());
   if (failures.length > 0) throw failures[0];
+  assert(waiting.length === 0, 'a leaf for every task');
 }

@@ -155,6 +155,10 @@ export class Aggregation {
     });
   }
 
+  get #dropsRepeats(): boolean {
+    return this.#groups.isHashed && this.operator.calls.length === 0;
+  }
+
   #keys(scope: Scope): Compiled[] {
     return this.operator.groups.map(({ id }) => scope.column(id));
   }
@@ -170,8 +174,8 @@ export class Aggregation {
     return {
       emit: (stage, next) => {
         const { emitter, scope } = stage;
-        const isMemoized = operator.calls.length > 0 && canMemoize(scope, scope.originsOf(keys));
-        if (operator.calls.length === 0) dropRepeats(scope, keys, next);
+        const isMemoized = !this.#dropsRepeats && canMemoize(scope, scope.originsOf(keys));
+        if (this.#dropsRepeats) dropRepeats(scope, keys, next);
         const isStaged = !isMemoized && emitter.program.assume(() => this.#groups.isLarge);
         return isStaged ? staging.emit(stage, next) : this.#emitUpdate(stage);
       },
@@ -187,12 +191,17 @@ export class Aggregation {
     const keepHash = (row: I32, keyHash: () => I32): void =>
       this.operator.merge === 'hash' ? f.store(row, keyHash(), HASH) : undefined;
     const find = (): I32 => this.#groups.emitFind(emitter, this.#keys(scope), keepHash, knownHash);
-    const origins = scope.originsOf(idsOf(this.operator.groups));
+    const keys = idsOf(this.operator.groups);
+    // Stored integers that index their groups directly are quicker still, and a repeat that was dropped needs no group.
+    const isQuick = !this.#groups.isHashed && keys.every((id) => scope.binding(id).span);
+    const origins = isQuick || this.#dropsRepeats ? undefined : scope.originsOf(keys);
     if (!canMemoize(scope, origins)) return find();
     const entry = memoEntry(scope, origins, 4);
     const row = f.variable(entry.loadI32());
     f.rarely(row.isZero(), () => {
+      scope.isMemoized = origins.length === 1;
       f.set(row, find());
+      scope.isMemoized = false;
       f.store(entry, row);
     });
     return row;

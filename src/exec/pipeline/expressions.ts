@@ -64,7 +64,8 @@ export class Expressions {
       return this.emitter.settle(this.#compute(expr));
     }
     return this.#known.once(fingerprint(expr), () => {
-      const origins = this.memoizes && someNode(expr, isCostly) ? this.originsIn(expr) : undefined;
+      const origins =
+        this.memoizes && !this.scope.isMemoized && someNode(expr, isCostly) ? this.originsIn(expr) : undefined;
       if (origins?.length !== 1 || !canMemoize(this.scope, origins)) return this.emitter.settle(this.#compute(expr));
       return memoize(this.scope, origins, () => new Expressions(this.scope, false, this.parameters).#compute(expr));
     });

@@ -1,7 +1,10 @@
 import type { Heap } from '../../codegen/arena';
 import type { Emitter } from '../../codegen/emitter';
+import type { RowField } from '../../codegen/layout';
+import type { ColumnId } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
 import type { Label, Variable } from '../../wasm/function';
+import type { Run } from '../rows/rows';
 import type { Scope } from './scope';
 
 /** A stretch of a source that one specialization of the code serves: a segment, or a run of rows. */
@@ -80,7 +83,28 @@ export interface Pipeline {
   readonly steps: readonly Step[];
   /** For the profile: the node of the logical plan at which it starts. */
   readonly node?: number;
+  /** Where it only reads stored rows, so that a sink may take those without any code. */
+  readonly stored?: Stored;
 }
 
-export const extend = (pipelines: readonly Pipeline[], step: Step): Pipeline[] =>
-  pipelines.map((pipeline) => ({ ...pipeline, steps: [...pipeline.steps, step] }));
+export interface Stored {
+  readonly stride: number;
+  readonly fields: ReadonlyMap<ColumnId, RowField>;
+  /** The nodes whose rows these are. */
+  readonly counts: readonly number[];
+  /** Each is good until the next is asked for. */
+  runs(): AsyncIterable<Run>;
+}
+
+/** `keep` tells what a step that only renames or counts makes of stored rows. */
+export const extend = (
+  pipelines: readonly Pipeline[],
+  step: Step,
+  keep?: (stored: Stored) => Stored | undefined,
+): Pipeline[] =>
+  pipelines.map(({ source, steps, node, stored }) => ({
+    source,
+    steps: [...steps, step],
+    node,
+    stored: stored && keep?.(stored),
+  }));

@@ -38,6 +38,9 @@ export class Scope {
   /** False once the code has done something that would come out differently if the row were started again. */
   repeatable = true;
 
+  /** True within code that runs once for each code of one origin, where a memo of a part would gain nothing. */
+  isMemoized = false;
+
   readonly #bindings = new Map<ColumnId, Binding>();
   readonly #computed = new Map<unknown, { value: unknown; region: Region }>();
 

@@ -5,7 +5,7 @@ import type { Compiled } from '../../codegen/value';
 import type { ColumnId } from '../../plan/expression';
 import type { I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
-import { placeIn, type Pipeline, type Source } from '../pipeline/pipeline';
+import { placeIn, type Pipeline, type Source, type Stored } from '../pipeline/pipeline';
 import type { Scope } from '../pipeline/scope';
 import type { Query } from '../query';
 import type { Run } from './rows';
@@ -42,20 +42,24 @@ export function rowSource(
   relation: Relation,
   ids: readonly ColumnId[],
   visit?: (scope: Scope, row: I32, next: Label) => void,
-): Source & { emitAddress(emitter: Emitter, index: I32): I32 } {
+): Source & Pick<Stored, 'runs'> & { emitAddress(emitter: Emitter, index: I32): I32 } {
   const sequence = query.nextSequence();
   const { layout } = relation;
   let address = 0;
   const emitAddress = (emitter: Emitter, index: I32): I32 =>
     emitter.f.let(emitter.parameter(() => address).add(index.mul(layout.stride)));
+  // The runs were numbered by an earlier source, so this keeps their order and stays below the next source's.
+  const sequenceOf = (run: Run): number => sequence + run.sequence / sequence;
   return {
     sequence,
     emitAddress,
+    async *runs() {
+      for await (const run of relation.runs) yield { ...run, sequence: sequenceOf(run) };
+    },
     async *morsels() {
       for await (const run of relation.runs) {
         address = run.address;
-        // The runs were numbered by an earlier source, so this keeps their order and stays below the next source's.
-        yield { sequence: sequence + run.sequence / sequence, rowCount: run.count };
+        yield { sequence: sequenceOf(run), rowCount: run.count };
       }
     },
     loop(scope, from, to, body) {
@@ -72,5 +76,13 @@ export function rowSource(
 export const readRows = (...args: Parameters<typeof rowSource>): Pipeline[] => [
   { source: rowSource(...args), steps: [] },
 ];
+
+/** For rows in few and long runs, which may become a result as they are. */
+export function readStored(query: Query, relation: Relation, ids: readonly ColumnId[]): Pipeline[] {
+  const source = rowSource(query, relation, ids);
+  const { stride, fields } = relation.layout;
+  const stored = { stride, fields: new Map(ids.map((id, i) => [id, fields[i]])), counts: [], runs: source.runs };
+  return [{ source, steps: [], stored }];
+}
 
 export const idsOf = (columns: readonly { readonly id: ColumnId }[]): ColumnId[] => columns.map(({ id }) => id);

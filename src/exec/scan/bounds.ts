@@ -1,6 +1,7 @@
 import type { Memory } from '../../codegen/memory';
 import { compareValues, toInteger, type Value } from '../../core/values';
-import { decodeText } from '../../core/utf8';
+import { encodeText } from '../../core/utf8';
+import { rememberLast } from '../../functions/entries';
 import type { ColumnId, Comparison, Expr } from '../../plan/expression';
 import type { LoadedStripe } from './cache';
 import type { CodedEncoding } from './column';
@@ -25,10 +26,12 @@ export function asBound(condition: Expr): (Bound & { id: ColumnId }) | undefined
     : undefined;
 }
 
+const bytesOfText = rememberLast(encodeText);
+
 /** How many codes stand for something below `value`, or with `orEqual`, not above it. */
 function rank(
   memory: Memory,
-  { address, type }: LoadedStripe,
+  { address }: LoadedStripe,
   encoding: CodedEncoding,
   value: Value,
   orEqual: boolean,
@@ -39,11 +42,11 @@ function rank(
   }
   const offsets = memory.words(address + encoding.offsetsAt, encoding.codeCount + 1);
   const text = memory.bytes.subarray(address + encoding.bytesAt);
+  const wanted = typeof value === 'string' ? bytesOfText(value) : value;
   let [low, high] = [0, encoding.codeCount];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    const entry = text.subarray(offsets[middle], offsets[middle + 1]);
-    const order = compareValues(type.kind === 'blob' ? entry : decodeText(entry), value);
+    const order = compareValues(text.subarray(offsets[middle], offsets[middle + 1]), wanted);
     if (order < 0 || (orEqual && order === 0)) low = middle + 1;
     else high = middle;
   }

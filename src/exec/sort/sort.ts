@@ -10,7 +10,7 @@ import { drain } from '../pipeline/run';
 import type { Query } from '../query';
 import { packRuns, unpackRuns } from '../rows/packing';
 import { Rows, rowSink } from '../rows/rows';
-import { idsOf, readRows } from '../rows/source';
+import { idsOf, readStored } from '../rows/source';
 import type { Bound } from '../scan/bounds';
 import type { Hint } from '../scan/hints';
 import { emitOrder, sortFields } from './order';
@@ -84,7 +84,7 @@ export async function openSort(
   if (limit === Infinity) {
     const sort = new WholeSort(query, operator);
     await drain(query, await open(input, hints), sort.sink);
-    return readRows(query, await sort.finish(), ids);
+    return readStored(query, await sort.finish(), ids);
   }
   const rows = new Rows(query.arena, rowLayout(columns));
   const sorter = new Sorter(query, rows.layout.stride, sortFields(keys, ids, rows.layout));
@@ -96,5 +96,5 @@ export async function openSort(
     if (query.leafIndex > 0) rows.clear();
     await sorter.sort(rows, limit);
   }
-  return readRows(query, rows, ids);
+  return readStored(query, rows, ids);
 }

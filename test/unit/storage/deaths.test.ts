@@ -54,6 +54,7 @@ async function dyingAtEachUse(step: (db, arm: () => void) => Promise<void>) {
   });
   vi.spyOn(Leaves.prototype, 'forJob').mockImplementation(function (signal) {
     return forJob.call(this, signal).map((leaf) => ({
+      ...leaf,
       perform: (name, input) => (use(), leaf.perform(name, input)),
     }));
   });
