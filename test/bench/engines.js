@@ -13,6 +13,8 @@ async function countRows(batches) {
 export async function startLochan(tables) {
   const { open } = await import(/* @vite-ignore */ absolute('/lochan/lochan.js'));
   const db = await open({ storage: 'memory' });
+  // Otherwise a case that is repeated would come to be answered from a reflection, and be timed beside its build.
+  await db.sql('SET auto_reflections = false');
   for (const table of tables) await db.addFile(table, await fetchData(`${table}.parquet`));
   const files = new Map();
   return {

@@ -28,12 +28,11 @@ const treeFor = async (leaves: Leaves, logical: Plan, options: DispatchOptions):
  * turns out long or lopsided, or that may return early, runs as a serving tree of small tasks instead.
  */
 export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOptions): AsyncGenerator<Batch> {
-  // Rows that are scanned again count once, but what was downloaded stays so.
-  let fetchedBefore = 0;
+  // Rows that are scanned again count once, but what was downloaded or read stays so.
+  let before = totalOf([]);
   const options: DispatchOptions = {
     ...given,
-    onProgress: (progress, fraction) =>
-      given.onProgress({ ...progress, bytesFetched: progress.bytesFetched + fetchedBefore }, fraction),
+    onProgress: (progress, fraction) => given.onProgress(totalOf([progress, before]), fraction),
   };
   const { session, tuning, isBackground, execution, onProgress, leniency } = options;
   const nodes = nodesOf(logical);
@@ -80,7 +79,7 @@ export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOp
       return;
     } catch (error) {
       if (error !== restart.signal.reason || !mayRestart) throw error;
-      fetchedBefore = totalOf(pace.progress.flat()).bytesFetched;
+      before = { ...totalOf(pace.progress.flat()), rowsScanned: 0, segmentsScanned: 0 };
     } finally {
       clearInterval(timer);
     }

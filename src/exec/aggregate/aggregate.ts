@@ -8,7 +8,7 @@ import { INTEGER } from '../../core/types';
 import type { Accumulator } from '../../functions/definition';
 import type { Call, OperatorOf } from '../../plan/physical/operators';
 import type { I32 } from '../../wasm/expressions';
-import { canMemoize, memoEntry } from '../pipeline/memo';
+import { canMemoize, combinationCount, memoEntry } from '../pipeline/memo';
 import { dropRepeats } from '../pipeline/repeats';
 import type { Pipeline, Sink, Stage } from '../pipeline/pipeline';
 import { drain, Runner } from '../pipeline/run';
@@ -22,6 +22,9 @@ import { collector, finishGroups, type Collector } from './collector';
 import { Groups, HASH } from './groups';
 import { Merging } from './merging';
 import { Staging } from './staging';
+
+/** With no more codes than this, most of a segment's rows find their group by their codes, however many the groups are. */
+const FEW_CODES = 1 << 15;
 
 interface Measure {
   readonly call: Call;
@@ -174,9 +177,11 @@ export class Aggregation {
     return {
       emit: (stage, next) => {
         const { emitter, scope } = stage;
-        const isMemoized = !this.#dropsRepeats && canMemoize(scope, scope.originsOf(keys));
+        const origins = this.#dropsRepeats ? undefined : scope.originsOf(keys);
         if (this.#dropsRepeats) dropRepeats(scope, keys, next);
-        const isStaged = !isMemoized && emitter.program.assume(() => this.#groups.isLarge);
+        const isStaged = emitter.program.assume(
+          () => this.#groups.isLarge && !(origins?.length && combinationCount(origins) <= FEW_CODES),
+        );
         return isStaged ? staging.emit(stage, next) : this.#emitUpdate(stage);
       },
       settle: () => (this.#groups.isLarge ? staging.flush().then(() => this.#makeRoom()) : this.#makeRoom()),

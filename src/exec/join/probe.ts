@@ -18,7 +18,7 @@ import type { JoinTable } from './table';
 type Join = OperatorOf<'join'>;
 
 /** The rows of a table up to this size count as codes, so what depends only on them is computed once for each. */
-const MOST_CODED_ROWS = 1 << 14;
+const MOST_CODED_ROWS = 1 << 18;
 
 const tooManyRows = (): LochanError =>
   new LochanError(

@@ -8,6 +8,8 @@ import type { Origin, Scope } from './scope';
 
 /** Past this many combinations of codes, clearing a table for each segment costs more than it saves. */
 const MOST_ENTRIES = 1 << 17;
+/** For a table that is cleared only once. */
+const MOST_LASTING_ENTRIES = 1 << 20;
 
 export const combinationCount = (origins: readonly Origin[]): number =>
   origins.reduce((count, origin) => count * origin.count(), 1);
@@ -20,7 +22,10 @@ export function canMemoize({ emitter }: Scope, origins: readonly Origin[] | unde
   return (
     origins !== undefined &&
     origins.length > 0 &&
-    emitter.program.assume(() => combinationCount(origins) <= MOST_ENTRIES)
+    emitter.program.assume(
+      () =>
+        combinationCount(origins) <= (origins.some(({ perMorsel }) => perMorsel) ? MOST_ENTRIES : MOST_LASTING_ENTRIES),
+    )
   );
 }
 
