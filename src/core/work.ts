@@ -39,12 +39,13 @@ export function nextTask(): Promise<void> {
 const SLICE_MILLIS = 8;
 
 /** Does all of the work, and lets the thread's other tasks run meanwhile. */
-export async function inSlices<T>(work: Work<T>): Promise<T> {
+export async function inSlices<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
   for (let end = performance.now() + SLICE_MILLIS; ;) {
     const { done, value } = work.next();
     if (done) return value;
     if (performance.now() < end) continue;
     await nextTask();
+    signal?.throwIfAborted();
     end = performance.now() + SLICE_MILLIS;
   }
 }

@@ -33,7 +33,8 @@ interface BuiltSegment {
   readonly chunks: ArrayBuffer[];
 }
 
-function* building(columns: readonly StripeRequest[], batches: readonly Batch[]): Work<BuiltSegment> {
+/** Makes one segment of some batches, whose vectors stand for `columns` by position. */
+export function* building(columns: readonly StripeRequest[], batches: readonly Batch[]): Work<BuiltSegment> {
   const rowCount = batches.reduce((count, batch) => count + batch.rowCount, 0);
   const stripes = new Map<FieldId, Stripe | EncodedColumn>();
   const statistics: Record<FieldId, ColumnStatistics> = {};
@@ -48,7 +49,6 @@ function* building(columns: readonly StripeRequest[], batches: readonly Batch[])
   return { segment: { id: newId(), rowCount, statistics }, chunks: serializeSegment(rowCount, stripes) };
 }
 
-/** Makes one segment of some batches, whose vectors stand for `columns` by position. */
 export const buildSegment = (columns: readonly StripeRequest[], batches: readonly Batch[]): BuiltSegment =>
   complete(building(columns, batches));
 
@@ -57,8 +57,9 @@ export async function storeSegment(
   store: ChunkStore,
   columns: readonly StripeRequest[],
   batches: readonly Batch[],
+  signal?: AbortSignal,
 ): Promise<Segment> {
-  const { segment, chunks } = await inSlices(building(columns, batches));
+  const { segment, chunks } = await inSlices(building(columns, batches), signal);
   await store.write(segment.id, chunks);
   return segment;
 }

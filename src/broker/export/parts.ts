@@ -5,6 +5,7 @@ import { BIGINT } from '../../core/types';
 import { encodeText } from '../../core/utf8';
 import type { Batch } from '../../core/vector';
 import { SEGMENT_ROWS } from '../../segments/limits';
+import { countRows } from '../../segments/statistics';
 import type { WriteOptions } from '../../sources/export/options';
 import { joinRowGroups } from '../../sources/export/parquet';
 import { digestOf } from '../../sources/http/signature';
@@ -23,14 +24,14 @@ const PAGES_KEY = 'lochan.pages';
 /** Room for that pair, and for the writer's name. */
 const SPARE_BYTES = 100;
 
-/** A Parquet file of one row group. Its footer is larger than its share of a part's. */
+/** The Parquet files of one row group. Their footers are larger than its share of a part's. */
 interface Group {
-  readonly file: Uint8Array;
+  readonly files: readonly Uint8Array[];
+  readonly size: number;
   readonly rowCount: number;
 }
 
-const countOf = (pieces: readonly { rowCount: number }[]): number =>
-  pieces.reduce((sum, { rowCount }) => sum + rowCount, 0);
+const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
 
 export async function exportParts(
   query: Query,
@@ -54,11 +55,12 @@ export async function exportParts(
   const room = partBytes - SPARE_BYTES - 2 * encodeText(JSON.stringify(options.metadata ?? {})).length;
 
   async function encode(batches: Batch[], leaf: LeafApi): Promise<Group[]> {
-    const [file, rowCount] = [await leaf.perform('encodeRowGroup', { fields, batches, options }), countOf(batches)];
-    if (file.length <= room) return [{ file, rowCount }];
+    const [files, rowCount] = [await leaf.perform('encodeRowGroup', { fields, batches, options }), countRows(batches)];
+    const size = sizeOf(files);
+    if (size <= room) return [{ files, size, rowCount }];
     if (rowCount <= 1)
       throw new LochanError('limit_exceeded', 'One row is larger than a part may be. Allow larger parts.');
-    const step = Math.ceil(rowCount / Math.ceil(file.length / room));
+    const step = Math.ceil(rowCount / Math.ceil(size / room));
     const groups: Group[] = [];
     for (let start = 0; start < rowCount; start += step)
       groups.push(...(await encode(copyRows(batches, start, step), leaf)));
@@ -67,13 +69,16 @@ export async function exportParts(
 
   let [partCount, total] = [0, 0];
   async function send(groups: readonly Group[]): Promise<void> {
-    const files = groups.map(({ file }) => file);
-    const digest = files.reduce((digest, file) => digestOf(file, digest), ++partCount);
+    const files = groups.map(({ files }) => files);
+    const digest = files.flat().reduce((digest, file) => digestOf(file, digest), ++partCount);
     const pieces: Uint8Array[] = [];
     for await (const piece of joinRowGroups(fields, files, { ...options.metadata, [PAGES_KEY]: String(digest >>> 0) }))
       pieces.push(piece);
-    const size = pieces.reduce((sum, { length }) => sum + length, 0);
-    const provenance = { size, footerHash: contentHash(pieces[pieces.length - 1]), rowCount: countOf(groups) };
+    const provenance = {
+      size: sizeOf(pieces),
+      footerHash: contentHash(pieces[pieces.length - 1]),
+      rowCount: countRows(groups),
+    };
     total += provenance.rowCount;
     const name = nameByContent(`${stem}-${String(partCount).padStart(4, '0')}`, provenance);
     for (const piece of [{ name, type: outputFormats.parquet.mediaType }, ...pieces, null]) await context.send(piece);
@@ -82,7 +87,7 @@ export async function exportParts(
   const waiting: Group[] = [];
   for await (const groups of onLeaves(rows.batches, options.rowGroupSize ?? SEGMENT_ROWS, context, encode)) {
     for (const group of groups) {
-      if (waiting.reduce((sum, { file }) => sum + file.length, group.file.length) > room) await send(waiting.splice(0));
+      if (waiting.reduce((sum, { size }) => sum + size, group.size) > room) await send(waiting.splice(0));
       waiting.push(group);
     }
   }

@@ -35,8 +35,8 @@ interface Cut {
 /** A leaf's part in `writeSegments`. */
 export const storeBatches = (
   { columns, batches }: { readonly columns: readonly StripeRequest[]; readonly batches: readonly Batch[] },
-  { store }: LeafContext,
-): Promise<Segment> => storeSegment(store, columns, batches);
+  { store, signal }: LeafContext,
+): Promise<Segment> => storeSegment(store, columns, batches, signal);
 
 export async function* cutSegments(
   batches: AsyncIterable<RowsToStore> | Iterable<RowsToStore>,

@@ -1,6 +1,8 @@
+import type { Scratchpad } from '../../codegen/scratchpad';
 import type { SqlType } from '../../core/types';
 import { decodeText, encodeText } from '../../core/utf8';
 import type { Batch, Vector } from '../../core/vector';
+import type { Work } from '../../core/work';
 import { Cells, type Sighting } from './cells';
 import { nearMiss, type NearMiss } from './near-miss';
 import { readingsOf, type Reading, type ReadingOptions } from './readings';
@@ -93,11 +95,16 @@ class Column {
   }
 }
 
-/** Reads a chunk that starts where a row does and ends with a line break. The batch is good until the next chunk is read. */
-export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Scan; batch: Batch } {
+/** Reads a chunk that starts where a row does and ends with a line break. The batch lies in `pad`. */
+export function* scanChunk(
+  pad: Scratchpad,
+  bytes: Uint8Array,
+  plan: ScanPlan,
+): Work<Fault | { scan: Scan; batch: Batch }> {
   const invalid = findInvalidUtf8(bytes);
   if (invalid !== undefined) return { kind: 'encoding', at: invalid };
-  const rows = splitRows(bytes, plan, plan.columns.length, plan.padRows);
+  yield;
+  const rows = splitRows(pad, bytes, plan, plan.columns.length, plan.padRows);
   if ('kind' in rows) return rows;
 
   const { grid, end, emptyRows } = rows;
@@ -111,6 +118,7 @@ export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Sc
     return new Column(cells, given ? readingsOf(given, plan) : inferred, open);
   });
   for (let from = 0; from < rowCount; from += BLOCK_ROWS) {
+    yield;
     for (const [i, column] of columns.entries()) {
       if (!column.advance(from, Math.min(rowCount, from + BLOCK_ROWS)))
         return { kind: 'value', column: i, ...column.sight() };
@@ -118,6 +126,10 @@ export function scanChunk(bytes: Uint8Array, plan: ScanPlan): Fault | { scan: Sc
   }
   // Findings first: they try other readings of text, in the place where its vector will lie.
   const findings = columns.map((column) => column.finding());
-  const vectors = columns.map((column) => column.toVector());
+  const vectors: Vector[] = [];
+  for (const column of columns) {
+    yield;
+    vectors.push(column.toVector());
+  }
   return { scan: { end, emptyRows, findings }, batch: { rowCount, vectors } };
 }

@@ -1,4 +1,4 @@
-import { scratchpads } from '../../codegen/scratchpad';
+import type { Scratchpad } from '../../codegen/scratchpad';
 import { CELL_BYTES, type Grid } from './cells';
 import { NEXT_CELLS, NEXT_ROW, splitPlainRows } from './plain-rows';
 import { isBlank, MISQUOTED, RowReader, UNCLOSED, type Dialect } from './rows';
@@ -11,8 +11,6 @@ export type SplitFault =
 const CALL_ROWS = 2048;
 const FIRST_ROWS = 64;
 
-const scanningPad = scratchpads();
-
 function isEmptyRow(bytes: Uint8Array, bounds: Int32Array, index: number, count: number): boolean {
   for (const end = index + 2 * count; index < end; index += 2) {
     if (!isBlank(bytes, bounds[index], bounds[index + 1])) return false;
@@ -20,14 +18,14 @@ function isEmptyRow(bytes: Uint8Array, bounds: Int32Array, index: number, count:
   return true;
 }
 
-/** Splits a chunk up to `end`, the end of its last whole row. The grid is good until the next chunk is split. */
+/** Splits a chunk up to `end`, the end of its last whole row. The grid lies in `pad`. */
 export function splitRows(
+  pad: Scratchpad,
   chunk: Uint8Array,
   dialect: Dialect,
   width: number,
   padRows: boolean,
 ): SplitFault | { grid: Grid; end: number; emptyRows: number } {
-  const pad = scanningPad();
   const [size, rowSize] = [chunk.length, width * CELL_BYTES];
   const [text, spare, state] = [pad.load(chunk), pad.allocate(size), pad.allocate(8)];
   let [at, cells, rowCount, room, emptyRows] = [0, 0, 0, 0, 0];

@@ -1,4 +1,4 @@
-/** Joins Parquet files of one row group each into one file. The numbers are the field ids of parquet.thrift. */
+/** Joins Parquet files, each with some columns of one row group, into one file. The numbers are the field ids of parquet.thrift. */
 import { ConvertedTypes } from 'hyparquet/src/constants.js';
 import { present } from '../../core/errors';
 import { elementOf } from '../../core/nested';
@@ -42,34 +42,41 @@ function moveChunk(chunk: ThriftStruct, type: SqlType, shift: bigint): ThriftStr
   return { 2: 0n, 3: { ...kept, 9: first, 11: dictionary, 12: sound, 13: data[13] } };
 }
 
-/** `files` must give one at least, which may have no rows. */
+/** `rowGroups` must give one at least, which may have no rows. Each is files that have its columns between them, in order. */
 export async function* joinRowGroups(
   fields: readonly Field[],
-  files: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  rowGroups: AsyncIterable<readonly Uint8Array[]> | Iterable<readonly Uint8Array[]>,
   metadata: Readonly<Record<string, string>>,
 ): AsyncGenerator<Uint8Array> {
   const leaves = fields.flatMap(({ type }) => leavesOf(type));
   const groups: ThriftStruct[] = [];
-  let first: ThriftStruct | undefined;
+  let schema: ThriftStruct[] | undefined;
   let [written, rowCount] = [0n, 0n];
-  for await (const file of files) {
-    const footer = footerOf(file);
-    if (!first) yield MARK.slice();
-    first ??= footer;
-    for (const group of structsIn(footer, 4)) {
-      const chunks = structsIn(group, 1);
+  for await (const files of rowGroups) {
+    const footers = files.map(footerOf);
+    if (!schema) yield MARK.slice();
+    schema ??= [
+      { ...structsIn(footers[0], 2)[0], 5: fields.length },
+      ...footers.flatMap((footer) => structsIn(footer, 2).slice(1)),
+    ];
+    const parts = footers.flatMap((footer) => structsIn(footer, 4));
+    if (parts.length === 0) continue;
+    const moved: ThriftStruct[] = [];
+    for (const [index, part] of parts.entries()) {
+      const chunks = structsIn(part, 1);
       const size = chunks.reduce((sum, chunk) => sum + ((chunk[3] as ThriftStruct)[7] as bigint), 0n);
-      groups.push({ 1: chunks.map((chunk, i) => moveChunk(chunk, leaves[i], written)), 2: group[2], 3: group[3] });
+      for (const chunk of chunks) moved.push(moveChunk(chunk, leaves[moved.length], written));
       written += size;
-      rowCount += group[3] as bigint;
-      yield file.subarray(MARK.length, MARK.length + Number(size));
+      yield files[index].subarray(MARK.length, MARK.length + Number(size));
     }
+    groups.push({ 1: moved, 2: parts.reduce((sum, part) => sum + (part[2] as bigint), 0n), 3: parts[0][3] });
+    rowCount += parts[0][3] as bigint;
   }
   let leaf = 0;
   const pairs = Object.entries(metadata).map(([key, value]) => ({ 1: encodeText(key), 2: encodeText(value) }));
   const footer = encodeThrift({
     1: 1,
-    2: structsIn(present(first, 'a file to join'), 2).map((element) =>
+    2: present(schema, 'a file to join').map((element) =>
       element[1] === undefined ? element : annotate(element, leaves[leaf++]),
     ),
     3: rowCount,

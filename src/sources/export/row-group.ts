@@ -8,6 +8,8 @@ import { BLOB, MAX_PRECISION, type Field, type SqlType } from '../../core/types'
 import type { Interval } from '../../core/values';
 import { valueAt, type Batch, type Vector } from '../../core/vector';
 import { copyRows } from '../../core/slice';
+import { inSlices, type Work } from '../../core/work';
+import { countRows } from '../../segments/statistics';
 import { startDecoder } from '../parquet/decode';
 import type { WriteOptions } from './options';
 
@@ -73,9 +75,31 @@ interface RowGroupTask {
   readonly options: WriteOptions;
 }
 
-/** Gives a whole Parquet file of one row group, or of none. parquet-wasm's streaming writer hangs where it fails. */
-export async function encodeRowGroup({ fields, batches, options }: RowGroupTask): Promise<Uint8Array> {
+/** The writer cannot be interrupted, so it is given about this many values at a time. */
+const STEP_VALUES = 1 << 17;
+
+/** Gives the files that `joinRowGroups` takes for one row group. */
+export async function encodeRowGroup(
+  task: RowGroupTask,
+  { signal }: { readonly signal: AbortSignal },
+): Promise<Uint8Array[]> {
   await startDecoder();
+  return inSlices(encoding(task), signal);
+}
+
+function* encoding({ fields, batches, options }: RowGroupTask): Work<Uint8Array[]> {
+  const step = Math.floor(STEP_VALUES / (countRows(batches) || 1)) || 1;
+  const files: Uint8Array[] = [];
+  for (let from = 0; from === 0 || from < fields.length; from += step) {
+    const some = batches.map(({ rowCount, vectors }) => ({ rowCount, vectors: vectors.slice(from, from + step) }));
+    files.push(writeFile({ fields: fields.slice(from, from + step), batches: some, options }));
+    yield;
+  }
+  return files;
+}
+
+/** Gives a whole Parquet file of one row group, or of none. parquet-wasm's streaming writer hangs where it fails. */
+function writeFile({ fields, batches, options }: RowGroupTask): Uint8Array {
   // A list's child may hold values that no row has, and the copy leaves them out.
   const physical = copyRows(batches, 0, Infinity).map(({ rowCount, vectors }) => ({
     rowCount,

@@ -1,5 +1,6 @@
 import { NULL_TOKEN } from '../../core/json/tape';
 import type { Batch } from '../../core/vector';
+import { nextTask } from '../../core/work';
 import type { Segment, StripeRequest } from '../../segments/segment';
 import { storeSegment } from '../../store/segments';
 import type { ChunkStore } from '../../store/store';
@@ -52,8 +53,9 @@ export async function storeChunk(
   { store, signal }: { readonly store: ChunkStore; readonly signal: AbortSignal },
 ): Promise<ChunkResult | Fault> {
   const { plan, rules, start } = task;
+  const letOthersIn = async (): Promise<void> => (await nextTask(), signal.throwIfAborted());
   const found = await readRecords(task.text, task, task.framing);
-  signal.throwIfAborted();
+  await letOthersIn();
   if ('kind' in found) return found;
   const { tape, tokens, reached } = found;
   const records = columnOf(tape, tokens);
@@ -72,9 +74,10 @@ export async function storeChunk(
     const count = Math.ceil(tokens.length / plan.segmentRows);
     for (let i = 0; i < count; i++) {
       const [from, to] = [i, i + 1].map((part) => Math.floor((part * tokens.length) / count));
+      await letOthersIn();
       const batch = batchOf(count === 1 ? records : columnOf(tape, tokens.slice(from, to)), plan, rules);
-      segments.push(await storeSegment(store, plan.columns, [batch]));
-      signal.throwIfAborted();
+      await letOthersIn();
+      segments.push(await storeSegment(store, plan.columns, [batch], signal));
     }
   } catch (error) {
     return { reached, shape, segments, misfit: faultOf(error, start) };

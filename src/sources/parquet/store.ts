@@ -36,7 +36,7 @@ export async function storePortion(
     }
     batches.push({ rowCount: piece.count, vectors });
   }
-  if (segmentCount === 1) return [await storeSegment(store, targets, batches)];
+  if (segmentCount === 1) return [await storeSegment(store, targets, batches, signal)];
 
   const [{ rowCount, vectors }] = batches;
   const segments: Segment[] = [];
@@ -44,7 +44,7 @@ export async function storePortion(
     signal.throwIfAborted();
     const [start, end] = [i, i + 1].map((cut) => Math.floor((rowCount * cut) / segmentCount));
     const batch = { rowCount: end - start, vectors: vectors.map((vector) => viewOf(vector, start, end)) };
-    segments.push(await storeSegment(store, targets, [batch]));
+    segments.push(await storeSegment(store, targets, [batch], signal));
   }
   return segments;
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scratchpads } from '../../../src/codegen/scratchpad';
 import { BIGINT, DATE, DOUBLE, TIMESTAMP } from '../../../src/core/types';
 import { valueAt } from '../../../src/core/vector';
 import { Cells } from '../../../src/sources/csv/cells';
@@ -7,11 +8,13 @@ import { readingsOf } from '../../../src/sources/csv/readings';
 import { RowReader } from '../../../src/sources/csv/rows';
 import { splitRows } from '../../../src/sources/csv/split';
 
+const pad = scratchpads();
+
 const dialect = { delimiter: 44, quote: 34, spaced: false };
 const encode = (text: string) => new TextEncoder().encode(text);
 
 function gridOf(text: string, width: number) {
-  const split = splitRows(encode(text), dialect, width, true);
+  const split = splitRows(pad(), encode(text), dialect, width, true);
   return 'kind' in split ? undefined : split.grid;
 }
 

@@ -104,6 +104,17 @@ test.each(['parquet', 'arrow', 'csv'])('%s keeps the columns of a result without
   expect(await answerOf(db, `FROM none_${format}`)).toMatchObject({ names: ['k', 'k_1'], rows: [] });
 });
 
+test('a Parquet row group that is written a few columns at a time reads whole', async () => {
+  const sql = `SELECT i, {name: 'n' || i % 7, half: i // 2} AS s, [i, NULL] AS l, to_days(i % 9) AS span, i % 3 = 0 AS flag
+    FROM range(90000) r(i)`;
+  const file = saved('wide.parquet', await exported(sql, { format: 'parquet', rowGroupSize: 60_000 }));
+  const ask = async (text) => (await oracle.answer(text)).rows;
+  expect(await ask(`SELECT count(*), count(DISTINCT row_group_id) FROM parquet_metadata(${file})`)).toEqual([
+    ['12', '2'],
+  ]);
+  expect(await ask(`SELECT count(*) FROM (FROM ${file} INTERSECT ALL ${sql})`)).toEqual([['90000']]);
+});
+
 test('Parquet has sound statistics, row groups and metadata', async () => {
   const { bytes } = await copied(
     `COPY (SELECT range AS n, if(range = 15, 'nan'::DOUBLE, 1) AS x FROM range(25)) TO 'a.parquet'
