@@ -2,7 +2,7 @@ import { transfer, type Endpoint } from 'comlink';
 import { present } from '../core/errors';
 import { buffersOf } from '../core/vector';
 import { Executor, type ExecutorOptions } from '../exec/executor';
-import type { Parcel, Peer, QueryRunner, Report, Task } from '../exec/protocol';
+import type { Parcel, Peer, QueryRunner, Report } from '../exec/protocol';
 import type { SegmentAddress, StripeRequest } from '../segments/segment';
 import { LeafSources, type CacheSettings } from '../sources/leaf';
 import { DEFAULT_FETCH_CACHE_BYTES } from '../store/fetched';
@@ -15,6 +15,7 @@ import { obeyPage } from './guard';
 import { cancelled, Link, serve } from './link';
 import type { EngineOptions, PageApi } from './protocol';
 import { withHeld, type HeldRows } from './result-table';
+import { Shelf, type SentTask } from './shelf';
 
 const moved = (report: Report): Report => transfer(report, buffersOf(report.pieces.map(({ batch }) => batch)));
 
@@ -22,6 +23,7 @@ const moved = (report: Report): Report => transfer(report, buffersOf(report.piec
 export class Leaf implements QueryRunner, Peer {
   readonly #executor: Executor;
   readonly #context: Omit<LeafContext, 'signal'>;
+  readonly #shelf = new Shelf();
   readonly #chores = new Map<number, AbortController>();
 
   /** `peers` has every leaf by its index, with a gap in this one's place. */
@@ -47,8 +49,8 @@ export class Leaf implements QueryRunner, Peer {
     this.#executor.connect(peers.map((peer) => peer ?? this.#executor));
   }
 
-  async start(task: Task): Promise<Report> {
-    return moved(await this.#executor.start(task));
+  async start(task: SentTask): Promise<Report> {
+    return moved(await this.#executor.start(this.#shelf.unpack(task)));
   }
 
   async resume(query: number): Promise<Report> {

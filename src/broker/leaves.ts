@@ -6,6 +6,7 @@ import type { Leaf } from './leaf';
 import { Link, serve, unawaited } from './link';
 import type { HeldRows } from './result-table';
 import type { Results } from './results';
+import { shelving } from './shelf';
 
 /** A leaf as one job sees it: cancelling the job cancels its chores. */
 export interface LeafApi {
@@ -27,6 +28,7 @@ export class LeavesLost extends LochanError {
 /** The broker's links to its leaves. */
 export class Leaves {
   #links: readonly Link<Leaf>[] = [];
+  #runners: readonly QueryRunner[] = [];
   #choreCount = 0;
   /** How many chores each leaf has under way. */
   readonly #loads = new WeakMap<object, number>();
@@ -40,8 +42,8 @@ export class Leaves {
     this.#connect(ports);
   }
 
-  get runners(): QueryRunner[] {
-    return this.#links.map(({ remote }) => remote);
+  get runners(): readonly QueryRunner[] {
+    return this.#runners;
   }
 
   /** The least busy come first, so that an append does not wait behind a merge. */
@@ -91,6 +93,7 @@ export class Leaves {
 
   #connect(ports: readonly MessagePort[]): void {
     this.#links = ports.map((port) => new Link<Leaf>(port));
+    this.#runners = this.#links.map(({ remote }) => shelving(remote));
     const api: ChunkStore & HeldRows = {
       read: (...args) => this.chunks.read(...args),
       write: (...args) => this.chunks.write(...args),

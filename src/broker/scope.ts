@@ -237,6 +237,7 @@ export class Scope implements StatementContext {
         tuning: this.options.tuning ?? {},
         signal,
         isBackground: this.job.isBackground,
+        mayRecur: this.#isRepeatable && plan === given,
         execution,
         onProgress: this.job.follower(),
         leniency,

@@ -29,6 +29,8 @@ export interface Task {
   readonly tuning: Tuning;
   /** The time that its query has had already. Of those on a leaf, the one that has had least comes first. */
   readonly servedMillis: number;
+  /** The broker remembers the plan, so the leaf had better keep it too. */
+  readonly mayRecur?: boolean;
   /** The leaf runs the plan as if it were the only one. */
   readonly isSolo?: boolean;
   readonly partials?: Partials;

@@ -30,7 +30,8 @@ export interface Overload {
 
 /** One place where a function is called, after its arguments were cast. */
 export interface CallSite {
-  readonly args: readonly Argument[];
+  /** One that is `inStripe` lies in the current segment, among the column's other values. */
+  readonly args: readonly (Argument & { readonly inStripe?: boolean })[];
   readonly returns: SqlType;
   readonly session: Session;
 }

@@ -47,7 +47,7 @@ export async function* dispatch(leaves: Leaves, logical: Plan, given: DispatchOp
 
   async function* together(signal: AbortSignal, progress: Progress[] = []): AsyncGenerator<Batch> {
     execution.begin(plan);
-    const task = { plan, session, tuning, servedMillis: isBackground ? Infinity : 0 };
+    const task = { plan, session, tuning, mayRecur: options.mayRecur, servedMillis: isBackground ? Infinity : 0 };
     yield* runTask(leaves.runners, task, signal, (leaf, report) => {
       progress[leaf] = report.progress;
       execution.note(leaf, report.figures);

@@ -29,6 +29,8 @@ export interface DispatchOptions {
   readonly signal: AbortSignal;
   /** It gives way to any user's query. */
   readonly isBackground: boolean;
+  /** The same plan may come again. */
+  readonly mayRecur: boolean;
   readonly execution: Execution;
   /** Gets the query's totals so far, and the share that is done where that is known. */
   readonly onProgress: (progress: Progress, fraction?: number) => void;

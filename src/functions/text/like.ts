@@ -1,5 +1,6 @@
 import { findBytes, sameBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
+import { findAhead } from '../../codegen/lookahead';
 import { routine } from '../../codegen/routine';
 import { asBytes, boolean, type Bytes, type Compiled } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
@@ -65,7 +66,7 @@ const matchLike = routine(
 );
 
 /** Matches a pattern whose only wildcard is `%`, given as the pieces between them. */
-function matchPieces(emitter: Emitter, text: Bytes, pieces: readonly string[]): I32 {
+function matchPieces(emitter: Emitter, text: Bytes, pieces: readonly string[], inStripe: boolean): I32 {
   const { f } = emitter;
   const constant = (piece: string): Bytes => asBytes(emitter.constant(piece, VARCHAR));
   const [matches, start, rest] = [i32(0), text.start, text.length].map((value) => f.variable(value));
@@ -91,8 +92,11 @@ function matchPieces(emitter: Emitter, text: Bytes, pieces: readonly string[]): 
       expect(piece, start.add(rest).sub(piece.length));
       f.set(rest, rest.sub(piece.length));
     }
-    for (const piece of middle.filter(Boolean).map(constant)) {
-      const place = emitter.call(findBytes, start, rest, piece.start, piece.length);
+    for (const [index, piece] of middle.filter(Boolean).map(constant).entries()) {
+      const place =
+        inStripe && index === 0 && !prefix && !suffix
+          ? findAhead(emitter, text, piece)
+          : emitter.call(findBytes, start, rest, piece.start, piece.length);
       f.jumpIf(place.lt(0), end);
       pass(f.let(place.add(piece.length)));
     }
@@ -123,7 +127,7 @@ function likeOverloads(ignoresCase: boolean): ScalarOverload[] {
     return emitter.choose(BOOLEAN, (give) => {
       if (pieces && pieces.length <= MOST_PIECES) {
         // Reading `_` as `%` lets through every match, and rules out most other text quickly.
-        const mayMatch = matchPieces(emitter, text, pieces);
+        const mayMatch = matchPieces(emitter, text, pieces, !ignoresCase && !!site.args[0].inStripe);
         if (!fixed?.includes('_')) return give(boolean(mayMatch));
         emitter.f.if(mayMatch.isZero(), () => give(boolean(mayMatch)));
       }

@@ -2,6 +2,7 @@
 import { copyBytes, findBytes, sameBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
 import { exactConstant } from '../../codegen/exact';
+import { findAhead } from '../../codegen/lookahead';
 import { asBytes, boolean, bytes, type Bytes } from '../../codegen/value';
 import { BIGINT, BOOLEAN, VARCHAR } from '../../core/types';
 import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
@@ -40,6 +41,9 @@ export function countPieces(emitter: Emitter, args: readonly Bytes[]): I64 {
   eachPiece(emitter, args, () => f.set(total, total.add(1)));
   return f.let(total);
 }
+
+const contains: Emit = (emitter, [text, needle], { args }) =>
+  boolean((args[0].inStripe && args[1].constant ? findAhead : find)(emitter, asBytes(text), asBytes(needle)).ge(0));
 
 const replace: Emit = (emitter, args) =>
   emitter.choose(VARCHAR, (give) => {
@@ -127,12 +131,9 @@ function trimming(...sides: ('start' | 'end')[]): ScalarOverload {
 const test = (emit: Emit): ScalarOverload => emitted(takes([VARCHAR, VARCHAR], BOOLEAN), emit, TOTAL);
 
 export const searchFunctions = [
-  scalar(
-    'contains(text, search)',
-    'Whether `search` occurs in the text.',
-    [test((emitter, [text, needle]) => boolean(find(emitter, asBytes(text), asBytes(needle)).ge(0)))],
-    { aliases: ['text_contains'] },
-  ),
+  scalar('contains(text, search)', 'Whether `search` occurs in the text.', [test(contains)], {
+    aliases: ['text_contains'],
+  }),
   scalar('starts_with(text, search)', 'Whether the text starts with `search`; also `^@`.', [test(affix(true))], {
     aliases: ['prefix'],
   }),

@@ -27,8 +27,6 @@ const roles: Record<JoinType, { right: Gives; left?: Gives }> = {
 const MOST_BROADCAST_ROWS = 2_000_000;
 /** Each leaf reads a build side of up to this many rows for itself, which is quicker than an exchange. */
 export const MOST_REPEATED_ROWS = 50_000;
-/** The same where it gives at least this share of the rows that it reads, since those would have to be sent. */
-const [MOST_UNFILTERED_ROWS, UNFILTERED] = [250_000, 1 / 2];
 /** Inputs below this size keep the order of the left one, which is worth more than the time saved. */
 const LEAST_ROWS_TO_SWAP = 100;
 
@@ -69,8 +67,7 @@ function isCheapToRepeat(plan: Plan): boolean {
     if (node.kind === 'scan') return node.table.stored ? countRows(node.table.segments) : Infinity;
     return node.kind === 'range' ? node.count : node.kind === 'join' ? estimateRows(node) : 0;
   };
-  const rows = nodesOf(plan).reduce((sum, node) => sum + rowsRead(node), 0);
-  return rows <= (estimateRows(plan) >= UNFILTERED * rows ? MOST_UNFILTERED_ROWS : MOST_REPEATED_ROWS);
+  return nodesOf(plan).reduce((sum, node) => sum + rowsRead(node), 0) <= MOST_REPEATED_ROWS;
 }
 
 /** `changing` holds the relations of the recursions that this join lies in. */

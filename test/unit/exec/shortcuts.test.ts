@@ -84,6 +84,25 @@ test.each(["name = 'page 17'", "name = ''", "name = 'page 8019' OR i < 3", "name
   (condition) => expectRight(`SELECT count(*), sum(i) FROM t WHERE ${condition}`),
 );
 
+// The first two would be found across the ends of neighbouring values.
+test.each([
+  "name LIKE '%9page%'",
+  "contains(alike, 'enda')",
+  "name LIKE '%999%'",
+  "name NOT LIKE '%12%34%'",
+  "name LIKE '%e 1_9%' AND i % 1000 < 3",
+  "contains(alike, 'start 7')",
+  "alike LIKE '%end%' AND name LIKE '%5%'",
+])('one search runs through many values for %s', (condition) =>
+  expectRight(`SELECT count(*), sum(i) FROM t WHERE ${condition}`),
+);
+
+test('a plan that the leaves have dropped, or keep, gives its own answer', async () => {
+  const ask = async (n) => (await three.rows(`SELECT count(*)::INTEGER AS n FROM t WHERE i < ${n}`))[0].n;
+  const limits = [...Array(40).keys()];
+  for (const n of [...limits, ...limits.toReversed()]) expect(await ask(n)).toBe(n);
+});
+
 test.each([
   'i::INTEGER',
   'slow * 1000000007',
