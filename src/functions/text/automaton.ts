@@ -24,8 +24,8 @@ export interface Instructions {
   startCond(): number;
 }
 
-export const [ALT, ALT_MATCH, CAPTURE, EMPTY_WIDTH, FAIL, MATCH, NOP] = [1, 2, 3, 4, 5, 6, 7];
-export const [RUNE, RUNE1, ANY, ANY_BUT_NEWLINE] = [8, 9, 10, 11];
+export const [ALT, ALT_MATCH, FAIL, MATCH, RUNE1] = [1, 2, 5, 6, 9];
+const [CAPTURE, EMPTY_WIDTH, NOP, RUNE, ANY, ANY_BUT_NEWLINE] = [3, 4, 7, 8, 10, 11];
 const [LINE_START, LINE_END, TEXT_START, TEXT_END, WORD_EDGE, NO_WORD_EDGE] = [1, 2, 4, 8, 16, 32];
 
 export const MATCHED = 1;
