@@ -141,7 +141,8 @@ export async function spread<Task>(
   const failures: unknown[] = [];
   const waiting = [...tasks.keys()];
   let finished = 0;
-  const leaves = context.leaves;
+  // However busy each leaf is, the first tasks begin in their order.
+  const leaves = context.leaves.toSorted((a, b) => a.index - b.index);
   async function work(leaf: LeafApi): Promise<void> {
     while (failures.length === 0) {
       // Queries will ask a leaf for the segments of its own turns, and it keeps what it has written. So it helps

@@ -83,7 +83,10 @@ class JsonImport {
     }
   }
 
-  /** Scans a chunk, and gives where the next one starts. `before` gives that for this one. */
+  /**
+   * Scans a chunk, and gives where the next one starts. `before` gives that for this one. A chunk that is begun ahead of
+   * its turn takes the records of those that it has passed, which leaves them none.
+   */
   async #follow(chunk: Chunk, leaf: LeafApi, before: Promise<number>, sampled: Shape): Promise<number> {
     const scanFrom = async (start?: number): Promise<ChunkResult | Fault | undefined> => {
       this.drop([chunk]);
@@ -94,7 +97,8 @@ class JsonImport {
       chunk === this.#chunks[0] ? undefined : await scanFrom(await guessRecordStart(this.layout, chunk.start));
     const start = await before;
     // Even an empty stretch is scanned at the file's start, where it is an array that is not closed.
-    if (chunk === this.#chunks[0]) result = await this.#scan(chunk, leaf, this.#guess, !this.schema);
+    if (chunk === this.#chunks[0] && start === chunk.start)
+      result = await this.#scan(chunk, leaf, this.#guess, !this.schema);
     else if (start !== chunk.start) result = await scanFrom(start);
     if (!result) return start;
     if ('kind' in result) throw new Faulty(result);

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Leaf } from '../../../src/broker/leaf';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 import { openWriter } from './files';
@@ -289,6 +290,25 @@ test('reads records that are longer than chunks, and arrays that turn out to be 
   }
   await add(chopped, lines([records, records]));
   expect(await chopped.rows('SELECT count(*) AS n FROM t')).toEqual([{ n: 2 }]);
+});
+
+test('reads each record once, and scans each chunk once, while the first leaf is busy', async () => {
+  const { perform } = Leaf.prototype;
+  let free;
+  const freed = new Promise((resolve) => (free = resolve));
+  const chores = vi.spyOn(Leaf.prototype, 'perform').mockImplementationOnce(async function (...args) {
+    await freed;
+    return perform.apply(this, args);
+  });
+  onTestFinished(() => (free(), chores.mockRestore()));
+  const other = chopped.addFile('other', new File(['a\n1\n'], 'other.csv'));
+  await vi.waitUntil(() => chores.mock.calls.length, 10_000);
+  const records = Array.from({ length: 24 }, (_, i) => ({ a: 100 + i }));
+  const { rows } = await read(chopped, `${lines(records)}\n`);
+  expect(rows).toEqual(records.map(({ a }) => [String(a)]));
+  expect(chores.mock.calls.filter(([, name]) => name === 'storeJsonChunk')).toHaveLength(12);
+  free();
+  await other;
 });
 
 test('neither the chunks nor the framing change what is read', async () => {
