@@ -17,6 +17,10 @@ function continuousType(type: SqlType): SqlType | undefined {
   return isFloating(type) || /^(decimal|time)/.test(type.kind) ? type : undefined;
 }
 
+/** Wide integers are converted only once they are chosen, since DISTINCT must tell apart those that share a double. */
+const rankedType = (given: SqlType, result: SqlType): SqlType =>
+  given.kind === 'integer' && given.bits >= 64 ? given : result;
+
 const daysAndTime = (micros: bigint): Interval => ({
   months: 0,
   days: Number(micros / MICROS_PER_DAY),
@@ -40,9 +44,10 @@ function* continuous(values: Column, fraction: number, type: SqlType): Work<Valu
   const rank = last * Math.abs(fraction);
   const share = rank % 1;
   const index = fraction < 0 ? last - Math.ceil(rank) : Math.floor(rank);
-  const low = yield* values.nth(index);
+  const convert = isFloating(type) ? Number : (value: Value): Value => value;
+  const low = convert(yield* values.nth(index));
   if (share === 0) return low;
-  const high = yield* values.nth(index + 1);
+  const high = convert(yield* values.nth(index + 1));
   return fraction < 0 ? interpolate(high, low, share, type) : interpolate(low, high, share, type);
 }
 
@@ -60,11 +65,14 @@ function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlTyp
   return {
     signature([value, fraction]) {
       const type = value && typeFor(value.type);
-      if (fraction?.type.kind === 'list') return type && takes([type, listType(DOUBLE)], listType(type));
-      return type && takes([type, DOUBLE], type);
+      if (!type) return undefined;
+      const ranked = rankedType(value.type, type);
+      if (fraction?.type.kind === 'list') return takes([ranked, listType(DOUBLE)], listType(type));
+      return takes([ranked, DOUBLE], type);
     },
-    collect: ({ args: [{ type }] }) =>
-      function* (values: Column, fractions: Column) {
+    collect({ args }) {
+      const type = typeFor(args[0].type) ?? args[0].type;
+      return function* (values: Column, fractions: Column) {
         if (values.length === 0) return null;
         const wanted = fractions.at(0);
         if (!fractions.isConstant)
@@ -74,7 +82,8 @@ function quantileOverload(quantile: Quantile, typeFor: (type: SqlType) => SqlTyp
         for (const fraction of wanted as Value[])
           results.push(yield* quantile(values, checkedFraction(fraction), type));
         return results;
-      },
+      };
+    },
     isByRank: true,
   };
 }
@@ -84,7 +93,7 @@ export const discreteOverload = quantileOverload(discrete, (type) => type);
 const median: AggregateOverload = {
   signature([value]) {
     const type = value && (continuousType(value.type) ?? value.type);
-    return type && takes([type], type);
+    return type && takes([rankedType(value.type, type)], type);
   },
   collect({ returns }) {
     const quantile = continuousType(returns) ? continuous : discrete;

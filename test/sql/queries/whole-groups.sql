@@ -30,3 +30,12 @@ SELECT count(*) FROM (SELECT list(nullif(c, 'c1') ORDER BY id) AS l FROM t GROUP
 ===
 BIGINT
 2
+
+# Integers that round to one double are still distinct.
+--- query
+SELECT median(DISTINCT v), quantile_cont(DISTINCT v::HUGEINT, [0.25, 0.5]), median(v), max(m)
+FROM (SELECT v, median(DISTINCT v) OVER () AS m
+  FROM (VALUES (9223372036854775807), (9223372036854775806), (9223372036854775805), (0), (1), (1), (1)) u(v))
+===
+DOUBLE | DOUBLE[] | DOUBLE | DOUBLE
+9.223372036854776e+18 | [1.0, 9.223372036854776e+18] | 1.0 | 9.223372036854776e+18
