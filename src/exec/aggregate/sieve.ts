@@ -93,7 +93,8 @@ export async function openSieved(
       emitter.f.jumpIf(buckets.emitMayReach(emitter, keysIn(scope)).isZero(), next);
       downstream(next);
     });
-    const groups = await new Aggregation(query, operator).run(sieved);
+    const aggregation = new Aggregation(query, operator);
+    const groups = await aggregation.run(sieved);
     const reaching = extend(groups, ({ emitter, scope }, next, downstream) => {
       emitter.f.jumpIf(amountOf(emitter, scope.column(call.column.id)).lt(asF64(emitter.constant(bar, DOUBLE))), next);
       downstream(next);
@@ -102,6 +103,7 @@ export async function openSieved(
     const rows = await collectRows(query, reaching, idsOf(columns), rowLayout(columns));
     if ((await sumOverLeaves(query, rows.count)) >= top.count) return readRows(query, rows, idsOf(columns));
     rows.release();
+    aggregation.abandon();
   }
   return new Aggregation(query, operator).run(await openInput());
 }
