@@ -61,7 +61,7 @@ test('nginx is read by ranges, from the cache while it is down, and anew once it
   nginx.requests();
   expect(await rows('FROM t LIMIT 100')).toHaveLength(100);
   const ranges = nginx.requests();
-  expect(ranges.every(({ method, status }) => method === 'GET' && status === 206)).toBe(true);
+  expect(ranges.filter(({ method, status }) => method !== 'GET' || status !== 206)).toEqual([]);
   expect(ranges.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(bytes.length / 5);
   expect(await rows(`SELECT sum(n) AS n FROM '${nginx.origin}/a.csv'`)).toEqual([{ n: 5000 }]);
   expect(await rows('SELECT min(n) AS n, max(n) AS m FROM t')).toEqual([{ n: 0, m: 40_959 }]);

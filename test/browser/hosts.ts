@@ -21,7 +21,10 @@ export async function startNginx(locations = '') {
       log_format brief '$request_method $uri $status $body_bytes_sent';
       access_log access.log brief;
       gzip on; gzip_types text/csv; types { text/csv csv; } default_type application/octet-stream;
-      server { listen 127.0.0.1:${port}; root files; add_header Access-Control-Allow-Origin * always; ${locations} }
+      server {
+        listen 127.0.0.1:${port}; root files; add_header Access-Control-Allow-Origin * always; ${locations}
+        location = /ready { access_log off; return 204; }
+      }
     }`,
   );
   const origin = `http://127.0.0.1:${port}`;
@@ -40,7 +43,7 @@ export async function startNginx(locations = '') {
     },
     async start() {
       child = spawn(nginxPath(), ['-p', folder, '-c', 'nginx.conf', '-e', 'error.log'], { stdio: 'inherit' });
-      await vi.waitFor(() => fetch(origin), 10_000);
+      await vi.waitFor(() => fetch(`${origin}/ready`), 10_000);
     },
     async stop() {
       if (child.kill()) await once(child, 'exit');
