@@ -1,3 +1,4 @@
+import type { Emitter } from '../../codegen/emitter';
 import { integer, isTrue } from '../../codegen/value';
 import { isNested } from '../../core/nested';
 import { columnRef, pathOf, transform, type ColumnId, type Expr } from '../../plan/expression';
@@ -90,8 +91,9 @@ export class Scan implements Source {
     }
   }
 
-  loop(scope: Scope, from: I32, to: I32, body: LoopBody): void {
+  loop(scope: Scope, batchStart: I32, to: I32, body: LoopBody): void {
     const { emitter } = scope;
+    const from = this.operator.page ? this.#withinPage(emitter, batchStart, to) : batchStart;
     const visit: LoopBody = (row, next, place) => {
       new Expressions(this.#bind(scope, row)).require(this.#guarded, next);
       body(row, next, this.#guarded.length === 0 ? place : undefined);
@@ -128,6 +130,17 @@ export class Scan implements Source {
     selection.forEach(visit);
   }
 
+  /** How many rows of the current segment come before the page. */
+  get #skippedRows(): number {
+    return Math.max(0, (this.operator.page?.start ?? 0) - this.#firstRow);
+  }
+
+  /** The first row of a batch that the page has, or else the batch's end. */
+  #withinPage(emitter: Emitter, from: I32, to: I32): I32 {
+    const start = emitter.parameter(() => this.#skippedRows);
+    return emitter.f.let(start.gtU(to).select(to, start.gtU(from).select(start, from)));
+  }
+
   #asLeaf(expr: Expr): Expr | undefined {
     const path = pathOf(expr);
     const nested = path && this.#columns.get(path.id);
@@ -146,13 +159,15 @@ export class Scan implements Source {
     return this.#filter.enter();
   }
 
-  #morsel({ rowCount }: ScanSegment, sequence: number): Morsel {
+  #morsel(segment: ScanSegment, sequence: number): Morsel {
+    const rowCount = Math.min(segment.rowCount, (this.operator.page?.end ?? Infinity) - segment.firstRow);
     const zones = new Array<boolean>(Math.ceil(rowCount / ZONE_ROWS)).fill(true);
+    zones.fill(false, 0, Math.floor(this.#skippedRows / ZONE_ROWS));
     this.#filter.strike(zones);
     let rowsToScan = 0;
     for (let zone = 0; zone < zones.length; zone++)
       if (zones[zone]) rowsToScan += Math.min(ZONE_ROWS, rowCount - zone * ZONE_ROWS);
-    this.#mark(rowCount, rowsToScan);
+    this.#mark(segment.rowCount, rowsToScan);
     return { sequence, rowCount, zones };
   }
 

@@ -12,7 +12,7 @@ import { lowerAggregate, lowerWindow } from './aggregate';
 import { lowerJoin } from './join';
 import { alsoLive, Lowering, MOST_ROWS, type Lower, type Lowered } from './lowering';
 import type { Kept, Operator, PhysicalPlan, Spreading } from './operators';
-import { bestFirst, firstRowsOf, lowerScan } from './scan';
+import { bestFirst, lowerScan, pageOf } from './scan';
 import { sieved } from './sieve';
 
 /** A query that reads fewer rows than this runs on one leaf, and so needs no exchange. */
@@ -167,11 +167,15 @@ class Planner {
       offset: from,
       count: length,
     });
-    input = { ...input, operator: firstRowsOf(input.operator, end), maxRows: Math.min(input.maxRows, end) };
+    const page = pageOf(input.operator, offset, end);
+    const toSkip = page ? 0 : offset;
+    input = { ...input, operator: page ?? input.operator, maxRows: Math.min(input.maxRows, end) };
     if (isTop && offset === 0) return input;
     if (input.spread)
-      input = lowering.exchange({ ...input, operator: limited(input.operator, 0, end) }, columns, { kind: 'gather' });
-    return { ...input, operator: limited(input.operator, offset, count) };
+      input = lowering.exchange({ ...input, operator: limited(input.operator, 0, toSkip + count) }, columns, {
+        kind: 'gather',
+      });
+    return { ...input, operator: limited(input.operator, toSkip, count) };
   }
 
   #union(plan: PlanOf<'union'>): Lowered {

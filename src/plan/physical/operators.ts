@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/facts';
 import type { Value } from '../../core/values';
 import type { AggregateSite, SqlFunction } from '../../functions/definition';
-import type { SegmentAddress } from '../../segments/segment';
+import type { Segment, SegmentAddress } from '../../segments/segment';
 import type { ColumnId, Expr, ExprOf } from '../expression';
 import type { Frame, PlanOf, ScanColumn } from '../logical';
 
@@ -16,7 +16,7 @@ export interface Ordering {
   readonly nullsFirst: boolean;
 }
 
-export interface ScanSegment extends SegmentAddress {
+export interface ScanSegment extends SegmentAddress, Pick<Segment, 'unopened'> {
   /** Always the same one for a segment, so that it finds the segment in its cache. */
   readonly leaf: number;
   /** In its table, from 0. */
@@ -70,6 +70,8 @@ type Work =
       readonly segments: readonly ScanSegment[];
       readonly columns: readonly (Kept & Pick<ScanColumn, 'field' | 'reads'>)[];
       readonly conditions: readonly Expr[];
+      /** It gives only the rows of its table from `start` up to `end`, which may be Infinity. */
+      readonly page?: { readonly start: number; readonly end: number };
     }
   | { readonly kind: 'values'; readonly columns: readonly Kept[]; readonly rows: readonly (readonly Value[])[] }
   | {

@@ -5,7 +5,7 @@ import { survivingSegments } from '../cost/pruning';
 import { columnRef, columnsIn, type ColumnId, type Expr } from '../expression';
 import type { PlanOf } from '../logical';
 import type { Lowered, Lowering } from './lowering';
-import type { Operator, Ordering, ScanSegment } from './operators';
+import type { Operator, OperatorOf, Ordering, ScanSegment } from './operators';
 
 export function lowerScan(
   lowering: Lowering,
@@ -17,9 +17,9 @@ export function lowerScan(
   const segments: ScanSegment[] = [];
   let firstRow = 0;
   scan.table.segments.forEach((segment, index) => {
-    const { id, rowCount, rowGroup, held, adapter } = segment;
+    const { id, rowCount, rowGroup, held, adapter, unopened } = segment;
     // Even an absent property takes time to send to each leaf.
-    const whereabouts = rowGroup || held || adapter ? { rowGroup, held, adapter } : undefined;
+    const whereabouts = rowGroup || held || adapter || unopened ? { rowGroup, held, adapter, unopened } : undefined;
     if (surviving.has(segment))
       segments.push({ id, rowCount, firstRow, place: index, leaf: index % lowering.leafCount, ...whereabouts });
     firstRow += rowCount;
@@ -43,17 +43,26 @@ export function lowerScan(
 function adjustScan(
   operator: Operator,
   filters: boolean,
-  adjust: (scan: Extract<Operator, { kind: 'scan' }>) => readonly ScanSegment[],
-): Operator {
+  adjust: (scan: OperatorOf<'scan'>) => Partial<OperatorOf<'scan'>>,
+): Operator | undefined {
   if (operator.kind === 'scan')
-    return filters || operator.conditions.length === 0 ? { ...operator, segments: adjust(operator) } : operator;
-  const passes = operator.kind === 'compute' || (filters && operator.kind === 'filter');
-  return passes ? { ...operator, input: adjustScan(operator.input, filters, adjust) } : operator;
+    return filters || operator.conditions.length === 0 ? { ...operator, ...adjust(operator) } : undefined;
+  if (operator.kind !== 'compute' && !(filters && operator.kind === 'filter')) return undefined;
+  const input = adjustScan(operator.input, filters, adjust);
+  return input && { ...operator, input };
 }
 
-/** Under a LIMIT, an unfiltered scan needs only its first segments. */
-export const firstRowsOf = (operator: Operator, count: number): Operator =>
-  adjustScan(operator, false, ({ segments }) => segments.filter(({ firstRow }) => firstRow < count));
+/**
+ * Only the rows from `start` up to `end`, if they come from an unfiltered scan. A file whose count of rows is a guess is
+ * not passed over: it stays in the plan, so that it is opened before the plan that runs is made.
+ */
+export const pageOf = (operator: Operator, start: number, end: number): Operator | undefined =>
+  adjustScan(operator, false, ({ segments }) => ({
+    page: { start, end },
+    segments: segments.filter(
+      ({ firstRow, rowCount, unopened }) => firstRow < end && (unopened ?? firstRow + rowCount > start),
+    ),
+  }));
 
 /** Under a top-N, the segment with the best key comes first, so that the rows kept from it rule out most others. */
 export function bestFirst(
@@ -61,7 +70,7 @@ export function bestFirst(
   { id, descending }: Ordering,
   known: ReadonlyMap<string, Segment>,
 ): Operator {
-  return adjustScan(operator, true, ({ segments, columns }) => {
+  const adjusted = adjustScan(operator, true, ({ segments, columns }) => {
     const column = columns.find((candidate) => candidate.id === id);
     const best = new Map(
       segments.map((segment) => [
@@ -69,7 +78,9 @@ export function bestFirst(
         column && known.get(segment.id)?.statistics[column.field]?.[descending ? 'max' : 'min'],
       ]),
     );
-    if ([...best.values()].includes(undefined)) return segments;
-    return segments.toSorted((a, b) => (descending ? -1 : 1) * compareValues(best.get(a) ?? null, best.get(b) ?? null));
+    if ([...best.values()].includes(undefined)) return {};
+    const sign = descending ? -1 : 1;
+    return { segments: segments.toSorted((a, b) => sign * compareValues(best.get(a) ?? null, best.get(b) ?? null)) };
   });
+  return adjusted ?? operator;
 }

@@ -65,6 +65,16 @@ describe('a folder in a bucket', () => {
     expect(await rows('SELECT count(*) FILTER (opened), count(*) FROM sys.files')).toEqual([[7, 5000]]);
   });
 
+  test('is paged by the true counts of its files, and not by their guesses', async () => {
+    fill(40);
+    bucket.put('t/day=1/part.parquet', await parquet('SELECT 7::INTEGER AS n FROM range(5000)'));
+    await addLake('t/');
+    const sql = 'SELECT day, n FROM t LIMIT 3 OFFSET 5029';
+    const page = await rows(sql);
+    expect(await db.submit(sql).profile()).toMatchObject({ segmentsScanned: 2 });
+    expect(page).toEqual((await rows('SELECT day, n FROM t')).slice(5029, 5032));
+  });
+
   test('has typed columns for its paths, and leaves out what is no data', async () => {
     bucket.put('t/city=S%C3%A3o Paulo/on=2024-01-31/zip=007/a&b.parquet', ten);
     bucket.put('t/city=__HIVE_DEFAULT_PARTITION__/on=2024-02-01/zip=12/a.parquet', ten);

@@ -1,0 +1,65 @@
+/** Queries that go by the places of rows in their table. Each answer is compared with DuckDB's. */
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { answerOf } from '../../harness/answer';
+import { openEngine } from '../../harness/engine';
+import { openOracle } from '../../harness/oracle';
+
+// The deletion leaves segments of several sizes.
+const TABLE = [
+  `CREATE TABLE t AS SELECT i, 'row ' || i AS name, [i % 5, i] AS pair, {'a': i % 3, 'b': ['x' || i]} AS record,
+    CASE WHEN i % 7 <> 0 THEN (i * 7919 % 1000)::INTEGER END AS score FROM range(130000) r(i)`,
+  'DELETE FROM t WHERE i BETWEEN 15000 AND 24999',
+];
+
+let one, three, oracle;
+beforeAll(async () => {
+  const options = { segmentRows: 20_000, compactsWhenIdle: false };
+  [one, three, oracle] = await Promise.all([openEngine(options), openEngine({ ...options, workers: 3 }), openOracle()]);
+  for (const sql of TABLE) await Promise.all([one.sql(sql), three.sql(sql), oracle.answer(sql)]);
+});
+afterAll(() => Promise.all([one.close(), three.close()]));
+
+async function expectRight(sql) {
+  const { rows } = await oracle.answer(sql);
+  for (const db of [one, three]) expect((await answerOf(db, sql)).rows).toEqual(rows);
+}
+
+async function expectScanned(sql, most) {
+  for (const db of [one, three]) expect((await db.submit(sql).profile()).rowsScanned).toBeLessThanOrEqual(most);
+}
+
+describe('a page of a table', () => {
+  test.each([
+    'SELECT * FROM t LIMIT 100 OFFSET 99000',
+    'SELECT * FROM t LIMIT 3 OFFSET 14999',
+    'SELECT * FROM t LIMIT 2 OFFSET 8191',
+    'SELECT * FROM t LIMIT 1 OFFSET 8192',
+    'SELECT upper(name), pair[2], record.b FROM t LIMIT 20 OFFSET 49990',
+    'SELECT i FROM t OFFSET 119990',
+    'SELECT i FROM t LIMIT 5 OFFSET 120000',
+    'SELECT i FROM t LIMIT 0 OFFSET 70000',
+    'SELECT count(*) FROM (FROM t LIMIT 500 OFFSET 119900)',
+    'SELECT i FROM (FROM t LIMIT 50 OFFSET 70000) LIMIT 20 OFFSET 40',
+    'SELECT i FROM (FROM t LIMIT 50 OFFSET 70000) WHERE i % 9 = 0 LIMIT 2 OFFSET 1',
+    'SELECT unnest(pair) FROM (FROM t LIMIT 3 OFFSET 70000)',
+    'SELECT i FROM (FROM t LIMIT 50 OFFSET 70000) WHERE i IN (80001, 5, 80049, 80050) ORDER BY i DESC LIMIT 2',
+  ])('is all that is read by %s', async (sql) => {
+    await expectRight(sql);
+    await expectScanned(sql, 8192 + 100);
+  });
+
+  test.each([
+    'SELECT i FROM t WHERE score > 500 LIMIT 5 OFFSET 40000',
+    'SELECT i FROM t WHERE i >= 60000 LIMIT 5 OFFSET 40000',
+    'SELECT unnest(pair) FROM t LIMIT 5 OFFSET 140001',
+    'SELECT sum(i), count(*) FROM (FROM t LIMIT 70000 OFFSET 12345)',
+    'SELECT i FROM (SELECT i FROM t UNION ALL SELECT -i FROM t) LIMIT 4 OFFSET 119998',
+  ])('is right for %s', expectRight);
+
+  test('follows its parameters', async () => {
+    for (const offset of [100_000, 3, 100_000, 50_000]) {
+      const rows = await three.rows('SELECT i::INTEGER AS i FROM t LIMIT 1 OFFSET ?', { params: [offset] });
+      expect(rows).toEqual([{ i: offset < 15_000 ? offset : offset + 10_000 }]);
+    }
+  });
+});
