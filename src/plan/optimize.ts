@@ -4,6 +4,7 @@ import type { PlanContext } from './context';
 import type { Plan } from './logical';
 import { projectTo } from './rewriting/builders';
 import type { Rule } from './rewriting/rule';
+import { aggregateWholeWindows } from './rules/aggregate-whole-windows';
 import { compareWithExtremes } from './rules/compare-with-extremes';
 import { computeOncePerRecord } from './rules/compute-once-per-record';
 import { convertMarks } from './rules/convert-marks';
@@ -79,6 +80,7 @@ const FINISH: readonly Step[] = [
   orderJoins,
   mergeProjections,
   pushDownAggregates,
+  aggregateWholeWindows,
   separateDistinctAggregates,
   splitDistinctAggregates,
   dropDependentKeys,

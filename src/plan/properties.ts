@@ -9,7 +9,8 @@ import {
   type Facts,
   type Range,
 } from '../core/facts';
-import { isExact } from '../core/types';
+import { isNested } from '../core/nested';
+import { isExact, isNumeric } from '../core/types';
 import { castOverload } from '../functions/casts';
 import type { ScalarOverload } from '../functions/definition';
 import { findFunction, scalarOverload } from '../functions/registry';
@@ -120,6 +121,14 @@ export const isVolatile = (expr: Expr): boolean =>
     const entry = node.kind === 'call' ? findFunction(node.name) : undefined;
     return entry?.kind === 'scalar' && entry.changes === 'row';
   });
+
+/** Whether `expr` is quick, and the same each time. */
+export const isCheapToRedo = (expr: Expr): boolean =>
+  !someNode(expr, (node) =>
+    node.kind === 'call' || node.kind === 'cast'
+      ? ![node, ...node.args].every(({ type }) => isNumeric(type)) || isVolatile(node)
+      : isNested(node.type),
+  );
 
 /** Whether `expr` may give another value in a later statement, as `now()` and `random()` do. */
 export const isFleeting = (expr: Expr): boolean =>

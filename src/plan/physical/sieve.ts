@@ -2,9 +2,8 @@
 import { isNested } from '../../core/nested';
 import { isNumeric } from '../../core/types';
 import { estimateRows } from '../cost';
-import { someNode, type Expr } from '../expression';
 import type { Plan } from '../logical';
-import { isVolatile } from '../properties';
+import { isCheapToRedo } from '../properties';
 import { transformPlan } from '../traversal';
 import type { Call, Operator, Ordering } from './operators';
 
@@ -12,21 +11,13 @@ import type { Call, Operator, Ordering } from './operators';
 const FEWEST_GROUPS = 100_000;
 const MOST_WANTED = 1000;
 
-/** It is quick, and the same each time. */
-const isPlain = (expr: Expr): boolean =>
-  !someNode(expr, (node) =>
-    node.kind === 'call' || node.kind === 'cast'
-      ? ![node, ...node.args].every(({ type }) => isNumeric(type)) || isVolatile(node)
-      : isNested(node.type),
-  );
-
 /** Whether an operator gives the same rows again at little cost. */
 function isCheapToRead(operator: Operator): boolean {
   if (operator.kind === 'compute')
-    return operator.columns.every(({ expr }) => isPlain(expr)) && isCheapToRead(operator.input);
+    return operator.columns.every(({ expr }) => isCheapToRedo(expr)) && isCheapToRead(operator.input);
   return (
     operator.kind === 'scan' &&
-    operator.conditions.every(isPlain) &&
+    operator.conditions.every(isCheapToRedo) &&
     !operator.segments.some(({ rowGroup }) => rowGroup)
   );
 }

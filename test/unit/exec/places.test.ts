@@ -7,7 +7,7 @@ import { openOracle } from '../../harness/oracle';
 // The deletion leaves segments of several sizes.
 const TABLE = [
   `CREATE TABLE t AS SELECT i, 'row ' || i AS name, [i % 5, i] AS pair, {'a': i % 3, 'b': ['x' || i]} AS record,
-    CASE WHEN i % 7 <> 0 THEN (i * 7919 % 1000)::INTEGER END AS score FROM range(130000) r(i)`,
+    CASE WHEN i % 7 <> 0 THEN (i * 7919 % 1000)::INTEGER END AS score FROM range(170000) r(i)`,
   'DELETE FROM t WHERE i BETWEEN 15000 AND 24999',
 ];
 
@@ -28,6 +28,8 @@ async function expectScanned(sql, most) {
   for (const db of [one, three]) expect((await db.submit(sql).profile()).rowsScanned).toBeLessThanOrEqual(most);
 }
 
+const planOf = async (sql) => JSON.stringify(await three.rows(`EXPLAIN ${sql}`));
+
 describe('a page of a table', () => {
   test.each([
     'SELECT * FROM t LIMIT 100 OFFSET 99000',
@@ -35,10 +37,10 @@ describe('a page of a table', () => {
     'SELECT * FROM t LIMIT 2 OFFSET 8191',
     'SELECT * FROM t LIMIT 1 OFFSET 8192',
     'SELECT upper(name), pair[2], record.b FROM t LIMIT 20 OFFSET 49990',
-    'SELECT i FROM t OFFSET 119990',
-    'SELECT i FROM t LIMIT 5 OFFSET 120000',
+    'SELECT i FROM t OFFSET 159990',
+    'SELECT i FROM t LIMIT 5 OFFSET 160000',
     'SELECT i FROM t LIMIT 0 OFFSET 70000',
-    'SELECT count(*) FROM (FROM t LIMIT 500 OFFSET 119900)',
+    'SELECT count(*) FROM (FROM t LIMIT 500 OFFSET 159900)',
     'SELECT i FROM (FROM t LIMIT 50 OFFSET 70000) LIMIT 20 OFFSET 40',
     'SELECT i FROM (FROM t LIMIT 50 OFFSET 70000) WHERE i % 9 = 0 LIMIT 2 OFFSET 1',
     'SELECT unnest(pair) FROM (FROM t LIMIT 3 OFFSET 70000)',
@@ -53,7 +55,7 @@ describe('a page of a table', () => {
     'SELECT i FROM t WHERE i >= 60000 LIMIT 5 OFFSET 40000',
     'SELECT unnest(pair) FROM t LIMIT 5 OFFSET 140001',
     'SELECT sum(i), count(*) FROM (FROM t LIMIT 70000 OFFSET 12345)',
-    'SELECT i FROM (SELECT i FROM t UNION ALL SELECT -i FROM t) LIMIT 4 OFFSET 119998',
+    'SELECT i FROM (SELECT i FROM t UNION ALL SELECT -i FROM t) LIMIT 4 OFFSET 159998',
   ])('is right for %s', expectRight);
 
   test('follows its parameters', async () => {
@@ -61,5 +63,36 @@ describe('a page of a table', () => {
       const rows = await three.rows('SELECT i::INTEGER AS i FROM t LIMIT 1 OFFSET ?', { params: [offset] });
       expect(rows).toEqual([{ i: offset < 15_000 ? offset : offset + 10_000 }]);
     }
+  });
+});
+
+describe('an aggregate over all rows', () => {
+  test.each([
+    'SELECT i, share FROM (SELECT i, score / sum(score) OVER () AS share FROM t) WHERE i % 1000 = 1',
+    'SELECT name, count(*) OVER (), max(name) OVER (), median(score) OVER () FROM t WHERE i > 99 LIMIT 9 OFFSET 60000',
+    'SELECT count(DISTINCT score) OVER (), count(DISTINCT name) OVER (), min(i) FILTER (i < 0) OVER () FROM t LIMIT 2',
+    'SELECT i, pair, record FROM t QUALIFY score = max(score) OVER ()',
+    'SELECT i, sum(i) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM t LIMIT 3',
+    'SELECT i, record.b, sum(record.a) OVER () FROM t WHERE length(name) > 5 LIMIT 3 OFFSET 100000',
+    'SELECT i, sum(i) OVER () FROM (FROM t ORDER BY score NULLS LAST, i DESC) LIMIT 5 OFFSET 70000',
+    'SELECT i, sum(sum(score)) OVER () FROM t GROUP BY i ORDER BY i LIMIT 3',
+    'SELECT i, count(*) OVER () FROM t WHERE i + score >= 0 LIMIT 3',
+    'SELECT i, n FROM (SELECT i, count(*) OVER () AS n FROM t) JOIN (VALUES (3), (90000)) v(i) USING (i) ORDER BY i',
+  ])('is joined to them in %s', async (sql) => {
+    await expectRight(sql);
+    expect(await planOf(sql)).toContain('Join single');
+  });
+
+  test('leaves other calls their window', () =>
+    expectRight('SELECT lag(i) OVER (), sum(i) OVER (), sum(i) OVER (ROWS 1 PRECEDING) FROM t LIMIT 3 OFFSET 70000'));
+
+  test.each([
+    'FROM t WHERE random() < 0.9',
+    'FROM t USING SAMPLE 90 PERCENT',
+    'SELECT i + (random() * 9)::INT i FROM t',
+  ])('sees the very rows that it is joined to, of %s', async (rows) => {
+    const sql = `SELECT sum(i) = min(total) FROM (SELECT i, sum(i) OVER () AS total FROM (${rows}))`;
+    for (const db of [one, three]) expect((await db.rows(sql)).map(Object.values)).toEqual([[true]]);
+    expect(await planOf(sql)).toContain('Join single');
   });
 });

@@ -131,6 +131,19 @@ const RULES = {
       'SELECT kind, sum(note::INT) FROM sales JOIN products ON product = item GROUP BY kind',
     ],
   },
+  'aggregate-whole-windows': {
+    changes: [
+      'SELECT amount / sum(amount) OVER (), row_number() OVER () FROM sales WHERE buyer > 9',
+      'SELECT sale, count(*) OVER () FROM sales WHERE random() < 0.5',
+      'SELECT sale, max(amount) OVER () FROM remote_sales',
+    ],
+    spares: [
+      'SELECT sum(size) OVER () FROM products',
+      'SELECT sum(amount) OVER (PARTITION BY buyer), sum(amount) OVER (ORDER BY day) FROM sales',
+      'SELECT sum(amount) OVER (ROWS UNBOUNDED PRECEDING), list(amount) OVER () FROM sales',
+      'SELECT sum(amount) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW) FROM sales',
+    ],
+  },
   'drop-sorts': {
     changes: ['SELECT max(sale) FROM (SELECT * FROM sales ORDER BY day)'],
     spares: ['SELECT max(sale) FROM (SELECT * FROM sales ORDER BY day LIMIT 3)'],
