@@ -9,6 +9,7 @@ import type { AggregateCall, FrameBound, PlanOf } from '../logical';
 import { expressionsOf } from '../traversal';
 import { alsoLive, type Lower, type Lowered, type Lowering, type Naming } from './lowering';
 import type { Bound, Call } from './operators';
+import { numberedByScan } from './scan';
 
 /** Up to this many groups are merged on one leaf, which spares the exchange that would gather them afterwards. */
 const MOST_GATHERED_GROUPS = 5000;
@@ -110,6 +111,16 @@ export function lowerWindow(
   live: ReadonlySet<ColumnId>,
 ): Lowered {
   const lowered = lower(plan.input, alsoLive(live, expressionsOf(plan)));
+  const onlyNumbers =
+    plan.partitionBy.length + plan.orderBy.length === 0 && plan.calls.every(({ name }) => name === 'row_number');
+  const numbered =
+    onlyNumbers &&
+    numberedByScan(
+      lowering,
+      lowered,
+      plan.calls.map(({ column }) => column.id),
+    );
+  if (numbered) return numbered;
   const naming = lowering.naming(lowered);
   const partitionBy = plan.partitionBy.map((expr) => naming.name(expr));
   const orderBy = plan.orderBy.map((key) => naming.order(key));

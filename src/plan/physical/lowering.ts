@@ -50,6 +50,11 @@ export class Lowering {
     return this.kept(id);
   }
 
+  /** A column that only operators know. */
+  defineOwn(facts: Facts): Kept {
+    return this.define(--this.#lastId, facts);
+  }
+
   kept(id: ColumnId): Kept {
     return { ...present(this.#facts.get(id), `column #${id} to be defined`), id };
   }
@@ -77,11 +82,8 @@ export class Lowering {
     const columns: { id: ColumnId; expr: Expr }[] = [];
     const ids: ColumnId[] = [];
     const name = (expr: Expr): ColumnId => {
-      const id = expr.kind === 'column' ? expr.id : --this.#lastId;
-      if (expr.kind !== 'column') {
-        this.define(id, this.factsOf(expr));
-        columns.push({ id, expr });
-      }
+      const { id } = expr.kind === 'column' ? expr : this.defineOwn(this.factsOf(expr));
+      if (expr.kind !== 'column') columns.push({ id, expr });
       ids.push(id);
       return id;
     };

@@ -1,9 +1,11 @@
+import { BIGINT } from '../../core/types';
 import { compareValues } from '../../core/values';
 import type { Segment } from '../../segments/segment';
 import { factsOver } from '../analysis/facts';
+import { call } from '../compose';
 import { survivingSegments } from '../cost/pruning';
-import { columnRef, columnsIn, type ColumnId, type Expr } from '../expression';
-import type { PlanOf } from '../logical';
+import { columnRef, columnsIn, literal, type ColumnId, type Expr } from '../expression';
+import { ROW_NUMBER_FIELD, type PlanOf } from '../logical';
 import type { Lowered, Lowering } from './lowering';
 import type { Operator, OperatorOf, Ordering, ScanSegment } from './operators';
 
@@ -63,6 +65,20 @@ export const pageOf = (operator: Operator, start: number, end: number): Operator
       ({ firstRow, rowCount, unopened }) => firstRow < end && (unopened ?? firstRow + rowCount > start),
     ),
   }));
+
+/** Adds columns that number the rows from 1, if they come from an unfiltered scan, which knows the place of each. */
+export function numberedByScan(lowering: Lowering, input: Lowered, ids: readonly ColumnId[]): Lowered | undefined {
+  const place = lowering.defineOwn({ type: BIGINT, nullable: false, range: [0n, BigInt(input.maxRows)] });
+  const operator = adjustScan(input.operator, false, ({ columns }) => ({
+    columns: [...columns, { ...place, field: ROW_NUMBER_FIELD }],
+  }));
+  if (!operator) return undefined;
+  const expr = call('+', [{ kind: 'column', id: place.id, type: BIGINT, args: [] }, literal(1n, BIGINT)]);
+  return lowering.compute(
+    { ...input, operator },
+    ids.map((id) => ({ id, expr })),
+  );
+}
 
 /** Under a top-N, the segment with the best key comes first, so that the rows kept from it rule out most others. */
 export function bestFirst(

@@ -96,3 +96,24 @@ describe('an aggregate over all rows', () => {
     expect(await planOf(sql)).toContain('Join single');
   });
 });
+
+describe('row numbers', () => {
+  test.each([
+    'SELECT sum(r * score), max(r), min(r) FROM (SELECT row_number() OVER () AS r, score FROM t)',
+    'SELECT row_number() OVER () AS r, rowid < 9000, * FROM t QUALIFY r % 9000 = 1',
+    'SELECT r, i FROM (SELECT row_number() OVER () AS r, i FROM t) WHERE i IN (3, 25000, 169999)',
+    'SELECT r, i FROM (SELECT row_number() OVER () AS r, i FROM t) JOIN (VALUES (90000)) v(i) USING (i)',
+    'SELECT row_number() OVER (), i FROM t ORDER BY i DESC LIMIT 3',
+    'SELECT row_number() OVER (), count(*) OVER (), i FROM t LIMIT 3 OFFSET 70000',
+    'SELECT row_number() OVER (), i FROM t WHERE i > 60000 LIMIT 3 OFFSET 50000',
+    'SELECT row_number() OVER (), i FROM (FROM t LIMIT 3 OFFSET 70000)',
+    'SELECT row_number() OVER (), n FROM (SELECT unnest(pair) AS n FROM t) LIMIT 3 OFFSET 70000',
+    'SELECT row_number() OVER (), i FROM (FROM t ORDER BY i DESC) LIMIT 3',
+  ])('follow the order of the rows in %s', expectRight);
+
+  test('come from an unfiltered scan, which need not read the rows before', async () => {
+    const sql = 'SELECT row_number() OVER (), loud FROM (SELECT upper(name) AS loud FROM t) LIMIT 3 OFFSET 140000';
+    await expectRight(sql);
+    await expectScanned(sql, 8192 + 3);
+  });
+});

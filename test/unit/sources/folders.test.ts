@@ -75,6 +75,14 @@ describe('a folder in a bucket', () => {
     expect(page).toEqual((await rows('SELECT day, n FROM t')).slice(5029, 5032));
   });
 
+  test('numbers its rows through the files that a later condition rules out', async () => {
+    fill(40);
+    bucket.put('t/day=1/part.parquet', await parquet('SELECT 7::INTEGER AS n FROM range(5000)'));
+    await addLake('t/');
+    const first = await rows('SELECT min(r) FROM (SELECT row_number() OVER () AS r, day FROM t) WHERE day = 12');
+    expect(first).toEqual([[(await rows('SELECT day FROM t')).findIndex(([day]) => day === 12) + 1]]);
+  });
+
   test('has typed columns for its paths, and leaves out what is no data', async () => {
     bucket.put('t/city=S%C3%A3o Paulo/on=2024-01-31/zip=007/a&b.parquet', ten);
     bucket.put('t/city=__HIVE_DEFAULT_PARTITION__/on=2024-02-01/zip=12/a.parquet', ten);
