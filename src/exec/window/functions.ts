@@ -1,4 +1,5 @@
 import { copyField, fieldReader, fieldWriter, type FieldReader } from '../../codegen/fields';
+import type { RowField } from '../../codegen/layout';
 import type { Value } from '../../core/values';
 import type { WindowCursor, WindowOverload } from '../../functions/definition';
 import type { FramedCall } from '../../plan/physical/operators';
@@ -7,6 +8,7 @@ import type { Position } from './partition';
 
 class Cursor implements WindowCursor {
   readonly #position: Position;
+  /** A constant count or distance is given as a number, since a bigint is slow to convert for every row. */
   readonly #readers: readonly FieldReader[];
   readonly #frame: () => readonly number[];
   /** Under IGNORE NULLS: the partition's rows that count, and for each row how many of them come before it. */
@@ -17,7 +19,13 @@ class Cursor implements WindowCursor {
     private readonly call: FramedCall,
   ) {
     this.#position = window.position;
-    this.#readers = call.args.map((id) => fieldReader(window.query.runtime.memory, window.fieldOf(id)));
+    this.#readers = call.args.map((id, i) => {
+      const { constant } = call.site.args[i];
+      if (typeof constant !== 'bigint' || !Number.isSafeInteger(Number(constant)))
+        return fieldReader(window.query.runtime.memory, window.fieldOf(id));
+      const number = Number(constant);
+      return () => number;
+    });
     this.#frame = frameOf(window, call.frame);
   }
 
@@ -82,12 +90,27 @@ class Cursor implements WindowCursor {
   }
 }
 
+/** Writes a whole number as two words, without making a bigint of it. */
+function numberWriter({ query }: Window, field: RowField): (row: number, value: number | null) => void {
+  const { memory } = query.runtime;
+  const { form, offset, presentAt } = field;
+  const write = fieldWriter(memory, field, query.heap);
+  if (form !== 'i64') return write;
+  return (row, value) => {
+    if (value === null) return write(row, null);
+    const { view } = memory;
+    view.setInt32(row + offset, value, true);
+    view.setInt32(row + offset + 4, Math.floor(value / 2 ** 32), true);
+    if (presentAt !== undefined) view.setUint8(row + presentAt, 1);
+  };
+}
+
 export function windowFunction(window: Window, call: FramedCall, overload: WindowOverload): Filler {
   const { query, position, fieldOf } = window;
   const { memory } = query.runtime;
   const cursor = new Cursor(window, call);
   const [result, args] = [fieldOf(call.column.id), call.args.map(fieldOf)];
-  const write = fieldWriter(memory, result, query.heap);
+  const write = numberWriter(window, result);
   return () => {
     if (position.row === 0) cursor.enterPartition();
     const target = position.addressOf(position.row);

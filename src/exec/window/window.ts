@@ -14,6 +14,7 @@ import type { Filler } from './frame';
 import { windowFunction } from './functions';
 import { isWorthNumbering, numberPartitions, PARTITION_NUMBER } from './numbering';
 import { findBoundaries, Position } from './partition';
+import { isPresorted } from './presorted';
 
 /** Reading the clock costs as much as a cheap row does, so it is read for every so many. */
 const ROWS_BETWEEN_PAUSES = 128;
@@ -57,7 +58,8 @@ export async function openWindow(
   const partitionBy = partitionFields.map((field) => ({ field, descending: false, nullsFirst: false }));
   const orderBy = sortFields(operator.orderBy, ids, layout);
   const keys = [...partitionBy, ...orderBy];
-  const address = keys.length > 0 ? await new Sorter(query, layout.stride, keys).sort(rows) : rows.compact();
+  const isInOrder = keys.length === 0 || (await query.inTurns(isPresorted(query, rows, keys)));
+  const address = isInOrder ? rows.compact() : await new Sorter(query, layout.stride, keys).sort(rows);
   const { count } = rows;
   const boundaries = await findBoundaries(query, address, count, layout.stride, partitionBy, orderBy);
 

@@ -1,5 +1,6 @@
 /** Queries that go by the places of rows in their table. Each answer is compared with DuckDB's. */
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Sorter } from '../../../src/exec/sort/sorter';
 import { answerOf } from '../../harness/answer';
 import { openEngine } from '../../harness/engine';
 import { openOracle } from '../../harness/oracle';
@@ -116,4 +117,21 @@ describe('row numbers', () => {
     await expectRight(sql);
     await expectScanned(sql, 8192 + 3);
   });
+});
+
+test.each([
+  ['ORDER BY i', false],
+  ['ORDER BY i // 10, -i DESC', false],
+  ['PARTITION BY i // 30000 ORDER BY i', false],
+  ['ORDER BY i DESC', true],
+  ['ORDER BY name', true],
+  // These are out of order only between two segments, and in the last row.
+  ['ORDER BY i % 100000, i', true],
+  ['ORDER BY nullif(i, 169999) NULLS FIRST', true],
+])('a window (%s) sorts its rows: %s', async (window, sorts) => {
+  const sort = vi.spyOn(Sorter.prototype, 'order');
+  onTestFinished(() => sort.mockRestore());
+  await expectRight(`SELECT sum(i * before), sum(i * tile) FROM
+    (SELECT i, lag(score, 2) OVER w AS before, ntile(7) OVER w AS tile FROM t WINDOW w AS (${window}))`);
+  expect(sort.mock.calls.length > 0).toBe(sorts);
 });
