@@ -79,6 +79,8 @@ describe('an aggregate over all rows', () => {
     'SELECT i, sum(sum(score)) OVER () FROM t GROUP BY i ORDER BY i LIMIT 3',
     'SELECT i, count(*) OVER () FROM t WHERE i + score >= 0 LIMIT 3',
     'SELECT i, n FROM (SELECT i, count(*) OVER () AS n FROM t) JOIN (VALUES (3), (90000)) v(i) USING (i) ORDER BY i',
+    `WITH RECURSIVE r(n) AS (SELECT 1::BIGINT UNION ALL SELECT top FROM (SELECT i, max(n + i) OVER () AS top FROM r, t)
+      WHERE i = 0 AND top < 600000) FROM r`,
   ])('is joined to them in %s', async (sql) => {
     await expectRight(sql);
     expect(await planOf(sql)).toContain('Join single');
