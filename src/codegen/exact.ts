@@ -83,7 +83,7 @@ export function subtract(emitter: Emitter, a: Compiled, b: Compiled): Exact {
 }
 
 /** The high half of a signed product, from the products of 32-bit halves. */
-const multiplyHigh = routine('multiplyHigh', ['i64', 'i64'], 'i64', (f, a, b) => {
+export const multiplyHigh = routine('multiplyHigh', ['i64', 'i64'], 'i64', (f, a, b) => {
   const lowHalf = (word: I64): I64 => word.and(0xffff_ffffn);
   const middle = f.let(
     a

@@ -14,7 +14,8 @@ export interface Routine<
   readonly name: string;
   readonly parameters: Parameters;
   readonly result: Result;
-  assemble(): Uint8Array<ArrayBuffer>;
+  /** Its module, or a function of JavaScript that takes and gives plain numbers. */
+  readonly code: { assemble(): Uint8Array<ArrayBuffer> } | ((...args: number[]) => number);
 }
 
 export function routine<const Parameters extends readonly ValueType[], Result extends ValueType>(
@@ -28,5 +29,5 @@ export function routine<const Parameters extends readonly ValueType[], Result ex
     module.define(name, parameters, body);
     return module.finish();
   };
-  return { name, parameters, result, assemble };
+  return { name, parameters, result, code: { assemble } };
 }

@@ -28,7 +28,9 @@ export class Runtime {
   }
 
   routine(routine: Routine): CompiledFunction {
-    const known = this.#routines.get(routine) ?? this.#instantiate(routine.assemble(), [])[routine.name];
+    const { name, code } = routine;
+    if (typeof code === 'function') return code;
+    const known = this.#routines.get(routine) ?? this.#instantiate(code.assemble(), [])[name];
     this.#routines.set(routine, known);
     return known;
   }

@@ -6,6 +6,7 @@ import type { Session } from '../core/session';
 import type { SqlType } from '../core/types';
 import type { Value } from '../core/values';
 import type { Work } from '../core/work';
+import type { I32 } from '../wasm/expressions';
 import type { Column } from './aggregates/column';
 
 /** An argument as overloads see it. `constant` is there for a literal, whose type is more pliable than a column's. */
@@ -53,9 +54,17 @@ interface ScalarTraits extends Overload {
   /** For a function of one timestamp and constants: its result holds for this many microseconds of the wall clock at a time. */
   readonly period?: (args: readonly Argument[]) => bigint | undefined;
   readonly library?: Library;
+  /** For a function in TypeScript, to which text takes about a microsecond to pass. */
+  readonly shortcut?: (site: CallSite) => Shortcut | undefined;
 }
 
-/** A function has one implementation: Wasm that it emits, or TypeScript that compiled code calls. */
+/** Gives up on a value where the condition holds. */
+export type Decline = (condition: I32) => void;
+
+/** Wasm for the arguments that are usual. It gives what the function's TypeScript would, or declines. */
+export type Shortcut = (emitter: Emitter, args: readonly Compiled[], decline: Decline) => Compiled;
+
+/** A function is Wasm that it emits, or TypeScript that compiled code calls. */
 export type ScalarOverload = ScalarTraits &
   (
     | { readonly emit: (emitter: Emitter, args: readonly Compiled[], site: CallSite) => Compiled }

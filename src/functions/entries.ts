@@ -80,10 +80,14 @@ export const hosted = (signature: Overload['signature'], run: Run, traits?: Trai
 /** The overload of a commutative operator, with its two arguments the other way round. */
 export function swapped(overload: ScalarOverload): ScalarOverload {
   const { args, returns } = overload.signature as Signature;
-  const { range } = overload;
+  const { range, shortcut } = overload;
   const traits = { ...overload, signature: takes(args.toReversed(), returns) };
   if (range) traits.range = (facts, type) => range(facts.toReversed(), type);
   const turn = (site: CallSite): CallSite => ({ ...site, args: site.args.toReversed() });
+  traits.shortcut = (site) => {
+    const take = shortcut?.(turn(site));
+    return take && ((emitter, values, decline) => take(emitter, values.toReversed(), decline));
+  };
   if ('emit' in overload)
     return { ...traits, emit: (emitter, values, site) => overload.emit(emitter, values.toReversed(), turn(site)) };
   return {

@@ -12,6 +12,7 @@ import { isVolatile, overloadOf } from '../../plan/properties';
 import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
 import { emitOperation } from '../nested/operations';
+import { emitHosted } from './hosted';
 import { emitMembership } from './membership';
 import { canMemoize, memoize } from './memo';
 import { periodOrigin } from './periods';
@@ -183,15 +184,7 @@ export class Expressions {
     };
     if (!overload.takesNulls && site.args.some(({ constant }) => constant === null)) return emitter.null(expr.type);
     const apply = (args: readonly Compiled[]): Compiled =>
-      'emit' in overload
-        ? overload.emit(emitter, args, site)
-        : emitter.host(
-            overload.prepare(site),
-            args,
-            expr.type,
-            Boolean(overload.givesNulls || overload.takesNulls),
-            site.args,
-          );
+      'emit' in overload ? overload.emit(emitter, args, site) : emitHosted(emitter, overload, args, site);
     const args = expr.args.map((arg) => this.value(arg));
     return overload.takesNulls ? apply(args) : emitter.unlessNull(expr.type, args, apply);
   }

@@ -4,6 +4,7 @@ import type { Range } from '../../core/facts';
 import type { Session } from '../../core/session';
 import type { Value } from '../../core/values';
 import type { I32 } from '../../wasm/expressions';
+import type { ScalarOverload } from '../definition';
 
 export interface Converted {
   readonly value: Compiled;
@@ -16,6 +17,7 @@ export type Conversion = {
   readonly total?: boolean;
   readonly range?: (range: Range) => Range | undefined;
   readonly period?: bigint;
+  readonly shortcut?: ScalarOverload['shortcut'];
 } & (
   | { readonly emit: (emitter: Emitter, value: Compiled, session: Session) => Converted }
   | { readonly prepare: (session: Session) => (value: never) => Value | undefined }

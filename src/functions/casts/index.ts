@@ -50,12 +50,13 @@ function castError(value: Value, from: SqlType, to: SqlType): LochanError {
 export function castOverload(from: SqlType, to: SqlType, orNull: boolean): ScalarOverload | undefined {
   const conversion = conversionOf(from, to, orNull);
   if (!conversion) return undefined;
-  const { total = false, range, period } = conversion;
+  const { total = false, range, period, shortcut } = conversion;
   const traits: Traits = {
     total: total || orNull,
     givesNulls: (orNull || from.isJson) && !total,
     range: range && (([arg]) => arg.range && range(arg.range)),
     period: () => period,
+    shortcut,
   };
 
   if ('emit' in conversion) {

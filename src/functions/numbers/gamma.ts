@@ -10,7 +10,7 @@ const series = (x: number): number => COEFFICIENTS.reduceRight((sum, term) => te
 const sinOfPiTimes = (x: number): number => Math.sin(Math.PI * (x - Math.round(x))) * (Math.round(x) % 2 ? -1 : 1);
 
 export function gamma(x: number): number {
-  if (x > LARGEST_FINITE) return Infinity;
+  if (x === 0 || x > LARGEST_FINITE) return Infinity;
   if (x < 0) return Number.isInteger(x) ? NaN : Math.PI / (sinOfPiTimes(x) * gamma(1 - x));
   if (Number.isInteger(x)) return x <= 1 ? 1 : (x - 1) * gamma(x - 1);
   if (x < SERIES_FROM) return gamma(x + 1) / x;

@@ -1,10 +1,11 @@
+import type { Routine } from '../../codegen/routine';
 import { asF64, boolean, floating } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
 import { formatValue } from '../../core/format';
 import { BIGINT, BOOLEAN, DOUBLE, HUGEINT, INTEGER, type IntegerType } from '../../core/types';
 import { i32, type F64, type I32 } from '../../wasm/expressions';
 import type { ScalarFunction, ScalarOverload } from '../definition';
-import { emitted, hosted, macro, scalar, takes, taking, TOTAL } from '../entries';
+import { emitted, hosted, macro, scalar, takes, taking, TOTAL, type Traits } from '../entries';
 import { overflowError } from '../overflow';
 import { calendarTypes, isInfinite } from '../time/moment';
 import { magnitude } from './division';
@@ -29,9 +30,27 @@ const guarded =
     return compute(x);
   };
 
+/** Calls `compute` directly. It must give no finite number for the arguments that need more care. */
+function direct(name: string, compute: (...args: number[]) => number): Traits['shortcut'] {
+  const call: Routine<'f64'[], 'f64'> = {
+    name,
+    parameters: new Array<'f64'>(compute.length).fill('f64'),
+    result: 'f64',
+    code: compute,
+  };
+  return () => (emitter, args, decline) => {
+    const result = emitter.call(call, ...args.map(asF64));
+    decline(result.abs().lt(Infinity).isZero());
+    return floating(DOUBLE, result);
+  };
+}
+
 const real = (name: string, help: string, compute: (x: number) => number, ...domains: Domain[]): ScalarFunction =>
   scalar(`${name}(x)`, help, [
-    hosted(unary(DOUBLE), guarded(name, compute, ...domains), { total: domains.length === 0 }),
+    hosted(unary(DOUBLE), guarded(name, compute, ...domains), {
+      total: domains.length === 0,
+      shortcut: direct(name, compute),
+    }),
   ]);
 
 const scaling = (factor: number): ScalarOverload =>
@@ -92,9 +111,14 @@ function nextAfter(x: number, towards: number, isFloat: boolean): number {
 }
 
 export const mathFunctions = [
-  scalar('pow(x, y)', '`x` to the power `y`; also `x ^ y` and `x ** y`.', [hosted(binary(DOUBLE), power, TOTAL)], {
-    aliases: ['power'],
-  }),
+  scalar(
+    'pow(x, y)',
+    '`x` to the power `y`; also `x ^ y` and `x ** y`.',
+    [hosted(binary(DOUBLE), power, { total: true, shortcut: direct('pow', Math.pow) })],
+    {
+      aliases: ['power'],
+    },
+  ),
   scalar('sqrt(x)', 'The square root.', [squareRoot]),
   real('cbrt', 'The cube root.', Math.cbrt),
   real('exp', 'e to the power `x`.', Math.exp),
@@ -102,7 +126,7 @@ export const mathFunctions = [
   real('log2', 'The logarithm to base 2.', Math.log2, POSITIVE),
   real('log10', 'The logarithm to base 10.', Math.log10, POSITIVE),
   scalar('log([base, ]x)', 'The logarithm, to base 10 unless another is given.', [
-    hosted(unary(DOUBLE), log10),
+    hosted(unary(DOUBLE), log10, { shortcut: direct('log', Math.log10) }),
     hosted(binary(DOUBLE), (base: number, x: number) => log10(x) / logOfBase(base)),
   ]),
   real('sin', 'The sine of an angle in radians.', Math.sin, FINITE),
@@ -112,7 +136,9 @@ export const mathFunctions = [
   real('asin', 'The inverse sine.', Math.asin, UNIT),
   real('acos', 'The inverse cosine.', Math.acos, UNIT),
   real('atan', 'The inverse tangent.', Math.atan),
-  scalar('atan2(y, x)', 'The angle of the point (x, y).', [hosted(binary(DOUBLE), Math.atan2, TOTAL)]),
+  scalar('atan2(y, x)', 'The angle of the point (x, y).', [
+    hosted(binary(DOUBLE), Math.atan2, { total: true, shortcut: direct('atan2', Math.atan2) }),
+  ]),
   real('sinh', 'The hyperbolic sine.', Math.sinh),
   real('cosh', 'The hyperbolic cosine.', Math.cosh),
   real('tanh', 'The hyperbolic tangent.', Math.tanh),

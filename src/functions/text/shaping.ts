@@ -1,9 +1,10 @@
 /** Functions that rebuild text character by character. */
 import { LochanError } from '../../core/errors';
 import { BIGINT, BLOB, BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
-import type { ScalarOverload } from '../definition';
-import { hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL } from '../entries';
+import type { ScalarOverload, Shortcut } from '../definition';
+import { hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL, type Traits } from '../entries';
 import { repeatList } from '../lists/lists';
+import { asciiLength, firstAscii, padded, repeated, reversedAscii, sameAscii } from './usual-shapes';
 
 /** No function makes longer text out of shorter. Browsers allow strings of about twice this. */
 export const LONGEST_TEXT = 2 ** 28;
@@ -35,15 +36,19 @@ function repeatBlob(blob: Uint8Array, count: bigint): Uint8Array {
 }
 
 const padding = (name: 'lpad' | 'rpad'): ScalarOverload =>
-  hosted(takes([VARCHAR, INTEGER, VARCHAR], VARCHAR), (text: string, length: number, filler: string) => {
-    const [characters, fillers] = [[...text], [...filler]];
-    const missing = length - characters.length;
-    if (missing <= 0) return characters.slice(0, Math.max(0, length)).join('');
-    if (filler === '') refuse(`${name} cannot pad with empty text.`);
-    checkLength(name, (missing * filler.length) / fillers.length);
-    const fill = filler.repeat(missing / fillers.length) + fillers.slice(0, missing % fillers.length).join('');
-    return name === 'lpad' ? fill + text : text + fill;
-  });
+  hosted(
+    takes([VARCHAR, INTEGER, VARCHAR], VARCHAR),
+    (text: string, length: number, filler: string) => {
+      const [characters, fillers] = [[...text], [...filler]];
+      const missing = length - characters.length;
+      if (missing <= 0) return characters.slice(0, Math.max(0, length)).join('');
+      if (filler === '') refuse(`${name} cannot pad with empty text.`);
+      checkLength(name, (missing * filler.length) / fillers.length);
+      const fill = filler.repeat(missing / fillers.length) + fillers.slice(0, missing % fillers.length).join('');
+      return name === 'lpad' ? fill + text : text + fill;
+    },
+    { shortcut: () => padded(name === 'lpad') },
+  );
 
 function translate(text: string, from: string, to: string): string {
   const [sources, targets] = [[...from], [...to]];
@@ -94,21 +99,28 @@ function directoryPath(path: string, kind?: string): string {
   return path.length === 1 && name === '' ? path : path.slice(0, Math.max(0, path.length - name.length - 1));
 }
 
-const textual = (change: (text: string) => string): ScalarOverload => hosted(takes([VARCHAR], VARCHAR), change, TOTAL);
+const usually = (shortcut: Shortcut): Traits => ({ total: true, shortcut: () => shortcut });
+
+const textual = (change: (text: string) => string, shortcut: Shortcut): ScalarOverload =>
+  hosted(takes([VARCHAR], VARCHAR), change, usually(shortcut));
 const firstCode = (ifEmpty: number): ScalarOverload =>
-  hosted(takes([VARCHAR], INTEGER), (text: string) => text.codePointAt(0) ?? ifEmpty, TOTAL);
+  hosted(takes([VARCHAR], INTEGER), (text: string) => text.codePointAt(0) ?? ifEmpty, usually(firstAscii));
 
 export const shapingFunctions = [
   scalar('repeat(text, count)', 'Text, a blob or a list, that many times.', [
-    hosted(takes([VARCHAR, BIGINT], VARCHAR), (text: string, count: bigint) =>
-      text.repeat(repetitions(text.length, count)),
+    hosted(
+      takes([VARCHAR, BIGINT], VARCHAR),
+      (text: string, count: bigint) => text.repeat(repetitions(text.length, count)),
+      { shortcut: () => repeated },
     ),
     hosted(takes([BLOB, BIGINT], BLOB), repeatBlob),
     repeatList,
   ]),
   scalar('lpad(text, length, filler)', 'Pads the start, or cuts the end, to make that length.', [padding('lpad')]),
   scalar('rpad(text, length, filler)', 'Pads or cuts the end, to make that length.', [padding('rpad')]),
-  scalar('reverse(text)', 'The text backwards.', [textual((text) => graphemes(text).reverse().join(''))]),
+  scalar('reverse(text)', 'The text backwards.', [
+    textual((text) => graphemes(text).reverse().join(''), reversedAscii),
+  ]),
   scalar('translate(text, from, to)', 'Replaces each character in `from` with that at its place in `to`, if any.', [
     hosted(takes([VARCHAR, VARCHAR, VARCHAR], VARCHAR), translate, TOTAL),
   ]),
@@ -128,12 +140,14 @@ export const shapingFunctions = [
     aliases: ['ord'],
   }),
   scalar('chr(code)', 'The character with this code point.', [hosted(takes([INTEGER], VARCHAR), chr)]),
-  scalar('nfc_normalize(text)', "The text in Unicode's composed form.", [textual((text) => text.normalize())]),
+  scalar('nfc_normalize(text)', "The text in Unicode's composed form.", [
+    textual((text) => text.normalize(), sameAscii),
+  ]),
   scalar('strip_accents(text)', 'The text without accents.', [
-    textual((text) => text.normalize('NFD').replace(/\p{M}/gu, '').normalize()),
+    textual((text) => text.normalize('NFD').replace(/\p{M}/gu, '').normalize(), sameAscii),
   ]),
   scalar('length_grapheme(text)', 'The number of characters as a reader counts them.', [
-    hosted(takes([VARCHAR], BIGINT), (text: string) => BigInt(graphemes(text).length), TOTAL),
+    hosted(takes([VARCHAR], BIGINT), (text: string) => BigInt(graphemes(text).length), usually(asciiLength)),
   ]),
   scalar('substring_grapheme(text, start[, length])', 'As `substring`, counting as a reader does.', [
     hosted(takesUpTo(2, [VARCHAR, BIGINT, BIGINT], VARCHAR), graphemeSlice, TOTAL),

@@ -1,26 +1,30 @@
 /** How alike two texts are. As in DuckDB, these compare bytes, so a character beyond ASCII counts as several. */
+import type { Emitter } from '../../codegen/emitter';
+import { asBytes, asF64, floating, placeOf, type Compiled } from '../../codegen/value';
 import { BIGINT, DOUBLE, VARCHAR } from '../../core/types';
-import { encodeText } from '../../core/utf8';
+import { f64, type F64 } from '../../wasm/expressions';
 import type { ScalarOverload } from '../definition';
-import { hosted, refuse, scalar, takes, takesUpTo } from '../entries';
+import { emitted, refuse, scalar, takes, takesUpTo } from '../entries';
+import { count } from './characters';
 
 type Measure = (a: Uint8Array, b: Uint8Array) => number;
 
 /** Most of these take time in proportion to the product of the lengths, and a call cannot be cancelled. */
 const MOST_PAIRS = 2 ** 26;
 
-function measure(compute: Measure, a: string, b: string): number {
-  const [x, y] = [encodeText(a), encodeText(b)];
-  if (x.length * y.length > MOST_PAIRS) refuse(`Texts of ${x.length} and ${y.length} bytes are too long to compare.`);
-  return compute(x, y);
-}
+/** Kept from call to call, since making a typed array takes longer than comparing two words. */
+const room = new Uint32Array(1024);
+
+/** The first `count` are zero, and last until the next call. */
+const cells = (count: number): Uint32Array => (count > room.length ? new Uint32Array(count) : room.fill(0, 0, count));
 
 const levenshtein: Measure = (a, b) => {
-  const row = Uint32Array.from({ length: b.length + 1 }, (_, j) => j);
+  const row = cells(b.length + 1);
+  for (let j = 0; j <= b.length; j++) row[j] = j;
   for (let i = 0; i < a.length; i++) {
     let diagonal = row[0]++;
     for (let j = 0; j < b.length; j++) {
-      const best = Math.min(diagonal + Number(a[i] !== b[j]), row[j] + 1, row[j + 1] + 1);
+      const best = Math.min(diagonal + (a[i] === b[j] ? 0 : 1), row[j] + 1, row[j + 1] + 1);
       diagonal = row[j + 1];
       row[j + 1] = best;
     }
@@ -31,48 +35,62 @@ const levenshtein: Measure = (a, b) => {
 /** By Lowrance and Wagner's method, which also allows edits between the two that are swapped. */
 const damerauLevenshtein: Measure = (a, b) => {
   const width = b.length + 1;
-  const costs = new Uint32Array((a.length + 1) * width).map((_, at) => Math.floor(at / width) + (at % width));
-  const lastRowOf = new Uint32Array(256);
+  const size = (a.length + 1) * width;
+  // After the costs comes the last row of each byte.
+  const costs = cells(size + 256);
+  for (let j = 0; j < width; j++) costs[j] = j;
   for (let i = 1; i <= a.length; i++) {
+    costs[i * width] = i;
     for (let j = 1, lastColumn = 0; j <= b.length; j++) {
-      const [at, lastRow, isSame] = [i * width + j, lastRowOf[b[j - 1]], a[i - 1] === b[j - 1]];
+      const [at, lastRow, isSame] = [i * width + j, costs[size + b[j - 1]], a[i - 1] === b[j - 1]];
       const swap =
-        lastRow && lastColumn
-          ? costs[(lastRow - 1) * width + lastColumn - 1] + i - lastRow + j - lastColumn - 1
-          : Infinity;
-      costs[at] = Math.min(costs[at - width - 1] + Number(!isSame), costs[at - 1] + 1, costs[at - width] + 1, swap);
+        lastRow && lastColumn ? costs[(lastRow - 1) * width + lastColumn - 1] + i - lastRow + j - lastColumn - 1 : size;
+      costs[at] = Math.min(costs[at - width - 1] + (isSame ? 0 : 1), costs[at - 1] + 1, costs[at - width] + 1, swap);
       if (isSame) lastColumn = j;
     }
-    lastRowOf[a[i - 1]] = i;
+    costs[size + a[i - 1]] = i;
   }
-  return costs[costs.length - 1];
+  return costs[size - 1];
 };
 
 const hamming: Measure = (a, b) => {
   if (a.length !== b.length || a.length === 0) refuse('hamming needs two texts of the same length, above zero.');
-  return a.reduce((total, byte, i) => total + Number(byte !== b[i]), 0);
+  let total = 0;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) total++;
+  return total;
 };
 
 const jaccard: Measure = (a, b) => {
   if (a.length === 0 || b.length === 0) refuse('jaccard needs two texts that are not empty.');
-  const either = new Set([...a, ...b]).size;
-  return (new Set(a).size + new Set(b).size - either) / either;
+  const [IN_A, IN_B, seen] = [1, 2, cells(256)];
+  let [either, both] = [0, 0];
+  for (let i = 0; i < a.length; i++) {
+    if (seen[a[i]] === 0) either++;
+    seen[a[i]] = IN_A;
+  }
+  for (let j = 0; j < b.length; j++) {
+    if (seen[b[j]] === 0) either++;
+    if (seen[b[j]] === IN_A) both++;
+    seen[b[j]] = IN_B;
+  }
+  return both / either;
 };
 
 const jaro: Measure = (a, b) => {
   const reach = Math.max(0, (Math.max(a.length, b.length) >> 1) - 1);
-  const isTaken = new Uint8Array(a.length);
-  const inB = b.filter((byte, j) => {
-    for (let i = Math.max(0, j - reach); i <= Math.min(a.length - 1, j + reach); i++)
-      if (!isTaken[i] && a[i] === byte) return (isTaken[i] = 1);
-    return false;
-  });
-  const common = inB.length;
+  // After a flag for each byte of `a` come the bytes of `b` that have found one.
+  const taken = cells(a.length + b.length);
+  let [common, swaps] = [0, 0];
+  for (let j = 0; j < b.length; j++) {
+    const end = Math.min(a.length, j + reach + 1);
+    let i = Math.max(0, j - reach);
+    while (i < end && (taken[i] || a[i] !== b[j])) i++;
+    if (i >= end) continue;
+    taken[i] = 1;
+    taken[a.length + common++] = b[j];
+  }
   if (common === 0) return 0;
-  const swaps = hamming(
-    a.filter((_, i) => isTaken[i]),
-    inB,
-  );
+  for (let i = 0, next = a.length; i < a.length; i++) if (taken[i] && a[i] !== taken[next++]) swaps++;
   return (common / a.length + common / b.length + (common - (swaps >> 1)) / common) / 3;
 };
 
@@ -83,13 +101,25 @@ const jaroWinkler: Measure = (a, b) => {
   return similarity > 0.7 ? similarity + prefix * 0.1 * (1 - similarity) : similarity;
 };
 
+/** The texts are read where they lie. */
+function emitMeasure(emitter: Emitter, compute: Measure, texts: readonly Compiled[]): F64 {
+  const { memory } = emitter.program.arena;
+  const measure = (a: number, aLength: number, b: number, bLength: number): number => {
+    if (aLength * bLength > MOST_PAIRS) refuse(`Texts of ${aLength} and ${bLength} bytes are too long to compare.`);
+    return compute(memory.bytes.subarray(a, a + aLength), memory.bytes.subarray(b, b + bLength));
+  };
+  return asF64(emitter.host(measure, texts.map(asBytes).flatMap(placeOf), DOUBLE, false));
+}
+
 const distance = (compute: Measure): ScalarOverload =>
-  hosted(takes([VARCHAR, VARCHAR], BIGINT), (a: string, b: string) => BigInt(measure(compute, a, b)));
+  emitted(takes([VARCHAR, VARCHAR], BIGINT), (emitter, texts) =>
+    count(emitMeasure(emitter, compute, texts).toI64().toI32()),
+  );
 
 const score = (compute: Measure): ScalarOverload =>
-  hosted(takesUpTo(2, [VARCHAR, VARCHAR, DOUBLE], DOUBLE), (a: string, b: string, cutoff: number = 0) => {
-    const result = measure(compute, a, b);
-    return result < cutoff ? 0 : result;
+  emitted(takesUpTo(2, [VARCHAR, VARCHAR, DOUBLE], DOUBLE), (emitter, [a, b, cutoff]) => {
+    const result = emitMeasure(emitter, compute, [a, b]);
+    return floating(DOUBLE, cutoff ? result.lt(asF64(cutoff)).select(f64(0), result) : result);
   });
 
 export const similarityFunctions = [

@@ -3,8 +3,9 @@
  * day comes last, and count from so long ago that every division is unsigned and by a constant.
  */
 import { DAYS_PER_CYCLE, FIRST_MARCH } from '../../core/calendar';
-import { i64, type I64 } from '../../wasm/expressions';
+import { i64, type I32, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
+import type { Decline } from '../definition';
 
 export interface Civil {
   readonly year: I64;
@@ -54,6 +55,15 @@ export function monthStart(f: FunctionBuilder, months: I64): I64 {
   const beforeYear = year.mul(1461).shrU(2).sub(century).add(century.shrU(2));
   const beforeMonth = sinceMarch.sub(year.mul(12)).mul(979).add(18).shrU(5);
   return f.let(beforeYear.add(beforeMonth).sub(DAYS_BEFORE));
+}
+
+/** The day with these fields, which are unsigned. Declines where there is none. */
+export function checkedDay(f: FunctionBuilder, year: I32, month: I32, day: I32, decline: Decline): I64 {
+  decline(month.sub(1).geU(12).or(day.isZero()));
+  const months = f.let(year.mul(12).add(month).toI64U());
+  const days = f.let(monthStart(f, months.sub(1)).add(day.sub(1).toI64U()));
+  f.if(day.gtU(28), () => decline(days.ge(monthStart(f, months))));
+  return days;
 }
 
 export const yearStart = (f: FunctionBuilder, year: I64): I64 => monthStart(f, year.mul(12));

@@ -12,10 +12,11 @@ import {
 import { formatOffset, formatValue, padded } from '../../core/format';
 import { VARCHAR, type SqlType } from '../../core/types';
 import { toLocal, type Zone } from '../../core/zones';
-import type { ScalarOverload } from '../definition';
-import { prepared, rememberLast, scalar, swapped, takes, type Traits } from '../entries';
+import type { CallSite, ScalarOverload, Shortcut } from '../definition';
+import { prepared, rememberLast, scalar, swapped, takes } from '../entries';
 import { calendarTypes, zoneOf } from './moment';
 import { dayNames, isNumberCode, monthNames, numberWidths, parseTemplate, type Code, type Piece } from './template';
+import { templateWriter } from './template-writing';
 
 export interface Reading {
   readonly days: number;
@@ -79,19 +80,26 @@ export function writerOf(piece: Piece): (reading: Reading) => string {
   };
 }
 
-const strftime = (type: SqlType): ScalarOverload =>
-  prepared(takes([type, VARCHAR], VARCHAR), (site) => {
-    const zone = type.kind === 'timestamptz' ? zoneOf(site) : undefined;
-    const parse = rememberLast((template: string) => parseTemplate(template).map(writerOf));
-    return (value: number | bigint, template: string) => {
-      const writers = parse(template);
-      const reading = readingOf(value, zone);
-      if (!reading) return formatValue(value, type);
-      return writers.reduce((text, write) => text + write(reading), '');
-    };
-  });
+function shortcut(site: CallSite): Shortcut | undefined {
+  const { constant } = site.args[1];
+  return typeof constant === 'string' ? templateWriter(parseTemplate(constant), site) : undefined;
+}
 
-const NAMING: Traits = { total: true, givesNulls: true };
+const strftime = (type: SqlType): ScalarOverload =>
+  prepared(
+    takes([type, VARCHAR], VARCHAR),
+    (site) => {
+      const zone = type.kind === 'timestamptz' ? zoneOf(site) : undefined;
+      const parse = rememberLast((template: string) => parseTemplate(template).map(writerOf));
+      return (value: number | bigint, template: string) => {
+        const writers = parse(template);
+        const reading = readingOf(value, zone);
+        if (!reading) return formatValue(value, type);
+        return writers.reduce((text, write) => text + write(reading), '');
+      };
+    },
+    { shortcut },
+  );
 
 const naming = (code: 'A' | 'B'): ScalarOverload[] =>
   calendarTypes.map((type) =>
@@ -104,7 +112,7 @@ const naming = (code: 'A' | 'B'): ScalarOverload[] =>
           return reading ? fields[code](reading) : null;
         };
       },
-      NAMING,
+      { total: true, givesNulls: true, shortcut: (site) => templateWriter([{ code, isPadded: false }], site) },
     ),
   );
 

@@ -9,6 +9,7 @@ import { findZone, toInstant } from '../../core/zones';
 import type { ScalarOverload } from '../definition';
 import { prepared, rememberLast, scalar, takes, type Rule } from '../entries';
 import { dayNames, isNumberCode, monthNames, numberWidths, parseTemplate, type Code, type Piece } from './template';
+import { templateReader } from './template-reading';
 
 const shortNames = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
 
@@ -129,7 +130,13 @@ const strptime = (orNull: boolean): ScalarOverload =>
         );
       };
     },
-    { givesNulls: orNull },
+    {
+      givesNulls: orNull,
+      shortcut({ args: [, { constant }], returns }) {
+        const [first] = templatesIn(constant);
+        return first === undefined ? undefined : templateReader(parseTemplate(first.trim()), returns);
+      },
+    },
   );
 
 export const strptimeFunctions = [

@@ -1,0 +1,21 @@
+import type { Emitter } from '../../codegen/emitter';
+import type { Compiled } from '../../codegen/value';
+import type { CallSite, ScalarOverload } from '../../functions/definition';
+
+/** Calls a function that is written in TypeScript, for the rows that its shortcut declines. */
+export function emitHosted(
+  emitter: Emitter,
+  overload: Extract<ScalarOverload, { prepare: unknown }>,
+  args: readonly Compiled[],
+  site: CallSite,
+): Compiled {
+  const { f } = emitter;
+  const isNullable = Boolean(overload.givesNulls || overload.takesNulls);
+  const host = (): Compiled => emitter.host(overload.prepare(site), args, site.returns, isNullable, site.args);
+  const shortcut = site.args.some(({ constant }) => constant === undefined) && overload.shortcut?.(site);
+  if (!shortcut) return host();
+  return emitter.choose(site.returns, (give) => {
+    f.block((declined) => give(shortcut(emitter, args, (condition) => f.rarely(condition, () => f.jump(declined)))));
+    give(host());
+  });
+}
