@@ -30,6 +30,8 @@ import {
 interface HostArgument {
   readonly constant?: Value;
   readonly inStripe?: boolean;
+  /** It is text, and is wanted as the bytes that it lies in. */
+  readonly isRaw?: boolean;
 }
 
 /** Gives 1 where a value makes the callback fail, and otherwise 0. */
@@ -206,15 +208,16 @@ export class Emitter {
     return result.form === 'bytes' ? { ...result, lasting: false } : result;
   }
 
-  #readerOf(field: RowField, { constant, inStripe }: HostArgument): FieldReader {
+  #readerOf(field: RowField, { constant, inStripe, isRaw }: HostArgument): FieldReader {
     const { memory } = this.program.arena;
+    const word = (row: number, at: number): number => memory.view.getUint32(row + field.offset + at, true);
+    if (isRaw) return (row) => memory.bytes.subarray(word(row, 0), word(row, 0) + word(row, 4));
     // An array is read anew each time, since the function may change it.
     if (constant !== undefined && typeof constant !== 'object') return () => constant;
     if (!inStripe || field.facts.type.kind !== 'varchar' || field.facts.nullable) return fieldReader(memory, field);
     const window = new TextWindow(memory);
     this.program.reserve(0, () => window.forget());
-    return (row) =>
-      window.read(memory.view.getUint32(row + field.offset, true), memory.view.getUint32(row + field.offset + 4, true));
+    return (row) => window.read(word(row, 0), word(row, 4));
   }
 
   /** Ends the query where `condition` holds, with an error made from the JavaScript values of `args`. */

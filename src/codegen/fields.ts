@@ -33,6 +33,7 @@ function valueReader(memory: Memory, { facts: { type }, form, offset }: RowField
       if (layout === 'i32') return (row) => memory.view.getInt32(row + offset, true);
       return (row) => fromInteger(BigInt(memory.view.getInt32(row + offset, true)), type);
     case 'i64':
+      if (layout !== 'i32' && type.kind !== 'interval') return (row) => memory.view.getBigInt64(row + offset, true);
       return (row) => fromInteger(memory.view.getBigInt64(row + offset, true), type);
     case 'i128':
       return (row) => {

@@ -1,6 +1,6 @@
 import { assert, present } from '../core/errors';
 import { clamp, rangeOfType, signedRange, within, type Facts, type Range } from '../core/facts';
-import { BOOLEAN, DOUBLE, type SqlType } from '../core/types';
+import { BOOLEAN, type SqlType } from '../core/types';
 import { layoutOf, type Layout } from '../core/values';
 import { i32, type F64, type I32, type I64 } from '../wasm/expressions';
 
@@ -104,10 +104,6 @@ export function asBytes(value: Compiled): Bytes {
   assert(value.form === 'bytes', 'text or a blob');
   return value;
 }
-
-/** The address and the length of some bytes, as arguments for TypeScript that reads them where they lie. */
-export const placeOf = ({ start, length }: Bytes): Compiled[] =>
-  [start, length].map((word) => floating(DOUBLE, word.toI64U().toF64()));
 
 /** The Wasm values that hold `value` in a form, which its range must fit. */
 export function partsOf(value: Compiled, form: Layout = value.form): (I32 | I64 | F64)[] {

@@ -54,6 +54,8 @@ interface ScalarTraits extends Overload {
   /** For a function of one timestamp and constants: its result holds for this many microseconds of the wall clock at a time. */
   readonly period?: (args: readonly Argument[]) => bigint | undefined;
   readonly library?: Library;
+  /** So many of its first arguments are text that its TypeScript gets as UTF-8, to read during the call. */
+  readonly rawTexts?: number;
   /** For a function in TypeScript, to which text takes about a microsecond to pass. */
   readonly shortcut?: (site: CallSite) => Shortcut | undefined;
 }

@@ -1,50 +1,36 @@
 /** Hashes, digests and UUIDs. */
 import type { Emitter } from '../codegen/emitter';
 import { longHash } from '../codegen/hash';
-import { asBytes, bytes, integer, type Compiled } from '../codegen/value';
-import { formatHex, formatValue, UUID_BIAS } from '../core/format';
-import { TIMESTAMPTZ, UBIGINT, UINTEGER, UUID, VARCHAR, type SqlType } from '../core/types';
-import { encodeText } from '../core/utf8';
-import { i32, i64, type I32 } from '../wasm/expressions';
+import { asBytes, integer, type Bytes, type Compiled } from '../codegen/value';
+import { formatValue, UUID_BIAS } from '../core/format';
+import { BLOB, TIMESTAMPTZ, UBIGINT, UINTEGER, UUID, VARCHAR, type SqlType } from '../core/types';
+import { i64 } from '../wasm/expressions';
 import type { ScalarOverload } from './definition';
-import { emitted, hosted, prepared, refuse, scalar, takes, TOTAL, type Rule } from './entries';
+import type { DigestName } from './digests';
+import { emitted, hosted, refuse, scalar, takes, TOTAL, type Rule } from './entries';
 import { lazyModule } from './library';
-import { ofBytes } from './text/encoding';
+import { emitHex } from './text/encoding';
 
 const library = lazyModule(() => import('./digests'));
 
-const digest = (name: 'sha1' | 'sha256'): ScalarOverload[] =>
-  ofBytes((type, bytesOf) =>
-    prepared(takes([type], VARCHAR), () => (value) => formatHex(library.loaded()[name](bytesOf(value))), {
-      total: true,
-      library,
-    }),
-  );
-
-const md5 = (returns: SqlType, read: (emitter: Emitter, sum: I32) => Compiled): ScalarOverload[] =>
-  ofBytes((type) =>
+const digest = (
+  name: DigestName,
+  returns: SqlType,
+  read: (emitter: Emitter, sum: Bytes) => Compiled,
+): ScalarOverload[] =>
+  [VARCHAR, BLOB].map((type) =>
     emitted(
       takes([type], returns),
-      (emitter, [value]) => read(emitter, library.loaded().emitMd5(emitter, asBytes(value))),
-      {
-        total: true,
-        library,
-      },
+      (emitter, [value]) => read(emitter, library.loaded().emitDigest(emitter, name, asBytes(value))),
+      { total: true, library },
     ),
   );
 
-function hexOfSum(emitter: Emitter, sum: I32): Compiled {
-  const { f } = emitter;
-  const [text, digits] = [emitter.allocate(i32(32)), emitter.data(encodeText('0123456789abcdef'))];
-  f.for(0, i32(16), 1, (i) => {
-    const byte = f.let(sum.element(i, 1));
-    f.storeNarrow(text.add(i.shl(1)), digits.element(byte.shrU(4), 1).or(digits.element(byte.and(15), 1).shl(8)), 2);
-  });
-  return bytes(VARCHAR, text, i32(32));
-}
+const hexDigest = (name: DigestName): ScalarOverload[] =>
+  digest(name, VARCHAR, (emitter, sum) => emitHex(emitter, sum, '0123456789abcdef'));
 
 const md5Half = (offset: number): ScalarOverload[] =>
-  md5(UBIGINT, ({ f }, sum) => integer(UBIGINT, { low: f.let(sum.loadI64(offset)), high: i64(0) }));
+  digest('md5', UBIGINT, ({ f }, sum) => integer(UBIGINT, { low: f.let(sum.start.loadI64(offset)), high: i64(0) }));
 
 const anyValues: Rule = (args) =>
   args.length > 0
@@ -80,11 +66,11 @@ export const hashingFunctions = [
       takesNulls: true,
     }),
   ]),
-  scalar('md5(value)', 'The MD5 digest of text or a blob, in hexadecimal.', md5(VARCHAR, hexOfSum)),
+  scalar('md5(value)', 'The MD5 digest of text or a blob, in hexadecimal.', hexDigest('md5')),
   scalar('md5_number_lower(value)', 'The last 8 bytes of the MD5 digest, as a number.', md5Half(8)),
   scalar('md5_number_upper(value)', 'The first 8 bytes of the MD5 digest, as a number.', md5Half(0)),
-  scalar('sha1(value)', 'The SHA-1 digest of text or a blob, in hexadecimal.', digest('sha1')),
-  scalar('sha256(value)', 'The SHA-256 digest of text or a blob, in hexadecimal.', digest('sha256')),
+  scalar('sha1(value)', 'The SHA-1 digest of text or a blob, in hexadecimal.', hexDigest('sha1')),
+  scalar('sha256(value)', 'The SHA-256 digest of text or a blob, in hexadecimal.', hexDigest('sha256')),
   scalar('uuid()', 'A random UUID.', [hosted(takes([], UUID), () => newUuid(4), TOTAL)], {
     changes: 'row',
     aliases: ['uuidv4', 'gen_random_uuid'],

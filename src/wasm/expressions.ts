@@ -126,6 +126,9 @@ abstract class Integer<Self extends Expression, Constant> extends Expression {
   shrU(other: Self | Constant): Self {
     return this.apply(15, other);
   }
+  rotateLeft(other: Self | Constant): Self {
+    return this.apply(16, other);
+  }
 }
 
 /** Also a condition, and an address, which is unsigned. */

@@ -11,7 +11,8 @@ export function emitHosted(
 ): Compiled {
   const { f } = emitter;
   const isNullable = Boolean(overload.givesNulls || overload.takesNulls);
-  const host = (): Compiled => emitter.host(overload.prepare(site), args, site.returns, isNullable, site.args);
+  const known = site.args.map((arg, i) => ({ ...arg, isRaw: i < (overload.rawTexts ?? 0) }));
+  const host = (): Compiled => emitter.host(overload.prepare(site), args, site.returns, isNullable, known);
   const shortcut = site.args.some(({ constant }) => constant === undefined) && overload.shortcut?.(site);
   if (!shortcut) return host();
   return emitter.choose(site.returns, (give) => {

@@ -10,7 +10,7 @@ import { decodeText, encodeText, encodeTextInto } from '../../core/utf8';
 
 export const ROOT = 0;
 
-/** Text of up to this many UTF-16 units is scanned in a reader's own buffers. */
+/** Text of up to this many bytes or UTF-16 units is scanned in a reader's own buffers. */
 const SHORT_TEXT = 4096;
 
 /** Reads one document at a time: a tape lasts until the next is read. */
@@ -19,11 +19,8 @@ export class DocumentReader {
   readonly #words = new Int32Array(TOKEN_WORDS * (SHORT_TEXT / 2 + 1));
 
   /** Gives what is wrong with text that is not JSON. */
-  attempt(text: string): Tape | MalformedJson {
-    const scanner =
-      text.length > SHORT_TEXT
-        ? new Scanner(encodeText(text), JSON_LEVELS)
-        : new Scanner(this.#bytes.subarray(0, encodeTextInto(text, this.#bytes)), JSON_LEVELS, this.#words);
+  attempt(text: string | Uint8Array): Tape | MalformedJson {
+    const scanner = new Scanner(this.#copyOf(text), JSON_LEVELS, text.length > SHORT_TEXT ? undefined : this.#words);
     try {
       const end = scanner.skipSpace(scanner.value(scanner.skipSpace(0)));
       return end < scanner.bytes.length ? scanner.expected(end, 'nothing more') : scanner;
@@ -35,15 +32,24 @@ export class DocumentReader {
     }
   }
 
-  read(text: string): Tape {
+  read(text: string | Uint8Array): Tape {
     const result = this.attempt(text);
     if (!(result instanceof MalformedJson)) return result;
-    const position = [...decodeText(encodeText(text).subarray(0, result.at))].length + 1;
+    const bytes = typeof text === 'string' ? encodeText(text) : text;
+    const position = [...decodeText(bytes.subarray(0, result.at))].length + 1;
     throw new LochanError(
       'conversion',
-      `${showValue(text, VARCHAR)} is malformed JSON at position ${position}: ${result.message}. ` +
+      `${showValue(decodeText(bytes), VARCHAR)} is malformed JSON at position ${position}: ${result.message}. ` +
         'json_valid tells which values are JSON.',
     );
+  }
+
+  /** A scanner undoes escapes where they lie. */
+  #copyOf(text: string | Uint8Array): Uint8Array {
+    if (text.length > SHORT_TEXT) return typeof text === 'string' ? encodeText(text) : text.slice();
+    if (typeof text === 'string') return this.#bytes.subarray(0, encodeTextInto(text, this.#bytes));
+    this.#bytes.set(text);
+    return this.#bytes.subarray(0, text.length);
   }
 }
 

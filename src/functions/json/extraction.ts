@@ -25,9 +25,9 @@ export const ofDocument = (returns: SqlType, look: Look): ScalarOverload =>
     (args) => takesJson(args.slice(0, 1), [], returns),
     () => {
       const reader = new DocumentReader();
-      return (text: string) => look(reader.read(text), ROOT);
+      return (text: Uint8Array) => look(reader.read(text), ROOT);
     },
-    { givesNulls: true },
+    { givesNulls: true, rawTexts: 1 },
   );
 
 const isWild = ({ constant }: Argument): boolean => typeof constant === 'string' && parsePath(constant).isWild;
@@ -49,7 +49,7 @@ const atPath = (returns: SqlType, look: Look, missing: Value = null): ScalarOver
       };
       if (site.args[1].type.kind === 'list') {
         const parsers: ((path: string) => Path)[] = [];
-        return (text: string, paths: readonly (string | null)[]) => {
+        return (text: Uint8Array, paths: readonly (string | null)[]) => {
           const tape = reader.read(text);
           return paths.map((path, i) =>
             path === null ? null : lookAt(tape, (parsers[i] ??= rememberLast(tamePath))(path)),
@@ -58,12 +58,12 @@ const atPath = (returns: SqlType, look: Look, missing: Value = null): ScalarOver
       }
       const givesList = sameType(site.returns, listType(returns));
       const parse = rememberLast(givesList ? parsePath : tamePath);
-      return (text: string, path: string | bigint) => {
+      return (text: Uint8Array, path: string | bigint) => {
         const tape = reader.read(text);
         return givesList ? findAll(tape, parse(path)).map((token) => look(tape, token)) : lookAt(tape, parse(path));
       };
     },
-    { givesNulls: true },
+    { givesNulls: true, rawTexts: 1 },
   );
 
 const anywhere = (returns: SqlType, look: Look): ScalarOverload[] => [ofDocument(returns, look), atPath(returns, look)];
@@ -131,8 +131,9 @@ export const extractionFunctions = [
       (args) => takesJson(args.slice(0, 1), [], BOOLEAN),
       () => {
         const reader = new DocumentReader();
-        return (text: string) => !(reader.attempt(text) instanceof MalformedJson);
+        return (text: Uint8Array) => !(reader.attempt(text) instanceof MalformedJson);
       },
+      { rawTexts: 1 },
     ),
   ]),
   scalar('json(text)', 'The JSON without needless space.', [ofDocument(JSON_TEXT, jsonAt)]),

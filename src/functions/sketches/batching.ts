@@ -4,13 +4,13 @@
  */
 import type { Emitter } from '../../codegen/emitter';
 import type { Slot } from '../../codegen/slots';
-import { asBytes, asI32, integer, placeOf, type Compiled } from '../../codegen/value';
+import { asBytes, asI32, integer, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
 import { readSketch, zeros, type Sketch } from '../../core/sketch';
 import { INTEGER, sketchType, type SketchKind, type SqlType } from '../../core/types';
 import { i32, type F64, type I32 } from '../../wasm/expressions';
 import type { Accumulator } from '../definition';
-import { Buffer, FRAME_HEAD } from './buffer';
+import { Buffer, FRAME_HEAD, placeOf } from './buffer';
 import type { Family } from './family';
 
 /** A batch has at least this many bytes, and more where the sketch that it is added to is large. */

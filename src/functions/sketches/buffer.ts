@@ -1,8 +1,8 @@
 import type { Emitter } from '../../codegen/emitter';
 import type { Slot } from '../../codegen/slots';
-import { asBytes, asI32, bytes, integer, type Bytes, type Compiled } from '../../codegen/value';
+import { asBytes, asI32, bytes, floating, integer, type Bytes, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
-import { BLOB, INTEGER } from '../../core/types';
+import { BLOB, DOUBLE, INTEGER } from '../../core/types';
 import { i32, type I32 } from '../../wasm/expressions';
 
 /** Each frame of a buffer is its length in these bytes, and then its content. */
@@ -53,3 +53,7 @@ export class Buffer {
     this.slots[0].set(bytes(BLOB, asBytes(this.content).start, i32(0)));
   }
 }
+
+/** The address and the length of some bytes, as arguments for TypeScript that reads them where they lie. */
+export const placeOf = ({ start, length }: Bytes): Compiled[] =>
+  [start, length].map((word) => floating(DOUBLE, word.toI64U().toF64()));

@@ -2,7 +2,7 @@
 import type { Emitter } from '../../codegen/emitter';
 import { routine } from '../../codegen/routine';
 import type { Slot } from '../../codegen/slots';
-import { asBytes, asI32, bytes, integer, placeOf, type Bytes, type Compiled } from '../../codegen/value';
+import { asBytes, asI32, bytes, integer, type Bytes, type Compiled } from '../../codegen/value';
 import { factsOfType } from '../../core/facts';
 import { SIZE_AT } from '../../core/sketch';
 import { BIGINT, BLOB, INTEGER, sketchType } from '../../core/types';
@@ -10,7 +10,7 @@ import type { Value } from '../../core/values';
 import { i32, i64, type I32, type I64 } from '../../wasm/expressions';
 import type { FunctionBuilder } from '../../wasm/function';
 import type { Accumulator } from '../definition';
-import {} from './buffer';
+import { placeOf } from './buffer';
 import type { Family } from './family';
 import { evenHash } from './hash';
 import { check, ENTRY_BITS, estimate, finished, PRECISION, read } from './hll-format';

@@ -1,4 +1,5 @@
-import { asBytes, bytes } from '../../codegen/value';
+import type { Emitter } from '../../codegen/emitter';
+import { asBytes, bytes, type Bytes, type Compiled } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
 import { formatHex, showValue } from '../../core/format';
 import { bytesOfUnits } from '../../core/parse';
@@ -6,7 +7,7 @@ import { BIGINT, BLOB, HUGEINT, INTEGER, UBIGINT, VARCHAR, type SqlType } from '
 import { encodeText } from '../../core/utf8';
 import type { Value } from '../../core/values';
 import { bytesOfHex } from '../casts/text';
-import type { ScalarOverload } from '../definition';
+import type { ScalarOverload, Shortcut } from '../definition';
 import { emitted, hosted, refuse, scalar, takes, takesUpTo, TOTAL } from '../entries';
 
 const undecodable = (value: Value, type: SqlType, form: string): LochanError =>
@@ -22,14 +23,27 @@ function decodeStrictly(blob: Uint8Array): string {
   }
 }
 
-/** Overloads that take text, as its UTF-8, or a blob. */
-export const ofBytes = (
-  make: (type: SqlType, bytesOf: (value: never) => Uint8Array) => ScalarOverload,
-): ScalarOverload[] => [make(VARCHAR, encodeText), make(BLOB, (blob) => blob)];
+/** Writes each byte as two of the sixteen `digits`. */
+export function emitHex(emitter: Emitter, { start, length }: Bytes, digits: string): Compiled {
+  const { f } = emitter;
+  const [text, table] = [emitter.allocate(length.shl(1)), emitter.data(encodeText(digits))];
+  f.for(0, length, 1, (i) => {
+    const byte = f.let(start.element(i, 1));
+    f.storeNarrow(text.add(i.shl(1)), table.element(byte.shrU(4), 1).or(table.element(byte.and(15), 1).shl(8)), 2);
+  });
+  return bytes(VARCHAR, text, f.let(length.shl(1)));
+}
+
+const hexOfBytes: Shortcut = (emitter, [value], decline) => {
+  decline(asBytes(value).length.gtU(1 << 20));
+  return emitHex(emitter, asBytes(value), '0123456789ABCDEF');
+};
 
 /** A negative integer is written in two's complement. */
-const inRadix = (radix: number, writeBytes: (blob: Uint8Array) => string): ScalarOverload[] => [
-  ...ofBytes((type, bytesOf) => hosted(takes([type], VARCHAR), (value) => writeBytes(bytesOf(value)), TOTAL)),
+const inRadix = (radix: number, writeBytes: (blob: Uint8Array) => string, shortcut?: Shortcut): ScalarOverload[] => [
+  ...[VARCHAR, BLOB].map((type) =>
+    hosted(takes([type], VARCHAR), writeBytes, { total: true, rawTexts: 1, shortcut: () => shortcut }),
+  ),
   ...[BIGINT, UBIGINT, HUGEINT].map((type) =>
     hosted(takes([type], VARCHAR), (n: bigint) => BigInt.asUintN(type.bits, n).toString(radix).toUpperCase(), TOTAL),
   ),
@@ -76,7 +90,7 @@ export const encodingFunctions = [
   scalar(
     'hex(value)',
     'An integer, text or blob in hexadecimal.',
-    inRadix(16, (blob) => formatHex(blob).toUpperCase()),
+    inRadix(16, (blob) => formatHex(blob).toUpperCase(), hexOfBytes),
     { aliases: ['to_hex'] },
   ),
   scalar(

@@ -2,7 +2,18 @@
 import { formatValue, showValue } from '../../core/format';
 import { BIGINT, DOUBLE, HUGEINT, isNumeric, VARCHAR, type SqlType } from '../../core/types';
 import type { ScalarOverload } from '../definition';
-import { hosted, refuse, scalar, takes, takesUpTo, TOTAL, type Rule } from '../entries';
+import {
+  hosted,
+  prepared,
+  refuse,
+  rememberLast,
+  scalar,
+  takes,
+  takesUpTo,
+  TOTAL,
+  type Rule,
+  type Run,
+} from '../entries';
 import { magnitude } from '../numbers/division';
 import { fixedNotation, generalNotation, scientificNotation } from './numerals';
 
@@ -36,13 +47,12 @@ function doubleDigits(size: number, style: string, precision?: number): string {
 /** A value's sign or other prefix, and the rest of its text. */
 function render(value: Printable, { sign = '', hasPrefix, separator, precision, style = '' }: Field): [string, string] {
   const kind = style.toLowerCase();
-  if (kind === 's' || (kind === '' && (typeof value === 'string' || typeof value === 'boolean')))
-    return [
-      '',
-      [...(typeof value === 'number' ? formatValue(value, DOUBLE) : String(value))].slice(0, precision).join(''),
-    ];
-  const isReal = /[efg]/.test(kind) || (kind === '' && typeof value === 'number');
-  if (typeof value === 'string' || (!isReal && (typeof value === 'number' || !/^[diuxobc]?$/.test(kind))))
+  if (kind === 's' || (kind === '' && (typeof value === 'string' || typeof value === 'boolean'))) {
+    const text = typeof value === 'number' ? formatValue(value, DOUBLE) : String(value);
+    return ['', precision === undefined ? text : [...text].slice(0, precision).join('')];
+  }
+  const isReal = kind === '' ? typeof value === 'number' : 'efg'.includes(kind);
+  if (typeof value === 'string' || (!isReal && (typeof value === 'number' || !'diuxobc'.includes(kind))))
     refuse(`The format '${style}' does not suit ${typeof value === 'string' ? showValue(value, VARCHAR) : value}.`);
   if (kind === 'c') return ['', String.fromCharCode(Number(BigInt.asUintN(7, BigInt(value))))];
 
@@ -62,72 +72,89 @@ function formatField(value: Printable, field: Field): string {
   const { fill = ' ', width = 0, precision = 0, align = typeof value === 'string' ? '<' : '>' } = field;
   if (Math.max(width, precision) > WIDEST_FIELD) refuse(`A field can be at most ${WIDEST_FIELD} characters wide.`);
   const [start, rest] = render(value, field);
-  const missing = width && Math.max(0, width - start.length - [...rest].length);
+  if (width === 0) return start + rest;
+  const missing = Math.max(0, width - start.length - [...rest].length);
   if (align === '=') return start + fill.repeat(missing) + rest;
   const before = align === '<' ? 0 : align === '^' ? missing >> 1 : missing;
   return fill.repeat(before) + start + rest + fill.repeat(missing - before);
 }
 
 /** Gives the argument at an index, or the next one. */
-function argumentsOf(template: string, values: readonly Printable[]): (index?: number) => Printable {
-  let next = 0;
-  return (index = next++) =>
-    values[index] ?? refuse(`The format ${showValue(template, VARCHAR)} has more fields than there are values.`);
-}
+type Arguments = (index?: number) => Printable;
+
+/** Text that stands as it is, or a field. */
+type Piece = string | ((argument: Arguments) => string);
+
+/** `pieceOf` gets each match of `tokens`, and the means to refuse it. */
+const filling = (tokens: RegExp, pieceOf: (match: RegExpExecArray, reject: () => never) => Piece) => (): Run => {
+  const parse = rememberLast((template: string) => {
+    const pieces: Piece[] = [];
+    let at = 0;
+    for (const match of template.matchAll(tokens)) {
+      const reject = (): never => refuse(`The format ${showValue(template, VARCHAR)} is not valid at '${match[0]}'.`);
+      pieces.push(template.slice(at, match.index), pieceOf(match, reject));
+      at = match.index + match[0].length;
+    }
+    return [...pieces, template.slice(at)];
+  });
+  return (template: string, ...values: Printable[]) => {
+    let [next, text] = [0, ''];
+    const argument: Arguments = (index = next++) =>
+      values[index] ?? refuse(`The format ${showValue(template, VARCHAR)} has more fields than there are values.`);
+    for (const piece of parse(template)) text += typeof piece === 'string' ? piece : piece(argument);
+    return text;
+  };
+};
 
 const optionalNumber = (digits?: string): number | undefined => (digits ? Number(digits) : undefined);
 
 const BRACE_FIELD = /^(\d*)(?::(?:(.)?([<>^=]))?([-+ ])?(#)?(0)?(\d*)(?:([,_'])|t(.))?(?:\.(\d+))?([a-zA-Z])?)?$/u;
 
-function format(template: string, ...values: Printable[]): string {
-  const argument = argumentsOf(template, values);
-  return template.replace(/\{\{|\}\}|\{([^{}]*)\}|[{}]/g, (token, inner?: string) => {
-    if (token === '{{' || token === '}}') return token[0];
-    const match = inner === undefined ? null : BRACE_FIELD.exec(inner);
-    if (!match) refuse(`The format ${showValue(template, VARCHAR)} is not valid at '${token}'.`);
-    const [, index, fill, align, sign, prefix, zero, width, separator, otherSeparator, precision, style] = match;
-    return formatField(argument(optionalNumber(index)), {
-      fill: zero ?? fill,
-      align: zero ? '=' : align,
-      sign: sign?.replace('-', ''),
-      hasPrefix: Boolean(prefix),
-      width: optionalNumber(width),
-      separator: separator ?? otherSeparator,
-      precision: optionalNumber(precision),
-      style,
-    });
-  });
-}
+const format = filling(/\{\{|\}\}|\{([^{}]*)\}|[{}]/g, ([token, inner], reject) => {
+  if (token === '{{' || token === '}}') return token[0];
+  const match = (token.length > 1 && BRACE_FIELD.exec(inner)) || reject();
+  const [, index, fill, align, sign, prefix, zero, width, separator, otherSeparator, precision, style] = match;
+  const field: Field = {
+    fill: zero ?? fill,
+    align: zero ? '=' : align,
+    sign: sign?.replace('-', ''),
+    hasPrefix: Boolean(prefix),
+    width: optionalNumber(width),
+    separator: separator ?? otherSeparator,
+    precision: optionalNumber(precision),
+    style,
+  };
+  return (argument) => formatField(argument(optionalNumber(index)), field);
+});
 
 const PERCENT_FIELD = /%(?:(\d+)\$)?([-+ #0,_']*)(\d+|\*)?(?:\.(\*|\d*))?[hlLzjt]*([a-zA-Z%])?/g;
 
-function printf(template: string, ...values: Printable[]): string {
-  const argument = argumentsOf(template, values);
-  return template.replace(PERCENT_FIELD, (token, ...groups: (string | undefined)[]) => {
-    const [index, flags = '', widthText, precisionText, style] = groups;
-    if (style === '%') return '%';
-    if (!style) refuse(`The format ${showValue(template, VARCHAR)} is not valid at '${token}'.`);
-    const [width, precision] = [widthText, precisionText].map((text) =>
-      text === undefined ? undefined : Number(text === '*' ? argument() : text),
-    );
+const amount = (text: string | undefined, argument: Arguments): number | undefined =>
+  text === undefined ? undefined : Number(text === '*' ? argument() : text);
+
+const printf = filling(PERCENT_FIELD, ([, index, flags, widthText, precisionText, style], reject) => {
+  if (style === '%') return '%';
+  if (!style) reject();
+  const [hasMinus, hasZero, hasPrefix] = [...'-0#'].map((flag) => flags.includes(flag));
+  const sign = flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '';
+  const [separator, isUnsigned] = [/[,_']/.exec(flags)?.[0], /[xobu]/i.test(style)];
+  return (argument) => {
+    const [width, precision] = [amount(widthText, argument), amount(precisionText, argument)];
     const value = argument(index ? Number(index) - 1 : undefined);
-    const isLeft = flags.includes('-') || Number(width) < 0;
-    const isZeroed = flags.includes('0') && !isLeft && typeof value !== 'string';
-    return formatField(
-      typeof value === 'bigint' && value < 0n && /[xobu]/i.test(style) ? BigInt.asUintN(64, value) : value,
-      {
-        fill: isZeroed ? '0' : ' ',
-        align: isLeft ? '<' : isZeroed ? '=' : '>',
-        sign: flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '',
-        hasPrefix: flags.includes('#'),
-        width: width && Math.abs(width),
-        separator: /[,_']/.exec(flags)?.[0],
-        precision: precision && Math.max(0, precision),
-        style,
-      },
-    );
-  });
-}
+    const isLeft = hasMinus || Number(width) < 0;
+    const isZeroed = hasZero && !isLeft && typeof value !== 'string';
+    return formatField(isUnsigned && typeof value === 'bigint' && value < 0n ? BigInt.asUintN(64, value) : value, {
+      fill: isZeroed ? '0' : ' ',
+      align: isLeft ? '<' : isZeroed ? '=' : '>',
+      sign,
+      hasPrefix,
+      width: width && Math.abs(width),
+      separator,
+      precision: precision && Math.max(0, precision),
+      style,
+    });
+  };
+});
 
 function printedAs(type: SqlType): SqlType {
   if (type.kind === 'integer') return HUGEINT;
@@ -163,10 +190,10 @@ function bar(x: number, min: number, max: number, width = 80): string {
 
 export const formattingFunctions = [
   scalar('format(template, value, …)', "Fills fields such as `{}`, `{0}` and `{:>8,.2f}`, as Python's `format` does.", [
-    hosted(templateRule, format),
+    prepared(templateRule, format),
   ]),
   scalar('printf(template, value, …)', 'Fills fields such as `%s`, `%5d` and `%.2f`, as C does.', [
-    hosted(templateRule, printf),
+    prepared(templateRule, printf),
   ]),
   scalar(
     'format_bytes(count)',

@@ -15,7 +15,11 @@ function withPoint(integer: bigint, digits: number): string {
   return digits ? `${text.slice(0, -digits)}.${text.slice(-digits)}` : text;
 }
 
-export const fixedNotation = (value: number, digits: number): string => withPoint(scaled(value, digits), digits);
+export function fixedNotation(value: number, digits: number): string {
+  // `toFixed` is exact within its limits, but rounds a half up.
+  const isHalf = (value * 2 ** (digits + 1)) % 2 === 1;
+  return isHalf || value >= 1e21 || digits > 100 ? withPoint(scaled(value, digits), digits) : value.toFixed(digits);
+}
 
 /** The power of ten of the first digit, once the value is rounded to `digits` more. */
 function exponentOf(value: number, digits: number): number {

@@ -1,11 +1,7 @@
 /** How alike two texts are. As in DuckDB, these compare bytes, so a character beyond ASCII counts as several. */
-import type { Emitter } from '../../codegen/emitter';
-import { asBytes, asF64, floating, placeOf, type Compiled } from '../../codegen/value';
 import { BIGINT, DOUBLE, VARCHAR } from '../../core/types';
-import { f64, type F64 } from '../../wasm/expressions';
 import type { ScalarOverload } from '../definition';
-import { emitted, refuse, scalar, takes, takesUpTo } from '../entries';
-import { count } from './characters';
+import { hosted, refuse, scalar, takes, takesUpTo } from '../entries';
 
 type Measure = (a: Uint8Array, b: Uint8Array) => number;
 
@@ -101,26 +97,23 @@ const jaroWinkler: Measure = (a, b) => {
   return similarity > 0.7 ? similarity + prefix * 0.1 * (1 - similarity) : similarity;
 };
 
-/** The texts are read where they lie. */
-function emitMeasure(emitter: Emitter, compute: Measure, texts: readonly Compiled[]): F64 {
-  const { memory } = emitter.program.arena;
-  const measure = (a: number, aLength: number, b: number, bLength: number): number => {
-    if (aLength * bLength > MOST_PAIRS) refuse(`Texts of ${aLength} and ${bLength} bytes are too long to compare.`);
-    return compute(memory.bytes.subarray(a, a + aLength), memory.bytes.subarray(b, b + bLength));
-  };
-  return asF64(emitter.host(measure, texts.map(asBytes).flatMap(placeOf), DOUBLE, false));
+function measure(compute: Measure, a: Uint8Array, b: Uint8Array): number {
+  if (a.length * b.length > MOST_PAIRS) refuse(`Texts of ${a.length} and ${b.length} bytes are too long to compare.`);
+  return compute(a, b);
 }
 
 const distance = (compute: Measure): ScalarOverload =>
-  emitted(takes([VARCHAR, VARCHAR], BIGINT), (emitter, texts) =>
-    count(emitMeasure(emitter, compute, texts).toI64().toI32()),
-  );
+  hosted(takes([VARCHAR, VARCHAR], BIGINT), (a, b) => BigInt(measure(compute, a, b)), { rawTexts: 2 });
 
 const score = (compute: Measure): ScalarOverload =>
-  emitted(takesUpTo(2, [VARCHAR, VARCHAR, DOUBLE], DOUBLE), (emitter, [a, b, cutoff]) => {
-    const result = emitMeasure(emitter, compute, [a, b]);
-    return floating(DOUBLE, cutoff ? result.lt(asF64(cutoff)).select(f64(0), result) : result);
-  });
+  hosted(
+    takesUpTo(2, [VARCHAR, VARCHAR, DOUBLE], DOUBLE),
+    (a, b, cutoff: number = 0) => {
+      const result = measure(compute, a, b);
+      return result < cutoff ? 0 : result;
+    },
+    { rawTexts: 2 },
+  );
 
 export const similarityFunctions = [
   scalar(

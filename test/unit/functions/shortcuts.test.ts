@@ -43,6 +43,8 @@ test.each([
   `repeat(word, i % 7 - 1), reverse(word), ascii(word), unicode(word), strip_accents(word), length_grapheme(word)`,
   `levenshtein(word, 'x' || r), damerau_levenshtein(s::VARCHAR, r::VARCHAR), jaccard(word || 'x', 'x' || r)`,
   `round(jaro_similarity(s::VARCHAR, r::VARCHAR), 9), round(jaro_winkler_similarity(word, 'x' || r, 0.6), 9)`,
+  `md5(repeat('é', i % 70) || word), sha1(repeat('a', i % 140)), sha256(encode(repeat('a', i % 140) || word)), hex(word)`,
+  `printf('%.2f %5.0f|%-8s|%05d', (r - s) / 8, i / 2, word, i - 9), format('{:.3f} {} {:>9}', r / 1e5, word, i)`,
   `levenshtein(repeat(word, i % 5 * 10), word), hamming(lpad(s::VARCHAR, 10, '0'), lpad(r::VARCHAR, 10, '0'))`,
 ])('%s', async (items) => {
   const sql = `SELECT ${items} FROM t WHERE ts IS NULL OR ts >= '0001-01-01' ORDER BY i`;
