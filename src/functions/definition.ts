@@ -192,6 +192,7 @@ export interface WindowCursor {
   readonly peersStart: number;
   readonly peersEnd: number;
   readonly peerGroup: number;
+  /** A constant BIGINT is given as a number. */
   argument(index: number, row: number): Value;
   /** The row that is `n`th in the frame, from 0, or from its end where `n` is negative. Honours IGNORE NULLS. */
   nthInFrame(n: number): number | undefined;

@@ -32,7 +32,11 @@ const readTimestamp = reader('readTimestamp', (f, start, length, decline) => {
 const readers: Partial<Record<SqlType['kind'], Reader>> = {
   integer: reader('readInteger', plainInteger),
   decimal: reader('readDecimal', plainDecimal),
-  date: reader('readDate', (f, start, length, decline) => plainDate(f, start, length, decline).toI64()),
+  // A date takes no notice of a time after it.
+  date: reader('readDate', (f, start, length, decline) => {
+    const hasTime = length.gtU(11).and(start.loadU8(11).sub(0x30).ltU(10)).and(start.loadU8(10).sub(0x30).geU(10));
+    return plainDate(f, start, hasTime.select(i32(10), length), decline).toI64();
+  }),
   timestamp: readTimestamp,
   timestamptz: readTimestamp,
 };

@@ -6,6 +6,7 @@ import type { ScalarFunction, ScalarOverload } from '../definition';
 import { emitted, hosted, macro, prepared, refuse, scalar, takes, taking, TOTAL, type Rule } from '../entries';
 import { among, distinct } from './identity';
 import { emitPosition } from './position';
+import { joinedShortcut, reversed, sortedShort } from './rearranging';
 import { checkedLength, elementTypeOf, generic, lists, type List } from './signatures';
 
 const SEES_NULLS = { takesNulls: true, givesNulls: true };
@@ -23,7 +24,7 @@ function joined(parts: readonly (List | null)[]): List {
 }
 
 const joining = (rule: Rule): ScalarOverload =>
-  hosted(rule, (...parts: (List | null)[]) => joined(parts), { takesNulls: true });
+  hosted(rule, (...parts: (List | null)[]) => joined(parts), { takesNulls: true, shortcut: joinedShortcut });
 
 /** For the functions of text that take lists too. A bare NULL is text to them. */
 const onlyLists =
@@ -138,8 +139,10 @@ export const listFunctions = [
   listFunction(
     'list_sort(list[, order[, nulls]])',
     "The list sorted `'ASC'` or `'DESC'`, with `'NULLS LAST'` or `'NULLS FIRST'`.",
-    hosted(generic(['list', VARCHAR, VARCHAR], 'list', 1), (list: List, order?: string, nulls?: string) =>
-      list.toSorted(comparator(order, nulls)),
+    hosted(
+      generic(['list', VARCHAR, VARCHAR], 'list', 1),
+      (list: List, order?: string, nulls?: string) => list.toSorted(comparator(order, nulls)),
+      { shortcut: ({ args }) => (args.length === 1 ? sortedShort : undefined) },
     ),
   ),
   listFunction(
@@ -155,11 +158,7 @@ export const listFunctions = [
     hosted(generic(['list', VARCHAR, VARCHAR], listType(BIGINT), 1), gradeUp),
     'grade_up',
   ),
-  listFunction(
-    'list_reverse(list)',
-    'The list backwards.',
-    hosted(generic(['list'], 'list'), (list: List) => list.toReversed(), TOTAL),
-  ),
+  listFunction('list_reverse(list)', 'The list backwards.', emitted(generic(['list'], 'list'), reversed, TOTAL)),
   listFunction(
     'list_distinct(list)',
     'The list without NULLs and repeats, in the order in which the elements first occur.',

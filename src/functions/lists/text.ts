@@ -3,15 +3,18 @@
 import { copyBytes } from '../../codegen/bytes';
 import { COUNT_SIZE, packedLayout } from '../../codegen/layout';
 import { storeField } from '../../codegen/slots';
-import { asBytes, bytes, nullFlag } from '../../codegen/value';
+import { asBytes, bytes, nullFlag, nullWhere, type Bytes } from '../../codegen/value';
+import { packedView } from '../../codegen/views';
 import { listType, structType } from '../../core/nested';
 import { INTEGER, VARCHAR } from '../../core/types';
 import type { Value } from '../../core/values';
-import { i32 } from '../../wasm/expressions';
-import { emitted, hosted, refuse, scalar, takes, takesUpTo, type Emit, type Rule } from '../entries';
+import { i32, i64 } from '../../wasm/expressions';
+import { emitted, refuse, scalar, takes, takesUpTo, type Emit, type Rule } from '../entries';
+import { emptyIfNull } from '../text/concatenation';
 import { withPattern, type Pattern } from '../text/patterns';
+import { LAST_GROUP, matchesCode } from '../text/regexp-code';
 import { countPieces, eachPiece } from '../text/search';
-import { checkLength, LONGEST_TEXT, tooLong } from '../text/shaping';
+import { LONGEST_TEXT, tooLong } from '../text/shaping';
 import { elementTypeOf } from './signatures';
 
 const TEXTS = listType(VARCHAR);
@@ -95,15 +98,32 @@ export const extractNamedGroups = withPattern(
   },
 );
 
-function join(items: readonly (string | null)[] | null, separator: string | null = ','): string | null {
-  const texts = items?.filter((item) => item !== null) ?? [];
-  if (!items || (texts.length === 0 && items.length > 0)) return null;
-  checkLength(
-    'array_to_string',
-    texts.reduce((length, text) => length + text.length + (separator?.length ?? 0), 0),
-  );
-  return texts.join(separator ?? '');
-}
+/** A list of only NULLs gives NULL. */
+const join: Emit = (emitter, [list, separator]) => {
+  const { f } = emitter;
+  const [view, gap] = [packedView(emitter, list), emptyIfNull(emitter, separator)];
+  const eachText = (visit: (text: Bytes) => void): void =>
+    f.for(0, view.count, 1, (i, next) => {
+      const item = emitter.settle(view.part(i).load());
+      f.jumpIf(nullFlag(item), next);
+      visit(asBytes(item));
+    });
+  emitter.program.mayBeSlow = true;
+  const [room, texts] = [f.variable(i64(0)), f.variable(i32(0))];
+  eachText(({ length }) => f.set(room, room.add(length.toI64U()).add(gap.length.toI64U())));
+  emitter.failIf(room.gt(LONGEST_TEXT), [], () => tooLong('array_to_string'));
+  const start = emitter.allocate(room.toI32());
+  const end = f.variable(start);
+  eachText((text) => {
+    for (const piece of [{ ...gap, length: f.let(texts.select(gap.length, i32(0))) }, text]) {
+      copyBytes(f, end, piece.start, piece.length);
+      f.set(end, end.add(piece.length));
+    }
+    f.set(texts, texts.add(1));
+  });
+  const isNull = nullFlag(list).or(texts.isZero().and(view.count.ne(0)));
+  return nullWhere(bytes(VARCHAR, start, f.let(end.sub(start))), f.let(isNull));
+};
 
 const SEES_NULLS = { takesNulls: true, givesNulls: true };
 
@@ -121,6 +141,10 @@ export const textListFunctions = [
       withPattern(
         takesUpTo(2, [VARCHAR, VARCHAR, VARCHAR], TEXTS),
         (regexp) => (text: string, pattern: string, options?: string) => splitAtMatches(text, regexp(pattern, options)),
+        {
+          coder: (regexp) => (pattern: string, options?: string) =>
+            matchesCode(regexp(pattern, options).program, 'between'),
+        },
       ),
     ],
     { aliases: ['string_split_regex', 'str_split_regex'] },
@@ -131,10 +155,20 @@ export const textListFunctions = [
       (regexp) =>
         (text: string, pattern: string, group: number = 0, options?: string) =>
           extractAll(text, regexp(pattern, options), group),
+      {
+        coder:
+          (regexp) =>
+          (pattern: string, group: number = 0, options?: string) => {
+            const compiled = regexp(pattern, options);
+            return group >= 0 && group <= Math.min(LAST_GROUP, compiled.groupCount())
+              ? matchesCode(compiled.program, group)
+              : undefined;
+          },
+      },
     ),
   ]),
   scalar('array_to_string(list, separator)', 'Joins the text of the elements that are not NULL.', [
-    hosted(
+    emitted(
       ([list]) => list && elementTypeOf(list.type) && { args: [TEXTS, VARCHAR], returns: VARCHAR, explicit: true },
       join,
       SEES_NULLS,

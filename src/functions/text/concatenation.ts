@@ -6,7 +6,7 @@ import { i32 } from '../../wasm/expressions';
 import { emitted, scalar, takes, TOTAL, type Emit, type Rule } from '../entries';
 import { joinLists } from '../lists/lists';
 
-function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]): Compiled {
+export function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]): Compiled {
   const { f } = emitter;
   const total = f.variable(i32(0));
   for (const { length } of pieces) f.set(total, total.add(length));
@@ -19,7 +19,7 @@ function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]): Compil
   return bytes(type, start, total);
 }
 
-const emptyIfNull = ({ f }: Emitter, value: Compiled): Bytes => {
+export const emptyIfNull = ({ f }: Emitter, value: Compiled): Bytes => {
   const { start, length } = asBytes(value);
   return { start, length: f.let(value.isNull?.select(i32(0), length) ?? length) };
 };

@@ -1,5 +1,4 @@
-import type { Emitter } from '../../codegen/emitter';
-import { asBytes, bytes, type Bytes, type Compiled } from '../../codegen/value';
+import { asBytes, bytes } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
 import { formatHex, showValue } from '../../core/format';
 import { bytesOfUnits } from '../../core/parse';
@@ -9,6 +8,7 @@ import type { Value } from '../../core/values';
 import { bytesOfHex } from '../casts/text';
 import type { ScalarOverload, Shortcut } from '../definition';
 import { emitted, hosted, refuse, scalar, takes, takesUpTo, TOTAL } from '../entries';
+import { base64, digitsIn, hexOfBytes, urlDecoded, urlEncoded } from './usual-encodings';
 
 const undecodable = (value: Value, type: SqlType, form: string): LochanError =>
   new LochanError('conversion', `Could not decode ${showValue(value, type)}: it is not ${form}.`);
@@ -23,29 +23,16 @@ function decodeStrictly(blob: Uint8Array): string {
   }
 }
 
-/** Writes each byte as two of the sixteen `digits`. */
-export function emitHex(emitter: Emitter, { start, length }: Bytes, digits: string): Compiled {
-  const { f } = emitter;
-  const [text, table] = [emitter.allocate(length.shl(1)), emitter.data(encodeText(digits))];
-  f.for(0, length, 1, (i) => {
-    const byte = f.let(start.element(i, 1));
-    f.storeNarrow(text.add(i.shl(1)), table.element(byte.shrU(4), 1).or(table.element(byte.and(15), 1).shl(8)), 2);
-  });
-  return bytes(VARCHAR, text, f.let(length.shl(1)));
-}
-
-const hexOfBytes: Shortcut = (emitter, [value], decline) => {
-  decline(asBytes(value).length.gtU(1 << 20));
-  return emitHex(emitter, asBytes(value), '0123456789ABCDEF');
-};
-
 /** A negative integer is written in two's complement. */
-const inRadix = (radix: number, writeBytes: (blob: Uint8Array) => string, shortcut?: Shortcut): ScalarOverload[] => [
+const inRadix = (radix: 2 | 16, writeBytes: (blob: Uint8Array) => string, shortcut?: Shortcut): ScalarOverload[] => [
   ...[VARCHAR, BLOB].map((type) =>
     hosted(takes([type], VARCHAR), writeBytes, { total: true, rawTexts: 1, shortcut: () => shortcut }),
   ),
   ...[BIGINT, UBIGINT, HUGEINT].map((type) =>
-    hosted(takes([type], VARCHAR), (n: bigint) => BigInt.asUintN(type.bits, n).toString(radix).toUpperCase(), TOTAL),
+    hosted(takes([type], VARCHAR), (n: bigint) => BigInt.asUintN(type.bits, n).toString(radix).toUpperCase(), {
+      total: true,
+      shortcut: () => digitsIn(radix),
+    }),
   ),
 ];
 
@@ -115,9 +102,14 @@ export const encodingFunctions = [
   scalar('to_base(number, base[, length])', 'An integer in a base from 2 to 36, padded with zeros.', [
     hosted(takesUpTo(2, [BIGINT, INTEGER, INTEGER], VARCHAR), toBase),
   ]),
-  scalar('base64(blob)', 'A blob in Base64.', [hosted(takes([BLOB], VARCHAR), toBase64, TOTAL)], {
-    aliases: ['to_base64'],
-  }),
+  scalar(
+    'base64(blob)',
+    'A blob in Base64.',
+    [hosted(takes([BLOB], VARCHAR), toBase64, { total: true, shortcut: () => base64 })],
+    {
+      aliases: ['to_base64'],
+    },
+  ),
   scalar('from_base64(text)', 'The blob that Base64 stands for.', [
     decoding(
       'Base64',
@@ -126,7 +118,9 @@ export const encodingFunctions = [
     ),
   ]),
   scalar('url_encode(text)', 'Text made safe for a part of a URL.', [
-    hosted(takes([VARCHAR], VARCHAR), encodeUrl, TOTAL),
+    hosted(takes([VARCHAR], VARCHAR), encodeUrl, { total: true, shortcut: () => urlEncoded }),
   ]),
-  scalar('url_decode(text)', 'The inverse of `url_encode`.', [hosted(takes([VARCHAR], VARCHAR), decodeUrl)]),
+  scalar('url_decode(text)', 'The inverse of `url_encode`.', [
+    hosted(takes([VARCHAR], VARCHAR), decodeUrl, { shortcut: () => urlDecoded }),
+  ]),
 ];

@@ -16,6 +16,7 @@ import {
 } from '../entries';
 import { magnitude } from '../numbers/division';
 import { fixedNotation, generalNotation, scientificNotation } from './numerals';
+import { PLAIN_BRACES, PLAIN_PERCENTS, plainFields } from './plain-fields';
 
 type Printable = string | bigint | number | boolean;
 
@@ -190,10 +191,10 @@ function bar(x: number, min: number, max: number, width = 80): string {
 
 export const formattingFunctions = [
   scalar('format(template, value, …)', "Fills fields such as `{}`, `{0}` and `{:>8,.2f}`, as Python's `format` does.", [
-    prepared(templateRule, format),
+    prepared(templateRule, format, { shortcut: plainFields(PLAIN_BRACES) }),
   ]),
   scalar('printf(template, value, …)', 'Fills fields such as `%s`, `%5d` and `%.2f`, as C does.', [
-    prepared(templateRule, printf),
+    prepared(templateRule, printf, { shortcut: plainFields(PLAIN_PERCENTS) }),
   ]),
   scalar(
     'format_bytes(count)',

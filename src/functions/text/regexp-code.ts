@@ -2,16 +2,21 @@
 import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
 import { asBytes, boolean, bytes, type Bytes, type Compiled } from '../../codegen/value';
+import { ready } from '../../codegen/views';
+import { listType } from '../../core/nested';
 import { VARCHAR } from '../../core/types';
 import { encodeText } from '../../core/utf8';
-import { i32 } from '../../wasm/expressions';
+import { i32, type I32 } from '../../wasm/expressions';
 import type { Label } from '../../wasm/function';
+import { listOf } from '../lists/rearranging';
 import type { Instructions } from './automaton';
 import { skipCharacters, slice } from './characters';
 import { Search } from './matching';
 
 /** Gives a function's result, or jumps to `tooHard`. */
 export type Code = (emitter: Emitter, text: Compiled, tooHard: Label) => Compiled;
+
+export const LAST_GROUP = 9;
 
 /** Longer results are left to the general implementation, which limits them. */
 const LONGEST_RESULT = 1 << 20;
@@ -30,6 +35,37 @@ export const extractCode =
     const isFound = search.find([group]);
     const [from, to] = ([0, 1] as const).map((side) => isFound.select(search.edge(group, side), i32(0)));
     return slice(text, from, to);
+  };
+
+/** A list of one group of every match, or of the text between the matches. An empty match or group is too hard. */
+export const matchesCode =
+  (program: Instructions, wanted: number | 'between'): Code =>
+  (emitter, text, tooHard) => {
+    const [{ f }, { length }] = [emitter, asBytes(text)];
+    f.jumpIf(length.gtU(LONGEST_RESULT / 8), tooHard);
+    const search = new Search(emitter, program, text, tooHard);
+    const [edges, count, from] = [emitter.allocate(length.add(1).shl(3)), f.variable(i32(0)), f.variable(i32(0))];
+    const add = (start: I32, end: I32): void => {
+      f.store(edges.add(count.shl(3)), start);
+      f.store(edges.add(count.shl(3)), end, 4);
+      f.set(count, count.add(1));
+    };
+    const group = wanted === 'between' ? 0 : wanted;
+    f.block((done) =>
+      f.loop((again) => {
+        f.jumpIf(search.find([group], from).isZero(), done);
+        const [start, end] = [search.edge(group, 0), search.edge(group, 1)];
+        f.jumpIf(start.eq(end), tooHard);
+        if (wanted === 'between') add(from, start);
+        else add(start, end);
+        f.set(from, search.edge(0, 1));
+        f.jump(again);
+      }),
+    );
+    if (wanted === 'between') add(from, length);
+    return listOf(emitter, listType(VARCHAR), count, (i) =>
+      ready(slice(text, edges.add(i.shl(3)).loadI32(), edges.add(i.shl(3)).loadI32(4))),
+    );
   };
 
 /** `pieces` are text as it stands and the numbers of groups. */

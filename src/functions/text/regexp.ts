@@ -3,7 +3,7 @@ import type { ScalarOverload } from '../definition';
 import { hosted, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL } from '../entries';
 import { extractNamedGroups } from '../lists/text';
 import { escapeRegexp, withPattern, type Pattern } from './patterns';
-import { extractCode, replaceCode, testCode } from './regexp-code';
+import { extractCode, LAST_GROUP, replaceCode, testCode } from './regexp-code';
 import { checkLength } from './shaping';
 
 const testing = (method: 'test' | 'testExact'): ScalarOverload =>
@@ -15,8 +15,6 @@ const testing = (method: 'test' | 'testExact'): ScalarOverload =>
         testCode(regexp(pattern, options).program, method === 'testExact'),
     },
   );
-
-const LAST_GROUP = 9;
 
 // Testing is much faster than finding groups, so it goes first.
 

@@ -4,7 +4,16 @@ import { BIGINT, BLOB, BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
 import type { ScalarOverload, Shortcut } from '../definition';
 import { hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL, type Traits } from '../entries';
 import { repeatList } from '../lists/lists';
-import { asciiLength, firstAscii, padded, repeated, reversedAscii, sameAscii } from './usual-shapes';
+import {
+  asciiLength,
+  character,
+  firstAscii,
+  padded,
+  repeated,
+  reversedAscii,
+  sameAscii,
+  translation,
+} from './usual-shapes';
 
 /** No function makes longer text out of shorter. Browsers allow strings of about twice this. */
 export const LONGEST_TEXT = 2 ** 28;
@@ -122,7 +131,7 @@ export const shapingFunctions = [
     textual((text) => graphemes(text).reverse().join(''), reversedAscii),
   ]),
   scalar('translate(text, from, to)', 'Replaces each character in `from` with that at its place in `to`, if any.', [
-    hosted(takes([VARCHAR, VARCHAR, VARCHAR], VARCHAR), translate, TOTAL),
+    hosted(takes([VARCHAR, VARCHAR, VARCHAR], VARCHAR), translate, { total: true, shortcut: translation }),
   ]),
   macro(
     'overlay(text, replacement, start[, length])',
@@ -139,7 +148,9 @@ export const shapingFunctions = [
   scalar('unicode(text)', 'The code point of the first character; -1 for empty text.', [firstCode(-1)], {
     aliases: ['ord'],
   }),
-  scalar('chr(code)', 'The character with this code point.', [hosted(takes([INTEGER], VARCHAR), chr)]),
+  scalar('chr(code)', 'The character with this code point.', [
+    hosted(takes([INTEGER], VARCHAR), chr, { shortcut: () => character }),
+  ]),
   scalar('nfc_normalize(text)', "The text in Unicode's composed form.", [
     textual((text) => text.normalize(), sameAscii),
   ]),

@@ -4,7 +4,7 @@ import type { Emitter } from '../../codegen/emitter';
 import { asBytes, asI32, asI64, bytes, integer, type Bytes, type Compiled } from '../../codegen/value';
 import { INTEGER, VARCHAR } from '../../core/types';
 import { i32 } from '../../wasm/expressions';
-import type { Decline, Shortcut } from '../definition';
+import type { CallSite, Decline, Shortcut } from '../definition';
 import { count, countCharacters, skipCharacters } from './characters';
 
 /** Longer results are left to the code that knows their limit. */
@@ -44,6 +44,42 @@ export const repeated: Shortcut = (emitter, [text, times], decline) => {
   f.for(0, total, length, (at) => copyBytes(f, copy.add(at), start, length));
   return bytes(VARCHAR, copy, total);
 };
+
+export const character: Shortcut = (emitter, [given], decline) => {
+  const { f } = emitter;
+  const code = asI32(given);
+  decline(code.geU(0xd800));
+  const [start, length] = [emitter.allocate(i32(3)), f.let(code.geU(0x80).add(code.geU(0x800)).add(1))];
+  const [last, middle] = [code, code.shrU(6)].map((bits) => bits.and(0x3f).or(0x80));
+  const [two, three] = [
+    code.shrU(6).or(0xc0).or(last.shl(8)),
+    code.shrU(12).or(0xe0).or(middle.shl(8)).or(last.shl(16)),
+  ];
+  f.store(start, length.eq(1).select(code, length.eq(2).select(two, three)));
+  return bytes(VARCHAR, start, length);
+};
+
+/** No UTF-8 has this byte. */
+const DROPPED = 0xff;
+
+/** From and to constant ASCII, which no byte of another character is taken for. */
+export function translation({ args: [, { constant: from }, { constant: to }] }: CallSite): Shortcut | undefined {
+  if (typeof from !== 'string' || typeof to !== 'string' || /[^\0-\x7f]/.test(from + to)) return undefined;
+  const table = Uint8Array.from({ length: 256 }, (_, byte) => {
+    const index = from.indexOf(String.fromCharCode(byte));
+    return index < 0 ? byte : index < to.length ? to.charCodeAt(index) : DROPPED;
+  });
+  return (emitter, [text]) => {
+    const [{ f }, { start, length }] = [emitter, asBytes(text)];
+    const [copy, written, entries] = [emitter.allocate(length), f.variable(i32(0)), emitter.data(table)];
+    f.for(0, length, 1, (at) => {
+      const byte = f.let(entries.element(start.element(at, 1), 1));
+      f.storeNarrow(copy.add(written), byte, 1);
+      f.set(written, written.add(byte.ne(DROPPED)));
+    });
+    return bytes(VARCHAR, copy, f.let(written));
+  };
+}
 
 /** With a filler of one byte. */
 export const padded =

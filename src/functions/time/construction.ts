@@ -1,6 +1,7 @@
 /** Dates and times from numbers, and back. */
 import { comparable } from '../../codegen/comparison';
-import { asF64, asI64 } from '../../codegen/value';
+import type { Emitter } from '../../codegen/emitter';
+import { asF64, asI32, asI64, integer, type Compiled } from '../../codegen/value';
 import { isFiniteTimestamp, joinTimestamp, timeOfClock, validDate } from '../../core/calendar';
 import { LochanError } from '../../core/errors';
 import {
@@ -17,12 +18,13 @@ import {
 } from '../../core/types';
 import { MICROS_PER_DAY } from '../../core/values';
 import { requireZone, toInstant, UTC, type Zone } from '../../core/zones';
+import type { I64 } from '../../wasm/expressions';
 import { wholeToExact } from '../casts/numbers';
-import type { ScalarOverload } from '../definition';
+import type { Decline, ScalarOverload, Shortcut } from '../definition';
 import { emitted, hosted, macro, prepared, scalar, takes, takesUpTo, taking, type Emit } from '../entries';
 import { rescale } from '../numbers/division';
 import { checked, overflowIf } from '../overflow';
-import { civilOf, monthNumber, monthStart } from './civil';
+import { checkedDay, civilOf, monthNumber, monthStart } from './civil';
 import { calendarTypes, checkedDate, checkedTimestamp, localOf, momentOf, nullIfInfinite, zoneOf } from './moment';
 
 function outOfRange(what: string, fields: readonly (bigint | number)[]): never {
@@ -52,6 +54,41 @@ function makeTimestamp(zone: Zone, ...fields: Fields): bigint {
   const micros = toInstant(joinTimestamp(makeDate(year, month, day), makeTime(hour, minute, seconds)), zone);
   return isFiniteTimestamp(micros) ? micros : outOfRange('timestamp', fields);
 }
+
+/** Up to the year 16383. */
+function usualDay({ f }: Emitter, fields: readonly Compiled[], decline: Decline): I64 {
+  const [year, month, day] = fields;
+  decline(
+    asI64(year)
+      .or(asI64(month))
+      .or(asI64(day))
+      .geU(1 << 14),
+  );
+  return checkedDay(f, asI32(year), asI32(month), asI32(day), decline);
+}
+
+function usualTime({ f }: Emitter, [hour, minute, given]: readonly Compiled[], decline: Decline): I64 {
+  const seconds = asF64(given);
+  decline(
+    asI64(hour)
+      .geU(24)
+      .or(asI64(minute).geU(60))
+      .or(seconds.ge(0).and(seconds.lt(60)).isZero()),
+  );
+  const exact = f.let(seconds.sub(seconds.floor()).mul(1e6));
+  const micros = exact.toI64().add(exact.sub(exact.floor()).ge(0.5).toI64U());
+  return f.let(asI64(hour).mul(60).add(asI64(minute)).mul(60).add(seconds.toI64()).mul(1e6).add(micros));
+}
+
+const usualDate: Shortcut = (emitter, fields, decline) => integer(DATE, usualDay(emitter, fields, decline));
+
+const usualTimestamp: Shortcut = (emitter, fields, decline) =>
+  integer(
+    TIMESTAMP,
+    usualDay(emitter, fields, decline)
+      .mul(MICROS_PER_DAY)
+      .add(usualTime(emitter, fields.slice(3), decline)),
+  );
 
 /** From a count of units of 10^`digits` microseconds since 1970. */
 const sinceEpoch = (name: string, digits: number, returns: SqlType = TIMESTAMP): ScalarOverload =>
@@ -85,7 +122,7 @@ const lastDay: Emit = (emitter, args, site) =>
 
 export const constructionFunctions = [
   scalar('make_date(year, month, day)', 'The date with these fields, or with one number of days since 1970.', [
-    hosted(takes([BIGINT, BIGINT, BIGINT], DATE), makeDate),
+    hosted(takes([BIGINT, BIGINT, BIGINT], DATE), makeDate, { shortcut: () => usualDate }),
     emitted(takes([INTEGER], DATE), (emitter, args) =>
       checkedDate(emitter, asI64(args[0]), { name: 'make_date', args }),
     ),
@@ -104,7 +141,9 @@ export const constructionFunctions = [
     'make_timestamp(year, month, day, hour, minute, seconds)',
     'The timestamp with these fields, or with one number of microseconds since 1970.',
     [
-      hosted(takes(FIELD_TYPES, TIMESTAMP), (...fields: Fields) => makeTimestamp(UTC, ...fields)),
+      hosted(takes(FIELD_TYPES, TIMESTAMP), (...fields: Fields) => makeTimestamp(UTC, ...fields), {
+        shortcut: () => usualTimestamp,
+      }),
       sinceEpoch('make_timestamp', 0),
     ],
   ),

@@ -3,19 +3,18 @@ import { less } from '../../codegen/comparison';
 import type { Emitter } from '../../codegen/emitter';
 import { exactConstant, subtract, type Exact } from '../../codegen/exact';
 import { asI64, integer, type Compiled } from '../../codegen/value';
-import { civilOfDays, daysInMonth, isFiniteTimestamp, splitTimestamp } from '../../core/calendar';
 import { units, type DatePart } from '../../core/calendar-units';
 import { BIGINT, HUGEINT, INTERVAL, TIME, TIMESTAMP, TIMESTAMPTZ, type SqlType } from '../../core/types';
-import { MICROS_PER_DAY, type Interval } from '../../core/values';
-import { toLocal, UTC, type Zone } from '../../core/zones';
+import { MICROS_PER_DAY } from '../../core/values';
+import { UTC, type Zone } from '../../core/zones';
 import { i64, type I64 } from '../../wasm/expressions';
 import type { ScalarOverload } from '../definition';
-import { macro, prepared, scalar, takes } from '../entries';
+import { emitted, macro, scalar, takes, type Emit } from '../entries';
 import { quotient } from '../numbers/division';
 import { checked } from '../overflow';
 import { partOverloads } from './by-part';
-import { addMonths, civilOf, isoWeek, monthNumber } from './civil';
-import { calendarTypes, localOf, momentOf, nullIfInfinite, zoneOf, type Moment } from './moment';
+import { addMonths, civilOf, isoWeek, monthNumber, monthStart } from './civil';
+import { calendarTypes, intervalOf, localOf, momentOf, nullIfInfinite, zoneOf, type Moment } from './moment';
 import { measurableParts, unitOf } from './truncation';
 
 type Difference = (emitter: Emitter, part: DatePart, args: readonly Compiled[], zone: Zone) => Exact;
@@ -78,32 +77,31 @@ const differenceOverloads = (name: string, difference: Difference): ScalarOverlo
   );
 
 /** Subtracts field by field, and borrows a month of the length that the earlier one has. */
-function age(end: bigint, start: bigint): Interval {
-  if (end < start) {
-    const { months, days, micros } = age(start, end);
-    return { months: -months, days: -days, micros: -micros };
-  }
-  const [[endDay, endTime], [startDay, startTime]] = [end, start].map(splitTimestamp);
-  const [to, from] = [endDay, startDay].map(civilOfDays);
-  const borrowsDay = endTime < startTime;
-  const days = to.day - from.day - Number(borrowsDay);
-  return {
-    months: (to.year - from.year) * 12 + to.month - from.month - Number(days < 0),
-    days: days < 0 ? days + daysInMonth(from.year, from.month) : days,
-    micros: BigInt(endTime - startTime) + (borrowsDay ? MICROS_PER_DAY : 0n),
-  };
-}
+const age: Emit = (emitter, args, site) =>
+  nullIfInfinite(emitter, args, INTERVAL, () => {
+    const { f } = emitter;
+    const [first, second] = args.map((value) => momentOf(emitter, value, zoneOf(site)));
+    const isBack = f.let(first.days.eq(second.days).select(first.time.lt(second.time), first.days.lt(second.days)));
+    const [end, start] = [
+      [first, second],
+      [second, first],
+    ].map(([own, other]) => ({
+      ...civilOf(f, f.let(isBack.select(other.days, own.days))),
+      time: f.let(isBack.select(other.time, own.time)),
+    }));
+    const borrowsDay = f.let(end.time.lt(start.time).toI64U());
+    const days = f.let(end.day.sub(start.day).sub(borrowsDay));
+    const [borrowsMonth, month] = [f.let(days.lt(0).toI64U()), f.let(monthNumber(start))];
+    const signed = (value: I64): I64 => f.let(value.mul(isBack.select(i64(-1), i64(1))));
+    return intervalOf({
+      months: signed(monthNumber(end).sub(month).sub(borrowsMonth)),
+      days: signed(days.add(borrowsMonth.mul(monthStart(f, month.add(1)).sub(monthStart(f, month))))),
+      micros: signed(end.time.sub(start.time).add(borrowsDay.mul(MICROS_PER_DAY))),
+    });
+  });
 
 const ageOverload = (type: SqlType): ScalarOverload =>
-  prepared(
-    takes([type, type], INTERVAL),
-    (site) => {
-      const zone = type.kind === 'timestamptz' ? zoneOf(site) : UTC;
-      return (end: bigint, start: bigint) =>
-        isFiniteTimestamp(end) && isFiniteTimestamp(start) ? age(toLocal(end, zone), toLocal(start, zone)) : null;
-    },
-    { total: true, givesNulls: true },
-  );
+  emitted(takes([type, type], INTERVAL), age, { total: true, givesNulls: true });
 
 export const differenceFunctions = [
   scalar(

@@ -4,12 +4,12 @@ import { findDatePart, isUnit, units, validInterval, type Unit } from '../../cor
 import { formatValue } from '../../core/format';
 import { BIGINT, DOUBLE, INTEGER, INTERVAL, type SqlType } from '../../core/types';
 import { MICROS_PER_DAY, type Interval, type Value } from '../../core/values';
-import { i64 } from '../../wasm/expressions';
+import { i64, type I32, type I64 } from '../../wasm/expressions';
 import { wholeToExact } from '../casts/numbers';
-import type { ScalarFunction, ScalarOverload } from '../definition';
+import type { ScalarFunction, ScalarOverload, Shortcut } from '../definition';
 import { emitted, hosted, macro, scalar, swapped, takes, taking, type Emit, type Traits } from '../entries';
 import { overflowError, overflowIf } from '../overflow';
-import { intervalOf } from './moment';
+import { fieldsOf, intervalOf } from './moment';
 
 /** `compute` gives nothing where its result is out of range. */
 function intervalOperator(
@@ -29,6 +29,19 @@ function intervalOperator(
 
 const times = ({ months, days, micros }: Interval, factor: bigint): Interval | undefined =>
   validInterval(months * Number(factor), days * Number(factor), micros * factor);
+
+/** Where no field can overflow. */
+const smallMultiple: Shortcut = ({ f }, [interval, given], decline) => {
+  const [factor, { months, days, micros }] = [asI64(given), fieldsOf(interval)];
+  const fits = (field: I64, limit: number): I32 => field.toF64().mul(factor.toF64()).abs().lt(limit);
+  decline(
+    fits(months, 2 ** 30)
+      .and(fits(days, 2 ** 30))
+      .and(fits(micros, 2 ** 62))
+      .isZero(),
+  );
+  return intervalOf({ months: months.mul(factor), days: days.mul(factor), micros: f.let(micros.mul(factor)) });
+};
 
 function roundToEven(value: number): number {
   const nearest = Math.round(value);
@@ -63,7 +76,7 @@ export const intervalDifferences = [
 ];
 
 export const intervalProducts = [
-  intervalOperator('*', [INTERVAL, BIGINT], times),
+  intervalOperator('*', [INTERVAL, BIGINT], times, { shortcut: () => smallMultiple }),
   intervalOperator('*', [INTERVAL, DOUBLE], (interval: Interval, factor: number) =>
     scaled(interval, (field) => field * factor),
   ),

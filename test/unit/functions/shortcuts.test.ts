@@ -45,6 +45,17 @@ test.each([
   `round(jaro_similarity(s::VARCHAR, r::VARCHAR), 9), round(jaro_winkler_similarity(word, 'x' || r, 0.6), 9)`,
   `md5(repeat('é', i % 70) || word), sha1(repeat('a', i % 140)), sha256(encode(repeat('a', i % 140) || word)), hex(word)`,
   `printf('%.2f %5.0f|%-8s|%05d', (r - s) / 8, i / 2, word, i - 9), format('{:.3f} {} {:>9}', r / 1e5, word, i)`,
+  `printf('é%s-%05d:%d %.2f %f %.0f', word, i - 9, s - r, (r - s) / 1000, (i - 900) / 1e9, i / 4)`,
+  `format('{} {:04d}{:.1f} {:s}.', i - 900, i, (i - 900) / 20, word), format('{{{}}}', i)`,
+  `chr((i * i % 55000)::INT), translate(word, 'aeoxx ', 'A3'), hex(s - r), bin(r::HUGEINT * s * s), base64(encode(word || i))`,
+  `url_encode(word || chr((i % 126 + 1)::INT)), url_decode(url_encode(word || '?/ ') || ['', '%4', '%', '%2f', '%g1'][i % 5 + 1])`,
+  `make_date(i * 9 - 100, i % 12 + 1, i % 28 + 1), make_timestamp(i, 2, 28, i % 24, i % 60, r % 600000000 / 1e7)`,
+  `age(ts, TIMESTAMP '2000-03-31 12:00'), age(TIMESTAMP '1900-01-31', ts), INTERVAL '1 month -2 days 3 seconds' * (i - 900)`,
+  `list_sort([word, 'b', 'x' || r, nullif('a', word)]), list_sort([r / 3, s, 'nan', i]), list_sort(range(i % 40, 0, -1))`,
+  `list_reverse([word, NULL, 'b']), list_concat(range(i % 3), CASE WHEN i % 5 > 0 THEN [r, NULL] END), [[word]] || [[], NULL]`,
+  `array_to_string([nullif(word, 'a'), CASE WHEN i % 4 > 0 THEN 'é' END], ', '), array_to_string(range(i % 3), '')`,
+  `regexp_extract_all(word || r, '\\d?[1-4]|é'), regexp_extract_all(word || r, '(a)|(\\d)\\d', 2), regexp_extract_all(word, 'o*')`,
+  `regexp_split_to_array(word, '[ ,é]+'), regexp_split_to_array(r::VARCHAR, '3$|7'), regexp_split_to_array(word, 'a?')`,
   `levenshtein(repeat(word, i % 5 * 10), word), hamming(lpad(s::VARCHAR, 10, '0'), lpad(r::VARCHAR, 10, '0'))`,
 ])('%s', async (items) => {
   const sql = `SELECT ${items} FROM t WHERE ts IS NULL OR ts >= '0001-01-01' ORDER BY i`;
@@ -75,7 +86,7 @@ test.each([
 
 /** Each text, and all that differ from it in one character. */
 function neighbours(...texts) {
-  const marks = ['', ...'01369-.: Te'];
+  const marks = ['', ...'01369-.: TeM'];
   const changed = (text, at) =>
     marks.flatMap((mark) => [0, 1].map((gone) => text.slice(0, at) + mark + text.slice(at + gone)));
   return [...new Set(texts.flatMap((text) => [...text, ''].flatMap((_, at) => changed(text, at))))];
@@ -109,6 +120,8 @@ test.each([
   ['%Y%m%d%H%M%S', '20230430000000'],
   [' %F  %T.%f ', '1969-12-31  23:59:59.12345'],
   ['%H.%g', '9.12'],
+  ['%d %b %y %I%p', '29 Feb 68 12am', '31 DEC 69 01PM'],
+  ['%H %p.', '12 PM.'],
 ])('text is read in the format %s as its reader says', (format, ...texts) =>
   expectRead(neighbours(...texts), `try_strptime(text, '${format}')`, TIMESTAMP, readerOf(format)),
 );

@@ -1,5 +1,6 @@
 /** What the optimizer's rules do, by their names. */
 export const RULES: Readonly<Record<string, string | undefined>> = {
+  'aggregate-whole-windows': 'An aggregate over all rows is computed once and joined to them.',
   'compare-with-extremes': 'To learn whether any value is greater, it is enough to look at the greatest.',
   'compute-once-per-record': 'What is the same for every element of a list is computed before going through it.',
   'convert-marks': 'A filter on whether a row has a match becomes a semi join or an anti join.',
