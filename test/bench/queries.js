@@ -12,6 +12,7 @@ export const queries = {
   'scan-rare-mixed': `SELECT count(*), sum(price) FROM sales WHERE store_id = 7 AND channel = 'phone'`,
   'scan-rare-number': `SELECT count(*), sum(price) FROM sales WHERE price BETWEEN 100 AND 100.29`,
   'scan-needle': `SELECT * FROM events WHERE user_id = 1000003::BIGINT * 777`,
+  'scan-page': `SELECT count(*), max(message) FROM (FROM events LIMIT 100 OFFSET 150000)`,
   'scan-case': `
     SELECT sum(CASE WHEN channel = 'web' THEN price ELSE 0 END), count(*) FILTER (WHERE discount > 0.2),
       sum(price * quantity * (1 - coalesce(discount, 0)))
@@ -56,6 +57,10 @@ export const queries = {
 
   'join-text-keys': `
     SELECT count(*) FROM events WHERE kind = 'view' AND message IN (SELECT message FROM events WHERE kind = 'click')`,
+  'join-many-to-many': `
+    SELECT count(*) FROM sales a JOIN sales b
+      ON a.sale_id * 7919 % (SELECT count(*) // 12 FROM sales) = b.sale_id * 104729 % (SELECT count(*) // 12 FROM sales)
+      AND a.price < b.price`,
   'join-skewed-keys': `
     SELECT count(*), sum(n) FROM events JOIN (SELECT user_id, count(*) AS n FROM events GROUP BY 1) USING (user_id)`,
 
@@ -79,6 +84,8 @@ export const queries = {
   'window-running': `
     SELECT max(total) FROM (SELECT sum(price) OVER (PARTITION BY store_id ORDER BY sale_id) AS total FROM sales)`,
   'window-wide': `SELECT sum(most) FROM (SELECT max(price) OVER (ORDER BY sale_id ROWS 500 PRECEDING) AS most FROM sales)`,
+  'window-share': `SELECT max(share) FROM (SELECT price / sum(price) OVER () AS share FROM sales)`,
+  'window-previous': `SELECT sum(change) FROM (SELECT price - lag(price) OVER (ORDER BY sale_id) AS change FROM sales)`,
   'window-median': `
     SELECT sum(m) FROM (
       SELECT median(latency) OVER (PARTITION BY country ORDER BY event_id ROWS 99 PRECEDING) AS m FROM events)`,
@@ -104,12 +111,18 @@ export const queries = {
   'text-regexp': `
     SELECT regexp_extract(message, 'took (\\d\\d)', 1) AS digits, count(*) FROM events WHERE kind = 'error' GROUP BY 1`,
   'text-digest': `SELECT max(md5(message)) FROM events`,
+  'text-format': `SELECT max(printf('%s-%08d: %.1f', kind, event_id, latency)), max(lpad(message, 50, '.')) FROM events`,
+  'text-casts': `SELECT max(happened_at::VARCHAR::TIMESTAMP), max((latency / 7)::VARCHAR) FROM events`,
+  'text-of-intervals': `SELECT max((happened_at - TIMESTAMP '2024-01-01')::VARCHAR) FROM events`,
+  'text-of-lists': `SELECT max([event_id, user_id]::VARCHAR) FROM events`,
+  'text-similarity': `SELECT sum(jaro_winkler_similarity(message, 'glen peat took 123')) FROM events`,
 
   'list-position': `SELECT sum(list_position(range(0, 3000, 3), customer_id)) FROM sales`,
   'list-unnest': `SELECT part, count(*) FROM (SELECT unnest(string_split(path, '/')) AS part FROM events) GROUP BY part`,
 
   'date-trunc': `SELECT date_trunc('hour', happened_at) AS h, count(*), max(latency) FROM events GROUP BY h ORDER BY h`,
   'date-parts': `SELECT year(sold_on), month(sold_on), dayofweek(sold_on), sum(quantity) FROM sales GROUP BY ALL`,
+  'date-parse': `SELECT max(strptime(strftime(happened_at, '%d %b %Y %H:%M'), '%d %b %Y %H:%M')) FROM events`,
   'date-format': `SELECT strftime(sold_on, '%Y-%m') AS m, count(*) FROM sales GROUP BY m ORDER BY m`,
 
   'result-numbers': `SELECT sale_id, sold_on, quantity, price, discount FROM sales WHERE quantity <= 4`,
