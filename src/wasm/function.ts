@@ -49,8 +49,14 @@ export class FunctionBuilder {
   /** Within `apart`: the locals that it has taken, and gives back at its end. */
   #borrowed?: number[];
   readonly #spare: Record<ValueType, number[]> = { i32: [], i64: [], f64: [], v128: [] };
+  #declared = 0;
 
   constructor(private readonly parameterCount: number) {}
+
+  /** How many locals were asked for so far, which tells how large the function has grown. */
+  get declared(): number {
+    return this.#declared;
+  }
 
   get region(): Region {
     return this.#region;
@@ -64,6 +70,7 @@ export class FunctionBuilder {
   declare<T extends ValueType>(type: T): Variable<Expressions[T]> {
     const index = (this.#borrowed && this.#spare[type].pop()) ?? this.#locals.push(type) - 1;
     this.#borrowed?.push(index);
+    this.#declared++;
     return expressionOf(type, '\x20' + unsigned(this.parameterCount + index)) as Variable<Expressions[T]>;
   }
 

@@ -62,6 +62,12 @@ test.each([
   expect(await rowsOf(sql)).toEqual((await oracle.answer(sql)).rows);
 });
 
+test('a thousand doubles are written in one row', async () => {
+  const items = Array.from({ length: 1000 }, (_, k) => `((i + ${k}) / 8)::VARCHAR`);
+  const sql = `SELECT ${items.join()} FROM t WHERE i < 3 ORDER BY i`;
+  expect(await rowsOf(sql)).toEqual((await oracle.answer(sql)).rows);
+});
+
 test.each(['Asia/Kolkata', 'America/St_Johns'])('instants are written in %s', async (zone) => {
   const zoned = await openEngine();
   await zoned.sql(`SET TimeZone = '${zone}'`);
