@@ -9,7 +9,7 @@ import type { ScalarOverload } from './definition';
 import type { DigestName } from './digests';
 import { emitted, hosted, refuse, scalar, takes, TOTAL, type Rule } from './entries';
 import { lazyModule } from './library';
-import { emitHex } from './text/usual-encodings';
+import { emitHex } from './text/encoding-code';
 
 const library = lazyModule(() => import('./digests'));
 

@@ -8,7 +8,7 @@ import { fromInteger, type Value } from '../../core/values';
 import { inSteps, type Work } from '../../core/work';
 import { Column, type Numbers, type Tallies } from '../../functions/aggregates/column';
 import { rememberLast } from '../../functions/entries';
-import { checkLength } from '../../functions/text/shaping';
+import { checkLength } from '../../functions/text/length-limit';
 import type { Query } from '../query';
 import { Tallier } from './tallier';
 

@@ -2,7 +2,7 @@ import { zeros } from '../../core/sketch';
 import { compareValues, type Value } from '../../core/values';
 import { inSteps, type Work } from '../../core/work';
 import { tallies } from '../lists/identity';
-import { checkLength } from '../text/shaping';
+import { checkLength } from '../text/length-limit';
 import { selectionOf, selectionOfNumbers, type Selection } from './selection';
 
 /** The different values of a column, in the order in which they first occur, and how often each does. */

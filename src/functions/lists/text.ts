@@ -14,7 +14,7 @@ import { emptyIfNull } from '../text/concatenation';
 import { withPattern, type Pattern } from '../text/patterns';
 import { LAST_GROUP, matchesCode } from '../text/regexp-code';
 import { countPieces, eachPiece } from '../text/search';
-import { LONGEST_TEXT, tooLong } from '../text/shaping';
+import { checkedSize, LONGEST_TEXT, tooLong } from '../text/length-limit';
 import { elementTypeOf } from './signatures';
 
 const TEXTS = listType(VARCHAR);
@@ -111,8 +111,7 @@ const join: Emit = (emitter, [list, separator]) => {
   emitter.program.mayBeSlow = true;
   const [room, texts] = [f.variable(i64(0)), f.variable(i32(0))];
   eachText(({ length }) => f.set(room, room.add(length.toI64U()).add(gap.length.toI64U())));
-  emitter.failIf(room.gt(LONGEST_TEXT), [], () => tooLong('array_to_string'));
-  const start = emitter.allocate(room.toI32());
+  const start = emitter.allocate(checkedSize(emitter, 'array_to_string', room));
   const end = f.variable(start);
   eachText((text) => {
     for (const piece of [{ ...gap, length: f.let(texts.select(gap.length, i32(0))) }, text]) {

@@ -1,14 +1,13 @@
 import { asBytes, bytes } from '../../codegen/value';
 import { LochanError } from '../../core/errors';
-import { formatHex, showValue } from '../../core/format';
+import { showValue } from '../../core/format';
 import { bytesOfUnits } from '../../core/parse';
 import { BIGINT, BLOB, HUGEINT, INTEGER, UBIGINT, VARCHAR, type SqlType } from '../../core/types';
-import { encodeText } from '../../core/utf8';
 import type { Value } from '../../core/values';
 import { bytesOfHex } from '../casts/text';
-import type { ScalarOverload, Shortcut } from '../definition';
+import type { ScalarOverload, Signature } from '../definition';
 import { emitted, hosted, refuse, scalar, takes, takesUpTo, TOTAL } from '../entries';
-import { base64, digitsIn, hexOfBytes, urlDecoded, urlEncoded } from './usual-encodings';
+import { base64, digitsIn, hexOfBytes, urlDecoded, urlEncoded } from './encoding-code';
 
 const undecodable = (value: Value, type: SqlType, form: string): LochanError =>
   new LochanError('conversion', `Could not decode ${showValue(value, type)}: it is not ${form}.`);
@@ -24,10 +23,8 @@ function decodeStrictly(blob: Uint8Array): string {
 }
 
 /** A negative integer is written in two's complement. */
-const inRadix = (radix: 2 | 16, writeBytes: (blob: Uint8Array) => string, shortcut?: Shortcut): ScalarOverload[] => [
-  ...[VARCHAR, BLOB].map((type) =>
-    hosted(takes([type], VARCHAR), writeBytes, { total: true, rawTexts: 1, shortcut: () => shortcut }),
-  ),
+const inRadix = (radix: 2 | 16, ofBytes: (signature: Signature) => ScalarOverload): ScalarOverload[] => [
+  ...[VARCHAR, BLOB].map((type) => ofBytes(takes([type], VARCHAR))),
   ...[BIGINT, UBIGINT, HUGEINT].map((type) =>
     hosted(takes([type], VARCHAR), (n: bigint) => BigInt.asUintN(type.bits, n).toString(radix).toUpperCase(), {
       total: true,
@@ -61,13 +58,8 @@ function toBase(value: bigint, radix: number, length = 0): string {
   return value.toString(radix).toUpperCase().padStart(length, '0');
 }
 
-const encodeUrl = (text: string): string =>
-  encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${formatHex(encodeText(mark)).toUpperCase()}`);
-
 const decodeUrl = (text: string): string =>
   text.replace(/(%[\da-f]{2})+/gi, (run) => decodeStrictly(bytesOfHex(run.replaceAll('%', ''))));
-
-const toBase64 = (blob: Uint8Array): string => btoa(blob.reduce((text, byte) => text + String.fromCharCode(byte), ''));
 
 export const encodingFunctions = [
   scalar('encode(text)', 'The UTF-8 of the text, as a blob.', [
@@ -77,7 +69,7 @@ export const encodingFunctions = [
   scalar(
     'hex(value)',
     'An integer, text or blob in hexadecimal.',
-    inRadix(16, (blob) => formatHex(blob).toUpperCase(), hexOfBytes),
+    inRadix(16, (signature) => emitted(signature, hexOfBytes, TOTAL)),
     { aliases: ['to_hex'] },
   ),
   scalar(
@@ -92,7 +84,12 @@ export const encodingFunctions = [
     ],
     { aliases: ['from_hex'] },
   ),
-  scalar('bin(value)', 'An integer, text or blob in binary.', inRadix(2, writeBits), { aliases: ['to_binary'] }),
+  scalar(
+    'bin(value)',
+    'An integer, text or blob in binary.',
+    inRadix(2, (signature) => hosted(signature, writeBits, { total: true, rawTexts: 1 })),
+    { aliases: ['to_binary'] },
+  ),
   scalar(
     'unbin(text)',
     'The blob that binary digits stand for.',
@@ -102,14 +99,9 @@ export const encodingFunctions = [
   scalar('to_base(number, base[, length])', 'An integer in a base from 2 to 36, padded with zeros.', [
     hosted(takesUpTo(2, [BIGINT, INTEGER, INTEGER], VARCHAR), toBase),
   ]),
-  scalar(
-    'base64(blob)',
-    'A blob in Base64.',
-    [hosted(takes([BLOB], VARCHAR), toBase64, { total: true, shortcut: () => base64 })],
-    {
-      aliases: ['to_base64'],
-    },
-  ),
+  scalar('base64(blob)', 'A blob in Base64.', [emitted(takes([BLOB], VARCHAR), base64, TOTAL)], {
+    aliases: ['to_base64'],
+  }),
   scalar('from_base64(text)', 'The blob that Base64 stands for.', [
     decoding(
       'Base64',
@@ -118,7 +110,7 @@ export const encodingFunctions = [
     ),
   ]),
   scalar('url_encode(text)', 'Text made safe for a part of a URL.', [
-    hosted(takes([VARCHAR], VARCHAR), encodeUrl, { total: true, shortcut: () => urlEncoded }),
+    emitted(takes([VARCHAR], VARCHAR), urlEncoded, TOTAL),
   ]),
   scalar('url_decode(text)', 'The inverse of `url_encode`.', [
     hosted(takes([VARCHAR], VARCHAR), decodeUrl, { shortcut: () => urlDecoded }),

@@ -4,7 +4,7 @@ import { hosted, refuse, rememberLast, scalar, takes, takesUpTo, TOTAL } from '.
 import { extractNamedGroups } from '../lists/text';
 import { escapeRegexp, withPattern, type Pattern } from './patterns';
 import { extractCode, LAST_GROUP, replaceCode, testCode } from './regexp-code';
-import { checkLength } from './shaping';
+import { checkLength } from './length-limit';
 
 const testing = (method: 'test' | 'testExact'): ScalarOverload =>
   withPattern(

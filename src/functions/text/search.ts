@@ -10,7 +10,7 @@ import type { Label } from '../../wasm/function';
 import type { ScalarOverload } from '../definition';
 import { emitted, scalar, takes, takesUpTo, TOTAL, type Emit } from '../entries';
 import { count, countCharacters, isContinuation, slice } from './characters';
-import { LONGEST_TEXT, tooLong } from './shaping';
+import { LONGEST_TEXT, tooLong } from './length-limit';
 import { COUNTS, position, substring } from './slices';
 
 const find = (emitter: Emitter, text: Bytes, needle: Bytes, from: I32 = i32(0)): I32 =>

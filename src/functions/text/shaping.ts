@@ -1,29 +1,13 @@
 /** Functions that rebuild text character by character. */
-import { LochanError } from '../../core/errors';
-import { BIGINT, BLOB, BOOLEAN, INTEGER, VARCHAR } from '../../core/types';
+import { copyBytes } from '../../codegen/bytes';
+import { asBytes, asI32, asI64, bytes } from '../../codegen/value';
+import { BIGINT, BLOB, BOOLEAN, INTEGER, VARCHAR, type SqlType } from '../../core/types';
+import { i32, i64 } from '../../wasm/expressions';
 import type { ScalarOverload, Shortcut } from '../definition';
-import { hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL, type Traits } from '../entries';
+import { emitted, hosted, macro, refuse, scalar, takes, takesUpTo, TOTAL, type Emit, type Traits } from '../entries';
 import { repeatList } from '../lists/lists';
-import {
-  asciiLength,
-  character,
-  firstAscii,
-  padded,
-  repeated,
-  reversedAscii,
-  sameAscii,
-  translation,
-} from './usual-shapes';
-
-/** No function makes longer text out of shorter. Browsers allow strings of about twice this. */
-export const LONGEST_TEXT = 2 ** 28;
-
-export const tooLong = (name: string): LochanError =>
-  new LochanError('limit_exceeded', `${name} would give a value of more than 256 MiB.`);
-
-export function checkLength(name: string, length: number): void {
-  if (length > LONGEST_TEXT) throw tooLong(name);
-}
+import { checkedSize, checkLength } from './length-limit';
+import { asciiLength, firstAscii, padded, reversedAscii, sameAscii, translation } from './usual-shapes';
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -34,15 +18,16 @@ function graphemes(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-function repetitions(length: number, count: bigint): number {
-  const times = count > 0n && length > 0 ? Number(count) : 0;
-  checkLength('repeat', length * times);
-  return times;
-}
-
-function repeatBlob(blob: Uint8Array, count: bigint): Uint8Array {
-  return new Uint8Array(blob.length * repetitions(blob.length, count)).map((_, i) => blob[i % blob.length]);
-}
+const repeat = (type: SqlType): ScalarOverload =>
+  emitted(takes([type, BIGINT], type), (emitter, [text, times]) => {
+    const [{ f }, { start, length }] = [emitter, asBytes(text)];
+    const product = length.toI64U().toF64().mul(asI64(times).toF64()).toI64();
+    const total = checkedSize(emitter, 'repeat', asI64(times).gt(0).select(product, i64(0)));
+    const copy = emitter.allocate(total);
+    emitter.program.mayBeSlow = true;
+    f.for(0, total, length, (at) => copyBytes(f, copy.add(at), start, length));
+    return bytes(type, copy, total);
+  });
 
 const padding = (name: 'lpad' | 'rpad'): ScalarOverload =>
   hosted(
@@ -68,10 +53,15 @@ function translate(text: string, from: string, to: string): string {
   return Array.from(text, change).join('');
 }
 
-function chr(code: number): string {
-  if (code < 0 || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) refuse(`${code} is not a Unicode character.`);
-  return String.fromCodePoint(code);
-}
+const chr: Emit = (emitter, args) => {
+  const [{ f }, code] = [emitter, asI32(args[0])];
+  const isInvalid = code.gtU(0x10ffff).or(code.sub(0xd800).ltU(0x800));
+  emitter.failIf(isInvalid, args, (given: number) => refuse(`${given} is not a Unicode character.`));
+  const [start, more] = [emitter.allocate(i32(4)), f.let(code.geU(0x80).add(code.geU(0x800)).add(code.geU(0x10000)))];
+  f.storeNarrow(start, code.shrU(more.mul(6)).or(more.select(i32(0xf80).shrU(more), i32(0))), 1);
+  f.for(0, more, 1, (i) => f.storeNarrow(start.add(more).sub(i), code.shrU(i.mul(6)).and(0x3f).or(0x80), 1));
+  return bytes(VARCHAR, start, f.let(more.add(1)));
+};
 
 function graphemeSlice(text: string, start: bigint, length = 1n << 40n): string {
   const all = graphemes(text);
@@ -117,12 +107,8 @@ const firstCode = (ifEmpty: number): ScalarOverload =>
 
 export const shapingFunctions = [
   scalar('repeat(text, count)', 'Text, a blob or a list, that many times.', [
-    hosted(
-      takes([VARCHAR, BIGINT], VARCHAR),
-      (text: string, count: bigint) => text.repeat(repetitions(text.length, count)),
-      { shortcut: () => repeated },
-    ),
-    hosted(takes([BLOB, BIGINT], BLOB), repeatBlob),
+    repeat(VARCHAR),
+    repeat(BLOB),
     repeatList,
   ]),
   scalar('lpad(text, length, filler)', 'Pads the start, or cuts the end, to make that length.', [padding('lpad')]),
@@ -148,9 +134,7 @@ export const shapingFunctions = [
   scalar('unicode(text)', 'The code point of the first character; -1 for empty text.', [firstCode(-1)], {
     aliases: ['ord'],
   }),
-  scalar('chr(code)', 'The character with this code point.', [
-    hosted(takes([INTEGER], VARCHAR), chr, { shortcut: () => character }),
-  ]),
+  scalar('chr(code)', 'The character with this code point.', [emitted(takes([INTEGER], VARCHAR), chr)]),
   scalar('nfc_normalize(text)', "The text in Unicode's composed form.", [
     textual((text) => text.normalize(), sameAscii),
   ]),

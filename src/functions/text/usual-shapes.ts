@@ -1,7 +1,7 @@
 /** The shortcuts of the functions in `shaping.ts`. */
 import { copyBytes } from '../../codegen/bytes';
 import type { Emitter } from '../../codegen/emitter';
-import { asBytes, asI32, asI64, bytes, integer, type Bytes, type Compiled } from '../../codegen/value';
+import { asBytes, asI32, bytes, integer, type Bytes, type Compiled } from '../../codegen/value';
 import { INTEGER, VARCHAR } from '../../core/types';
 import { i32 } from '../../wasm/expressions';
 import type { CallSite, Decline, Shortcut } from '../definition';
@@ -32,31 +32,6 @@ export const reversedAscii: Shortcut = (emitter, [text], decline) => {
   const [copy, last] = [emitter.allocate(length), f.let(start.add(length).sub(1))];
   f.for(0, length, 1, (at) => f.storeNarrow(copy.add(at), last.sub(at).loadU8(), 1));
   return bytes(VARCHAR, copy, length);
-};
-
-export const repeated: Shortcut = (emitter, [text, times], decline) => {
-  const { f } = emitter;
-  const { start, length } = asBytes(text);
-  decline(asI64(times).gtU(LONGEST).or(length.gtU(LONGEST)));
-  const total = f.let(length.mul(asI32(times)));
-  decline(total.gtU(LONGEST));
-  const copy = emitter.allocate(total);
-  f.for(0, total, length, (at) => copyBytes(f, copy.add(at), start, length));
-  return bytes(VARCHAR, copy, total);
-};
-
-export const character: Shortcut = (emitter, [given], decline) => {
-  const { f } = emitter;
-  const code = asI32(given);
-  decline(code.geU(0xd800));
-  const [start, length] = [emitter.allocate(i32(3)), f.let(code.geU(0x80).add(code.geU(0x800)).add(1))];
-  const [last, middle] = [code, code.shrU(6)].map((bits) => bits.and(0x3f).or(0x80));
-  const [two, three] = [
-    code.shrU(6).or(0xc0).or(last.shl(8)),
-    code.shrU(12).or(0xe0).or(middle.shl(8)).or(last.shl(16)),
-  ];
-  f.store(start, length.eq(1).select(code, length.eq(2).select(two, three)));
-  return bytes(VARCHAR, start, length);
 };
 
 /** No UTF-8 has this byte. */

@@ -47,7 +47,7 @@ test.each([
   `printf('%.2f %5.0f|%-8s|%05d', (r - s) / 8, i / 2, word, i - 9), format('{:.3f} {} {:>9}', r / 1e5, word, i)`,
   `printf('é%s-%05d:%d %.2f %f %.0f', word, i - 9, s - r, (r - s) / 1000, (i - 900) / 1e9, i / 4)`,
   `format('{} {:04d}{:.1f} {:s}.', i - 900, i, (i - 900) / 20, word), format('{{{}}}', i)`,
-  `chr((i * i % 55000)::INT), translate(word, 'aeoxx ', 'A3'), hex(s - r), bin(r::HUGEINT * s * s), base64(encode(word || i))`,
+  `chr((i * i % 55000)::INT), chr((57344 + i * 528)::INT), translate(word, 'aeoxx ', 'A3'), hex(s - r), bin(r::HUGEINT * s * s), base64(encode(word || i))`,
   `url_encode(word || chr((i % 126 + 1)::INT)), url_decode(url_encode(word || '?/ ') || ['', '%4', '%', '%2f', '%g1'][i % 5 + 1])`,
   `make_date(i * 9 - 100, i % 12 + 1, i % 28 + 1), make_timestamp(i, 2, 28, i % 24, i % 60, r % 600000000 / 1e7)`,
   `age(ts, TIMESTAMP '2000-03-31 12:00'), age(TIMESTAMP '1900-01-31', ts), INTERVAL '1 month -2 days 3 seconds' * (i - 900)`,

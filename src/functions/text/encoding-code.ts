@@ -1,21 +1,17 @@
-/** The shortcuts of the functions in `encoding.ts`. */
+/** The functions of `encoding.ts` that are compiled, and the shortcuts of others. */
 import type { Emitter } from '../../codegen/emitter';
 import { exceedsLong } from '../../codegen/exact';
 import { asBytes, asI64, bytes, type Bytes, type Compiled } from '../../codegen/value';
 import { VARCHAR } from '../../core/types';
 import { encodeText } from '../../core/utf8';
-import { i32, type I32 } from '../../wasm/expressions';
-import type { Decline, Shortcut } from '../definition';
+import { i32, i64, type I32 } from '../../wasm/expressions';
+import type { Shortcut } from '../definition';
+import type { Emit } from '../entries';
+import { checkedSize } from './length-limit';
 
 const DIGITS = '0123456789ABCDEF';
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const PERCENT = 0x25;
-
-/** Longer values are left to the code that knows the limit of a result. */
-function short(value: Compiled, decline: Decline): Bytes {
-  decline(asBytes(value).length.gtU(1 << 20));
-  return asBytes(value);
-}
 
 const tableOf = (emitter: Emitter, entry: (character: string) => number): I32 =>
   emitter.data(Uint8Array.from({ length: 256 }, (_, byte) => entry(String.fromCharCode(byte))));
@@ -26,12 +22,13 @@ const hexPair = (digits: I32, byte: I32): I32 =>
 /** Writes each byte as two of the sixteen `digits`. */
 export function emitHex(emitter: Emitter, { start, length }: Bytes, digits: string): Compiled {
   const { f } = emitter;
-  const [text, table] = [emitter.allocate(length.shl(1)), emitter.data(encodeText(digits))];
+  const size = checkedSize(emitter, 'hex', length.toI64U().shl(1));
+  const [text, table] = [emitter.allocate(size), emitter.data(encodeText(digits))];
   f.for(0, length, 1, (i) => f.storeNarrow(text.add(i.shl(1)), hexPair(table, f.let(start.element(i, 1))), 2));
-  return bytes(VARCHAR, text, f.let(length.shl(1)));
+  return bytes(VARCHAR, text, size);
 }
 
-export const hexOfBytes: Shortcut = (emitter, [value], decline) => emitHex(emitter, short(value, decline), DIGITS);
+export const hexOfBytes: Emit = (emitter, [value]) => emitHex(emitter, asBytes(value), DIGITS);
 
 /** Of an integer that is not negative. */
 export const digitsIn =
@@ -54,9 +51,9 @@ export const digitsIn =
     return bytes(VARCHAR, f.let(at), f.let(end.sub(at)));
   };
 
-export const base64: Shortcut = (emitter, [value], decline) => {
-  const [{ f }, { start, length }] = [emitter, short(value, decline)];
-  const size = f.let(length.add(2).divU(3).shl(2));
+export const base64: Emit = (emitter, [value]) => {
+  const [{ f }, { start, length }] = [emitter, asBytes(value)];
+  const size = checkedSize(emitter, 'base64', length.toI64U().add(2).divU(3).shl(2));
   const [text, digits] = [emitter.allocate(size), emitter.data(encodeText(BASE64))];
   f.for(0, length, 3, (from) => {
     const [left, to] = [f.let(length.sub(from)), f.let(text.add(from.divU(3).shl(2)))];
@@ -68,10 +65,12 @@ export const base64: Shortcut = (emitter, [value], decline) => {
   return bytes(VARCHAR, text, size);
 };
 
-export const urlEncoded: Shortcut = (emitter, [value], decline) => {
-  const [{ f }, { start, length }] = [emitter, short(value, decline)];
+export const urlEncoded: Emit = (emitter, [value]) => {
+  const [{ f }, { start, length }] = [emitter, asBytes(value)];
   const [plain, digits] = [tableOf(emitter, (mark) => Number(/[\w.~-]/.test(mark))), emitter.data(encodeText(DIGITS))];
-  const [text, written] = [emitter.allocate(length.mul(3)), f.variable(i32(0))];
+  const size = f.variable(i64(0));
+  f.for(0, length, 1, (at) => f.set(size, size.add(plain.element(start.element(at, 1), 1).select(i64(1), i64(3)))));
+  const [text, written] = [emitter.allocate(checkedSize(emitter, 'url_encode', size)), f.variable(i32(0))];
   f.for(0, length, 1, (at) => {
     const byte = f.let(start.element(at, 1));
     const isPlain = f.let(plain.element(byte, 1));
