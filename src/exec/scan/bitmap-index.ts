@@ -2,7 +2,7 @@ import type { Memory } from '../../codegen/memory';
 import type { Runtime } from '../../codegen/runtime';
 import type { LoadedStripe } from './cache';
 import { isCoded } from './column';
-import { BITMAP_BYTES, BLOCK_ROWS, countCodes, fillContainers, markRows, placeContainers } from './containers';
+import { BITMAP_BYTES, BLOCK_ROWS, tallyCodes, fillContainers, markRows, placeContainers } from './containers';
 
 /*
  * The rows of each code of a stripe, compressed as Roaring bitmaps are. Rows are cut into blocks of 65,536, and each
@@ -63,7 +63,7 @@ export class BitmapIndex {
     memory.bytes.fill(0, draft, draft + headBytes);
     let size = headBytes;
     for (const { table, from, to } of blocks) {
-      runtime.routine(countCodes)(firstCode(from), firstCode(to), width, draft + table);
+      runtime.routine(tallyCodes)(firstCode(from), firstCode(to), width, draft + table);
       size = runtime.routine(placeContainers)(draft + table, tableBytes, draft, size);
     }
     const address = memory.allocateSpare(size);

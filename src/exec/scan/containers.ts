@@ -18,7 +18,7 @@ function setBit(f: FunctionBuilder, bitmap: I32, bit: I32): void {
   f.storeNarrow(byte, byte.loadU8().or(i32(1).shl(bit.and(7))), 1);
 }
 
-export const countCodes = routine('countCodes', ['i32', 'i32', 'i32', 'i32'], 'i32', (f, from, to, width, table) => {
+export const tallyCodes = routine('tallyCodes', ['i32', 'i32', 'i32', 'i32'], 'i32', (f, from, to, width, table) => {
   f.for(from, to, width, (code) => {
     const counter = f.let(table.add(wordOf(code, width)));
     f.store(counter, counter.loadI32().add(1));

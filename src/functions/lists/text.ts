@@ -3,14 +3,13 @@
 import { copyBytes } from '../../codegen/bytes';
 import { COUNT_SIZE, packedLayout } from '../../codegen/layout';
 import { storeField } from '../../codegen/slots';
-import { asBytes, bytes, nullFlag, nullWhere, type Bytes } from '../../codegen/value';
+import { asBytes, bytes, notNull, nullFlag, nullWhere, type Bytes } from '../../codegen/value';
 import { packedView } from '../../codegen/views';
 import { listType, structType } from '../../core/nested';
 import { INTEGER, VARCHAR } from '../../core/types';
 import type { Value } from '../../core/values';
 import { i32, i64 } from '../../wasm/expressions';
 import { emitted, refuse, scalar, takes, takesUpTo, type Emit, type Rule } from '../entries';
-import { emptyIfNull } from '../text/concatenation';
 import { withPattern, type Pattern } from '../text/patterns';
 import { LAST_GROUP, matchesCode } from '../text/regexp-code';
 import { countPieces, eachPiece } from '../text/search';
@@ -98,10 +97,16 @@ export const extractNamedGroups = withPattern(
   },
 );
 
-/** A list of only NULLs gives NULL. */
+/** As in DuckDB, a list of only NULLs gives NULL, and a NULL separator is a comma. */
 const join: Emit = (emitter, [list, separator]) => {
   const { f } = emitter;
-  const [view, gap] = [packedView(emitter, list), emptyIfNull(emitter, separator)];
+  const view = packedView(emitter, list);
+  const gap = asBytes(
+    emitter.choose(VARCHAR, (give) => {
+      f.if(nullFlag(separator), () => give(emitter.constant(',', VARCHAR)));
+      give(notNull(separator));
+    }),
+  );
   const eachText = (visit: (text: Bytes) => void): void =>
     f.for(0, view.count, 1, (i, next) => {
       const item = emitter.settle(view.part(i).load());

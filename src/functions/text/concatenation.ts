@@ -19,7 +19,7 @@ export function join(emitter: Emitter, type: SqlType, pieces: readonly Bytes[]):
   return bytes(type, start, total);
 }
 
-export const emptyIfNull = ({ f }: Emitter, value: Compiled): Bytes => {
+const emptyIfNull = ({ f }: Emitter, value: Compiled): Bytes => {
   const { start, length } = asBytes(value);
   return { start, length: f.let(value.isNull?.select(i32(0), length) ?? length) };
 };

@@ -53,7 +53,7 @@ test.each([
   `age(ts, TIMESTAMP '2000-03-31 12:00'), age(TIMESTAMP '1900-01-31', ts), INTERVAL '1 month -2 days 3 seconds' * (i - 900)`,
   `list_sort([word, 'b', 'x' || r, nullif('a', word)]), list_sort([r / 3, s, 'nan', i]), list_sort(range(i % 40, 0, -1))`,
   `list_reverse([word, NULL, 'b']), list_concat(range(i % 3), CASE WHEN i % 5 > 0 THEN [r, NULL] END), [[word]] || [[], NULL]`,
-  `array_to_string([nullif(word, 'a'), CASE WHEN i % 4 > 0 THEN 'é' END], ', '), array_to_string(range(i % 3), '')`,
+  `array_to_string([nullif(word, 'a'), CASE WHEN i % 4 > 0 THEN 'é' END], ', '), array_to_string(range(i % 3), ''), array_to_string([word, 'b'], NULL)`,
   `regexp_extract_all(word || r, '\\d?[1-4]|é'), regexp_extract_all(word || r, '(a)|(\\d)\\d', 2), regexp_extract_all(word, 'o*')`,
   `regexp_split_to_array(word, '[ ,é]+'), regexp_split_to_array(r::VARCHAR, '3$|7'), regexp_split_to_array(word, 'a?')`,
   `levenshtein(repeat(word, i % 5 * 10), word), hamming(lpad(s::VARCHAR, 10, '0'), lpad(r::VARCHAR, 10, '0'))`,
