@@ -58,9 +58,8 @@ export const queries = {
   'join-text-keys': `
     SELECT count(*) FROM events WHERE kind = 'view' AND message IN (SELECT message FROM events WHERE kind = 'click')`,
   'join-many-to-many': `
-    SELECT count(*) FROM sales a JOIN sales b
-      ON a.sale_id * 7919 % (SELECT count(*) // 12 FROM sales) = b.sale_id * 104729 % (SELECT count(*) // 12 FROM sales)
-      AND a.price < b.price`,
+    WITH keyed AS (SELECT sale_id // 500000 * 36000 + store_id * 300 + floor(price)::INTEGER AS k, sold_on FROM sales)
+    SELECT count(*) FROM keyed a JOIN keyed b ON a.k = b.k AND a.sold_on < b.sold_on`,
   'join-skewed-keys': `
     SELECT count(*), sum(n) FROM events JOIN (SELECT user_id, count(*) AS n FROM events GROUP BY 1) USING (user_id)`,
 
