@@ -3,7 +3,6 @@ import type { Emitter } from '../../codegen/emitter';
 import { exceedsLong } from '../../codegen/exact';
 import { asBytes, asF64, asI64, type Bytes, type Compiled } from '../../codegen/value';
 import { VARCHAR, type SqlType } from '../../core/types';
-import { encodeText } from '../../core/utf8';
 import { i32 } from '../../wasm/expressions';
 import { decimalText } from '../casts/writing';
 import type { CallSite, Decline, Shortcut } from '../definition';
@@ -18,10 +17,7 @@ const MOST_FIELDS = 32;
 /** Gives the pieces of a value's text. */
 type Writer = (emitter: Emitter, value: Compiled, decline: Decline) => Bytes[];
 
-const constant = (emitter: Emitter, text: string): Bytes => ({
-  start: emitter.data(encodeText(text)),
-  length: i32(encodeText(text).length),
-});
+const constant = (emitter: Emitter, text: string): Bytes => asBytes(emitter.constant(text, VARCHAR));
 
 const whole =
   (width: number): Writer =>

@@ -8,10 +8,17 @@ import type { Value } from '../../core/values';
 import { findZone, toInstant } from '../../core/zones';
 import type { ScalarOverload } from '../definition';
 import { prepared, rememberLast, scalar, takes, type Rule } from '../entries';
-import { dayNames, isNumberCode, monthNames, numberWidths, parseTemplate, type Code, type Piece } from './template';
+import {
+  dayNames,
+  isNumberCode,
+  monthNames,
+  numberWidths,
+  parseTemplate,
+  shortNames,
+  type Code,
+  type Piece,
+} from './template';
 import { templateReader } from './template-reading';
-
-const shortNames = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
 
 const wordPatterns = {
   a: shortNames(dayNames).join('|'),

@@ -8,7 +8,7 @@ import type { Variable } from '../../wasm/function';
 import { powerOfTen } from '../casts/spellings';
 import type { Decline, Shortcut } from '../definition';
 import { checkedDay } from './civil';
-import { monthNames, numberWidths, type Code, type Piece } from './template';
+import { monthNames, numberWidths, shortNames, type Code, type Piece } from './template';
 
 /** What stands for each part that a format lacks. `p` is 1 before noon, and 2 after. */
 const DEFAULTS = { Y: 1900, m: 1, d: 1, H: 0, M: 0, S: 0, f: 0, p: 0 };
@@ -78,7 +78,7 @@ type Field = readonly [part: Part, read: (reader: Reader) => I32];
 const fields: Partial<Record<Code, Field>> = {
   ...Object.fromEntries((['Y', 'm', 'd', 'H', 'M', 'S'] as const).map((part) => [part, plain(part)])),
   y: ['Y', (reader) => reader.number(2).add(31).remU(100).add(1969)],
-  b: ['m', (reader) => reader.word(monthNames.map((name) => name.slice(0, 3)))],
+  b: ['m', (reader) => reader.word(shortNames(monthNames))],
   I: [
     'H',
     (reader) => {

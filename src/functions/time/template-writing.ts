@@ -12,7 +12,16 @@ import type { Variable } from '../../wasm/function';
 import type { CallSite, Decline, Shortcut } from '../definition';
 import { civilOf, sinceMonday, yearStart, type Civil } from './civil';
 import { momentOf, zoneOf, type Moment } from './moment';
-import { dayNames, isNumberCode, monthNames, numberWidths, parseTemplate, type Code, type Piece } from './template';
+import {
+  dayNames,
+  isNumberCode,
+  monthNames,
+  numberWidths,
+  parseTemplate,
+  shortNames,
+  type Code,
+  type Piece,
+} from './template';
 
 /** A day short at each end, so that they hold in every zone. */
 const [FIRST_DAY, LAST_DAY] = [daysOfCivil(1, 1, 2), daysOfCivil(9999, 12, 30)];
@@ -94,13 +103,12 @@ class Page {
   }
 }
 
-const short = (name: string): string => name.slice(0, 3);
 const fromMonday = [...dayNames.slice(1), dayNames[0]];
 
 const names: Partial<Record<Code, readonly string[]>> = {
-  a: fromMonday.map(short),
+  a: shortNames(fromMonday),
   A: fromMonday,
-  b: monthNames.map(short),
+  b: shortNames(monthNames),
   B: monthNames,
   p: ['AM', 'PM'],
 };

@@ -8,6 +8,8 @@ export const monthNames = 'January February March April May June July August Sep
   ' ',
 );
 
+export const shortNames = (names: readonly string[]): string[] => names.map((name) => name.slice(0, 3));
+
 /** The fields that are numbers, with their usual number of digits. */
 export const numberWidths = {
   Y: 4,
